@@ -1,0 +1,51 @@
+/* hash.h - two hash tables that hand out small ids. All zeros is an empty table of either kind. */
+#pragma once
+
+#include "base/bounds.h"
+#include "base/str.h"
+
+/* Numbers byte strings 0, 1, 2, ... in the order they are first seen. */
+struct interner {
+    VEC(struct str) keys; /* by id; NUL-terminated copies that do not move */
+    uint64_t *slots;      /* half of the hash above id + 1, or 0 */
+    size_t mask;
+    struct arena text;
+};
+
+/* The key's id. It is new if it equals keys.count as it was before the call. */
+uint32_t intern(struct interner *table, struct str key);
+/* The key's id, or NO_ID. */
+uint32_t intern_find(const struct interner *table, struct str key);
+void interner_free(struct interner *table);
+
+/* Maps any 64-bit key to an id. */
+struct id_map {
+    struct id_slot {
+        uint64_t key;
+        uint32_t id;
+        bool used;
+    } * slots;
+    size_t count, mask;
+};
+
+/* Where the key's id is kept, NO_ID if the key is new. Valid until the next call. */
+uint32_t *id_map_at(struct id_map *map, uint64_t key);
+/* The key's id, or NO_ID. */
+uint32_t id_map_get(const struct id_map *map, uint64_t key);
+/* Leaves the map empty and ready for use. */
+void id_map_free(struct id_map *map);
+
+static inline uint64_t id_pair(uint32_t high, uint32_t low)
+{
+    return (uint64_t)high << 32 | low;
+}
+
+/* Spreads a key over all 64 bits. */
+static inline uint64_t hash_u64(uint64_t key)
+{
+    key = (key ^ key >> 32) * 0x9E3779B97F4A7C15u;
+    key = (key ^ key >> 29) * 0xBF58476D1CE4E5B9u;
+    return key ^ key >> 32;
+}
+
+uint64_t hash_bytes(struct str bytes);

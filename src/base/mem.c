@@ -1,0 +1,99 @@
+#include "base/mem.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { FIRST_ARENA_BLOCK = 1024, LARGEST_ARENA_SHIFT = 8 };
+
+static void (*report_exhaustion)(void);
+
+void mem_on_exhaustion(void (*report)(void))
+{
+    report_exhaustion = report;
+}
+
+void mem_exhausted(void)
+{
+    if (report_exhaustion)
+        report_exhaustion();
+    _exit(2);
+}
+
+void *mem_check(void *pointer)
+{
+    if (!pointer)
+        mem_exhausted();
+    return pointer;
+}
+
+void *xmalloc(size_t count, size_t size)
+{
+    return xrealloc(NULL, count, size);
+}
+
+void *xcalloc(size_t count, size_t size)
+{
+    return mem_check(calloc(count ? count : 1, size));
+}
+
+void *xrealloc(void *old, size_t count, size_t size)
+{
+    return mem_check(reallocarray(old, count ? count : 1, size));
+}
+
+char *xstrdup(const char *text)
+{
+    return mem_check(strdup(text));
+}
+
+char *xformat(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return mem_check(length < 0 ? NULL : text);
+}
+
+void *vec_grow(void *at, size_t *capacity, size_t needed, size_t size)
+{
+    *capacity = MAX(needed, *capacity + *capacity / 2 + 4);
+    return xrealloc(at, *capacity, size);
+}
+
+void *vec_extend(void *at, size_t *count, size_t *capacity, size_t needed, size_t size)
+{
+    if (!at || needed > *capacity)
+        at = vec_grow(at, capacity, needed, size);
+    memset((char *)at + *count * size, 0, (needed - *count) * size);
+    *count = needed;
+    return at;
+}
+
+char *arena_copy(struct arena *arena, const char *bytes, size_t length)
+{
+    if (length >= arena->left) {
+        size_t block = (size_t)FIRST_ARENA_BLOCK << MIN(arena->blocks.count, LARGEST_ARENA_SHIFT);
+        arena->left = MAX(block, length + 1);
+        arena->next = xmalloc(arena->left, 1);
+        VEC_PUSH(arena->blocks, arena->next);
+    }
+    char *copy = arena->next;
+    if (length)
+        memcpy(copy, bytes, length);
+    copy[length] = '\0';
+    arena->next += length + 1;
+    arena->left -= length + 1;
+    return copy;
+}
+
+void arena_free(struct arena *arena)
+{
+    for (size_t i = 0; i < arena->blocks.count; i++)
+        free(arena->blocks.at[i]);
+    free(arena->blocks.at);
+    *arena = (struct arena){0};
+}

@@ -1,0 +1,104 @@
+#include "base/pattern.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+enum { JIT_STACK_START = 32 << 10, JIT_STACK_LIMIT = 8 << 20 };
+
+struct pattern {
+    char *text;
+    pcre2_code *code;
+    pcre2_match_data *match;
+    pcre2_match_context *context;
+    pcre2_jit_stack *stack; /* NULL where the machine has no JIT */
+    const PCRE2_SIZE *bounds;
+    const char *subject;
+    int groups; /* that the last match set */
+};
+
+struct pattern *pattern_compile(const char *text, enum pattern_flags flags, struct diag *diag)
+{
+    int status;
+    PCRE2_SIZE offset;
+    uint32_t options = PCRE2_NEVER_UTF | (flags & PATTERN_ANY_CASE ? PCRE2_CASELESS : 0);
+    pcre2_code *code =
+        pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, options, &status, &offset, NULL);
+    if (!code) {
+        PCRE2_UCHAR cause[200];
+        pcre2_get_error_message(status, cause, sizeof cause);
+        diag_fail(diag, "bad pattern '%.200s': %s at offset %zu", text, (char *)cause, offset);
+        return NULL;
+    }
+    struct pattern *pattern = xcalloc(1, sizeof *pattern);
+    pattern->text = xstrdup(text);
+    pattern->code = code;
+    pattern->match = mem_check(pcre2_match_data_create_from_pattern(code, NULL));
+    pattern->bounds = pcre2_get_ovector_pointer(pattern->match);
+    pattern->context = mem_check(pcre2_match_context_create(NULL));
+    size_t compiled = 0;
+    pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
+    pcre2_pattern_info(code, PCRE2_INFO_JITSIZE, &compiled);
+    if (compiled) {
+        pattern->stack = mem_check(pcre2_jit_stack_create(JIT_STACK_START, JIT_STACK_LIMIT, NULL));
+        pcre2_jit_stack_assign(pattern->context, NULL, pattern->stack);
+    }
+    return pattern;
+}
+
+void pattern_free(struct pattern *pattern)
+{
+    if (!pattern)
+        return;
+    pcre2_jit_stack_free(pattern->stack);
+    pcre2_match_context_free(pattern->context);
+    pcre2_match_data_free(pattern->match);
+    pcre2_code_free(pattern->code);
+    free(pattern->text);
+    free(pattern);
+}
+
+bool pattern_match(struct pattern *pattern, struct str subject, struct diag *diag)
+{
+    pattern->subject = subject.ptr ? subject.ptr : "";
+    int status = (pattern->stack ? pcre2_jit_match : pcre2_match)(
+        pattern->code, (PCRE2_SPTR)pattern->subject, subject.len, 0, 0, pattern->match,
+        pattern->context);
+    pattern->groups = MAX(status, 0);
+    if (status < 0 && status != PCRE2_ERROR_NOMATCH)
+        return diag_fail(diag,
+                         "the pattern '%.200s' reached PCRE2's match limit on '%.*s'; "
+                         "look for a repeat inside a repeat",
+                         pattern->text, STR_SHOWN(subject));
+    return status > 0;
+}
+
+int pattern_group_number(const struct pattern *pattern, const char *name)
+{
+    int number = pcre2_substring_number_from_name(pattern->code, (PCRE2_SPTR)name);
+    return number < 0 ? -1 : number;
+}
+
+struct str pattern_group(const struct pattern *pattern, int number)
+{
+    if (number < 0 || number >= pattern->groups)
+        return (struct str){0};
+    const PCRE2_SIZE *bounds = pattern->bounds + 2 * (size_t)number;
+    if (bounds[0] == PCRE2_UNSET || bounds[1] < bounds[0])
+        return (struct str){0};
+    return (struct str){pattern->subject + bounds[0], bounds[1] - bounds[0]};
+}
+
+char *pattern_for_exactly(const char *text)
+{
+    struct strbuf out = {0};
+    strbuf_putc(&out, '^');
+    for (; *text; text++) {
+        unsigned char c = (unsigned char)*text;
+        if (c < ' ' || c >= 0x7F)
+            strbuf_printf(&out, "\\x%02x", c);
+        else
+            strbuf_printf(&out, strchr("\\^$.|?*+()[]{}", c) ? "\\%c" : "%c", c);
+    }
+    strbuf_putc(&out, '$');
+    return strbuf_take(&out);
+}

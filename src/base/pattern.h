@@ -1,0 +1,22 @@
+/* pattern.h - PCRE2 patterns, matched on bytes. A pattern remembers its last match. */
+#pragma once
+
+#include "base/diag.h"
+
+struct pattern;
+
+enum pattern_flags { PATTERN_PLAIN = 0, PATTERN_ANY_CASE = 1 };
+
+/* NULL on a bad pattern, with the cause and its offset in `diag`. */
+struct pattern *pattern_compile(const char *text, enum pattern_flags flags, struct diag *diag);
+void pattern_free(struct pattern *pattern);
+
+/* True if it matches anywhere in `subject`. Reaching PCRE2's match limit is an error in `diag`. */
+bool pattern_match(struct pattern *pattern, struct str subject, struct diag *diag);
+/* The number of a named group, or -1. */
+int pattern_group_number(const struct pattern *pattern, const char *name);
+/* What a group took in the last match; ptr is NULL if it took no part or `number` is -1. */
+struct str pattern_group(const struct pattern *pattern, int number);
+
+/* A pattern in printable ASCII that matches just this text. The caller frees it. */
+char *pattern_for_exactly(const char *text);
