@@ -1,0 +1,177 @@
+#include "input/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/bounds.h"
+#include "input/recode.h"
+#include "input/unpack.h"
+
+enum { MAX_WRAPPINGS = 4, PROGRESS_WAIT_MS = 100, LINE_END_PROBE = 64 << 10 };
+
+struct file {
+    int descriptor;
+    uint64_t done, size;
+    struct progress progress;
+};
+
+/* Reports progress, and goes on doing so while a pipe is silent, so that it can be cancelled. */
+static bool wait_for_bytes(struct file *file, struct diag *diag)
+{
+    struct pollfd watch = {.fd = file->descriptor, .events = POLLIN};
+    do {
+        if (!file->progress.report(file->progress.context, diag->source, file->done, file->size)) {
+            diag_leave_place(diag);
+            return diag_fail(diag, "cancelled");
+        }
+    } while (!file->size && poll(&watch, 1, PROGRESS_WAIT_MS) <= 0);
+    return true;
+}
+
+static size_t file_produce(struct stream *stream, char *out, size_t room)
+{
+    struct file *file = stream->state;
+    if (file->progress.report && !wait_for_bytes(file, stream->diag))
+        return 0;
+    ssize_t count = TEMP_FAILURE_RETRY(read(file->descriptor, out, room));
+    if (count < 0)
+        return diag_fail(stream->diag, "cannot read it: %s", strerror(errno));
+    file->done += (uint64_t)count;
+    return (size_t)count;
+}
+
+static void file_release(void *state)
+{
+    struct file *file = state;
+    if (file->descriptor != STDIN_FILENO)
+        close(file->descriptor);
+    free(file);
+}
+
+static struct input *input_over(struct stream *stream, const char *encoding)
+{
+    struct input *in = xmalloc(1, sizeof *in);
+    *in = (struct input){.diag = stream->diag, .top = stream, .encoding = encoding};
+    return in;
+}
+
+struct input *input_open(const char *path, const char *encoding, const struct progress *progress,
+                         struct diag *diag)
+{
+    static const struct producer producer = {file_produce, file_release};
+    int descriptor = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
+        diag_fail(diag, "cannot open it: %s", strerror(errno));
+        return NULL;
+    }
+    struct file *file = xcalloc(1, sizeof *file);
+    file->descriptor = descriptor;
+    file->size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+    if (progress)
+        file->progress = *progress;
+    return input_over(stream_new(&producer, file, NULL, diag), encoding);
+}
+
+static size_t memory_produce(struct stream *stream, char *out, size_t room)
+{
+    struct str *left = stream->state;
+    size_t count = MIN(room, left->len);
+    if (count) {
+        memcpy(out, left->ptr, count);
+        *left = str_after(*left, count);
+    }
+    return count;
+}
+
+struct input *input_from_memory(struct str bytes, struct diag *diag)
+{
+    static const struct producer producer = {memory_produce, free};
+    struct str *left = xmalloc(1, sizeof *left);
+    *left = bytes;
+    return input_over(stream_new(&producer, left, NULL, diag), NULL);
+}
+
+static void unwrap(struct input *in)
+{
+    struct stream *above;
+    for (int layer = 0; layer < MAX_WRAPPINGS && (above = unpack_compressed(in->top)); layer++)
+        in->top = above;
+}
+
+/* Lines end in LF, with or without CR before it, unless the text has only CRs. */
+static char find_line_end(struct input *in)
+{
+    struct str head = input_peek(in, LINE_END_PROBE);
+    head.len = MIN(head.len, LINE_END_PROBE - 1);
+    return !memchr(head.ptr, '\n', head.len + 1) && memchr(head.ptr, '\r', head.len) ? '\r' : '\n';
+}
+
+bool input_next_file(struct input *in)
+{
+    if (!in->started) {
+        in->started = true;
+        unwrap(in);
+        in->archive = unpack_archive(in->top);
+        in->top = in->archive ? in->archive : in->top;
+    } else if (!in->archive) {
+        return false;
+    }
+    if (in->archive) {
+        while (in->top != in->archive)
+            in->top = stream_free(in->top);
+        if (!(in->member = unpack_next_member(in->archive)))
+            return false;
+        unwrap(in);
+    }
+    struct stream *recoded = recode_to_utf8(in->top, in->encoding);
+    in->recoded = recoded != NULL;
+    in->top = recoded ? recoded : in->top;
+    in->line_end = find_line_end(in);
+    return input_ok(in);
+}
+
+void input_close(struct input *in)
+{
+    if (!in)
+        return;
+    while (in->top)
+        in->top = stream_free(in->top);
+    free(in);
+}
+
+/* Reads on until the buffer holds a whole line. Returns its end, or NULL if the input ends first.
+ */
+static const char *read_to_line_end(struct input *in, struct str *buffered)
+{
+    for (size_t searched = buffered->len; searched <= MAX_LINE_BYTES; searched = buffered->len) {
+        *buffered = stream_peek(in->top, searched + 1);
+        const char *end = memchr(buffered->ptr + searched, in->line_end, buffered->len - searched);
+        if (end || buffered->len == searched)
+            return end;
+    }
+    return NULL;
+}
+
+bool input_line(struct input *in, struct str *line)
+{
+    struct stream *stream = in->top;
+    struct str buffered = {stream->buffer + stream->start, stream->end - stream->start};
+    const char *end = memchr(buffered.ptr, in->line_end, buffered.len);
+    if (!end)
+        end = read_to_line_end(in, &buffered);
+    if (!buffered.len || !input_ok(in))
+        return false;
+    in->diag->line++;
+    in->unterminated = !end;
+    *line = end ? str_between(buffered.ptr, end) : buffered;
+    if (line->len > MAX_LINE_BYTES)
+        return input_fail(in, "this line is longer than the limit of %zu MB", MAX_LINE_BYTES >> 20);
+    stream_skip(stream, line->len + (end != NULL));
+    while (line->len && line->ptr[line->len - 1] == '\r')
+        line->len--;
+    return true;
+}

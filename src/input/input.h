@@ -1,0 +1,66 @@
+/*
+ * input.h - what a parser reads: the bytes of a file or pipe, unpacked and recoded to UTF-8.
+ *
+ * Slices point into a buffer, and last until the next call that reads. STREAM_PADDING readable
+ * bytes follow each. After any error, the builder's included, reading reports the end of the
+ * input, so a parser's loop stops by itself.
+ */
+#pragma once
+
+#include "input/stream.h"
+
+/* Called as the file is read; `size` is 0 for a pipe. Returning false cancels with an error. */
+struct progress {
+    bool (*report)(void *context, const char *source, uint64_t done, uint64_t size);
+    void *context;
+};
+
+struct input {
+    struct diag *diag;
+    bool recoded;      /* it was not UTF-8, so an encoding that it declares no longer holds */
+    bool unterminated; /* the last line returned had no line end: the file may be cut there */
+
+    struct stream *top;
+    struct stream *archive; /* the zip or tar among the streams, if any */
+    const char *encoding;
+    const char *member; /* the name of the archive's current file */
+    bool started;
+    char line_end;
+};
+
+/* Opens a file, or standard input for "-". NULL after an error. `progress` may be NULL. */
+struct input *input_open(const char *path, const char *encoding, const struct progress *progress,
+                         struct diag *diag);
+/* Reads from memory that outlives the input. */
+struct input *input_from_memory(struct str bytes, struct diag *diag);
+/* Moves to the first file, then to each further one in an archive. False when none is left. */
+bool input_next_file(struct input *in);
+void input_close(struct input *in);
+
+/* The next line, without its end (LF, CRLF or CR). Keeps diag->line current. */
+bool input_line(struct input *in, struct str *line);
+
+/* At least `wanted` bytes, perhaps more, without consuming them; fewer only at the end. */
+static inline struct str input_peek(struct input *in, size_t wanted)
+{
+    return in->diag->failed ? STR("") : stream_peek(in->top, wanted);
+}
+
+/* Consumes bytes that input_peek has shown. */
+static inline void input_skip(struct input *in, size_t count)
+{
+    stream_skip(in->top, count);
+}
+
+/* Bytes consumed so far, counted after unpacking. Binary parsers copy it to diag->offset. */
+static inline uint64_t input_offset(const struct input *in)
+{
+    return in->top->dropped + in->top->start;
+}
+
+static inline bool input_ok(const struct input *in)
+{
+    return !in->diag->failed;
+}
+
+#define input_fail(in, ...) diag_fail((in)->diag, __VA_ARGS__)

@@ -1,0 +1,166 @@
+/* gzip goes through zlib, because libarchive does not verify its checksum. */
+#include "input/unpack.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+enum { TAR_MAGIC_AT = 257, GZIP_ONLY = 16 };
+
+#define GZIP_MAGIC STR("\x1f\x8b\x08")
+
+static void warn_cut_short(struct stream *stream)
+{
+    diag_warn(stream->diag, "the compressed data is cut short, at byte %zu of the file",
+              (size_t)stream->below->dropped + stream->below->end);
+}
+
+struct gzip {
+    z_stream z;
+    bool between_members;
+};
+
+/* Joined gzip files are one file, and zeros may pad the last. */
+static bool start_next_member(struct stream *stream)
+{
+    struct gzip *gzip = stream->state;
+    struct str next = stream_peek(stream->below, GZIP_MAGIC.len);
+    if (!str_starts(next, GZIP_MAGIC)) {
+        if (next.len && next.ptr[0])
+            diag_warn(stream->diag, "ignored bytes that follow the end of the gzip data");
+        return false;
+    }
+    gzip->between_members = false;
+    return inflateReset(&gzip->z) == Z_OK;
+}
+
+static size_t gzip_produce(struct stream *stream, char *out, size_t room)
+{
+    struct gzip *gzip = stream->state;
+    z_stream *z = &gzip->z;
+    z->next_out = (Bytef *)out;
+    z->avail_out = (uInt)room;
+    while (z->avail_out == room && (!gzip->between_members || start_next_member(stream))) {
+        struct str packed = stream_peek(stream->below, 1);
+        z->next_in = (const Bytef *)packed.ptr;
+        z->avail_in = (uInt)packed.len;
+        int status = inflate(z, Z_NO_FLUSH);
+        stream_skip(stream->below, packed.len - z->avail_in);
+        gzip->between_members = status == Z_STREAM_END;
+        if (status == Z_BUF_ERROR) {
+            warn_cut_short(stream);
+            break;
+        }
+        if (status != Z_OK && status != Z_STREAM_END)
+            return diag_fail(stream->diag, "damaged gzip data: %s",
+                             z->msg ? z->msg : zError(status));
+    }
+    return room - z->avail_out;
+}
+
+static void gzip_release(void *state)
+{
+    inflateEnd(&((struct gzip *)state)->z);
+    free(state);
+}
+
+static struct stream *open_gzip(struct stream *below)
+{
+    static const struct producer producer = {gzip_produce, gzip_release};
+    struct gzip *gzip = xcalloc(1, sizeof *gzip);
+    if (inflateInit2(&gzip->z, GZIP_ONLY + MAX_WBITS) != Z_OK)
+        mem_exhausted();
+    return stream_new(&producer, gzip, below, below->diag);
+}
+
+static la_ssize_t feed_archive(struct archive *archive, void *below, const void **bytes)
+{
+    (void)archive;
+    struct str packed = stream_peek(below, 1);
+    stream_skip(below, packed.len);
+    *bytes = packed.ptr;
+    return (la_ssize_t)packed.len;
+}
+
+static bool fail_archive(struct stream *stream)
+{
+    const char *cause = archive_error_string(stream->state);
+    return diag_fail(stream->diag, "cannot unpack it: %s", cause ? cause : "it is damaged or cut");
+}
+
+static size_t archive_produce(struct stream *stream, char *out, size_t room)
+{
+    la_ssize_t count = stream->diag->failed ? 0 : archive_read_data(stream->state, out, room);
+    return count < 0 ? fail_archive(stream) : (size_t)count;
+}
+
+static void archive_release(void *state)
+{
+    archive_read_free(state);
+}
+
+/* Filters and formats are enabled by name: enabling all of them may run outside programs. */
+static struct stream *open_archive(struct stream *below, int (*filter)(struct archive *),
+                                   int (*format)(struct archive *))
+{
+    static const struct producer producer = {archive_produce, archive_release};
+    struct archive *archive = mem_check(archive_read_new());
+    struct stream *stream = stream_new(&producer, archive, below, below->diag);
+    if (filter(archive) != ARCHIVE_OK || format(archive) != ARCHIVE_OK ||
+        archive_read_open(archive, below, NULL, feed_archive, NULL) != ARCHIVE_OK)
+        fail_archive(stream);
+    stream->ended = true;
+    return stream;
+}
+
+const char *unpack_next_member(struct stream *archive)
+{
+    archive->start = archive->end = archive->dropped = 0;
+    archive->ended = true;
+    while (!archive->diag->failed) {
+        struct archive_entry *entry;
+        int status = archive_read_next_header(archive->state, &entry);
+        if (status == ARCHIVE_EOF || (status < ARCHIVE_WARN && !fail_archive(archive)))
+            break;
+        if (archive_entry_filetype(entry) == AE_IFREG) {
+            const char *name = archive_entry_pathname(entry);
+            archive->ended = false;
+            return name ? name : "";
+        }
+    }
+    return NULL;
+}
+
+struct stream *unpack_compressed(struct stream *below)
+{
+    struct str head = stream_peek(below, 10);
+    int (*filter)(struct archive *);
+    if (str_starts(head, GZIP_MAGIC))
+        return open_gzip(below);
+    if (str_starts(head, STR("\x28\xb5\x2f\xfd")))
+        filter = archive_read_support_filter_zstd;
+    else if (str_starts(head, STR("\3757zXZ\0")))
+        filter = archive_read_support_filter_xz;
+    else if (str_skip(&head, STR("BZh")) && head.len &&
+             str_starts(str_after(head, 1), STR("1AY&SY")))
+        filter = archive_read_support_filter_bzip2;
+    else
+        return NULL;
+    struct stream *stream = open_archive(below, filter, archive_read_support_format_raw);
+    unpack_next_member(stream);
+    return stream;
+}
+
+struct stream *unpack_archive(struct stream *below)
+{
+    struct str head = stream_peek(below, TAR_MAGIC_AT + 8);
+    if (str_starts(head, STR("PK\3\4")))
+        return open_archive(below, archive_read_support_filter_none,
+                            archive_read_support_format_zip_streamable);
+    head = str_after(head, MIN(head.len, TAR_MAGIC_AT));
+    if (str_starts(head, STR("ustar\0")) || str_starts(head, STR("ustar  \0")))
+        return open_archive(below, archive_read_support_filter_none,
+                            archive_read_support_format_tar);
+    return NULL;
+}
