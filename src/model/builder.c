@@ -1,0 +1,283 @@
+#include "model/builder.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { MAX_META_FIELDS = 1000 };
+
+struct builder *builder_new(struct diag *diag)
+{
+    struct builder *builder = xcalloc(1, sizeof *builder);
+    builder->diag = diag;
+    builder->profile = profile_new();
+    draft_init(&builder->draft, 0);
+    return builder;
+}
+
+static int compare_edges(const void *left, const void *right)
+{
+    const struct edge *a = left, *b = right;
+    return COMPARE(id_pair(a->caller, a->callee), id_pair(b->caller, b->callee));
+}
+
+static void lay_out(struct builder *builder)
+{
+    struct profile *profile = builder->profile;
+    if (!profile->metrics.count)
+        builder_metric(builder, STR("time"), UNIT_NS);
+    struct costs *costs = xcalloc(profile->metrics.count, sizeof *costs);
+    draft_finish(&builder->draft, &profile->frames, profile->primary, &profile->nodes, costs);
+    for (size_t i = 0; i < profile->metrics.count; i++) {
+        struct metric *metric = &profile->metrics.at[i];
+        metric->costs = costs[i];
+        if (fidelity_is_one_level(metric->fidelity))
+            metric->costs.total[ROOT] = builder->sums.at[i].self;
+        VEC_SORT(metric->edges, compare_edges);
+    }
+    free(costs);
+}
+
+static void take_warnings(struct profile *profile, struct diag *diag)
+{
+    if (profile->frames.escaped_bytes)
+        diag_warn(diag, "some names are not UTF-8, and show those bytes as \\xNN; "
+                        "name the file's encoding with --encoding");
+    for (size_t i = 0; i < diag->warnings.count; i++) {
+        char *text = diag_warning_text(&diag->warnings.at[i]);
+        profile_add_text(profile, &profile->warnings, text);
+        free(text);
+        free(diag->warnings.at[i].text);
+    }
+    diag->warnings.count = 0;
+}
+
+struct profile *builder_finish(struct builder *builder)
+{
+    struct profile *profile = builder->profile;
+    struct diag *diag = builder->diag;
+    diag_leave_place(diag);
+    for (size_t i = 0; i < builder->sums.count; i++)
+        id_map_free(&builder->sums.at[i].edges);
+    if (!diag->failed)
+        lay_out(builder);
+    draft_free(&builder->draft);
+    free(builder->sums.at);
+    free(builder);
+    if (diag->failed || !profile_validate(profile, diag)) {
+        profile_free(profile);
+        return NULL;
+    }
+    take_warnings(profile, diag);
+    return profile;
+}
+
+uint32_t builder_metric(struct builder *builder, struct str name, enum unit unit)
+{
+    struct profile *profile = builder->profile;
+    const char *text = profile_text(profile, name);
+    uint32_t id = profile_find_metric(profile, text);
+    if (id != NO_ID) {
+        if (profile->metrics.at[id].unit != unit)
+            diag_fail(builder->diag, "the metric '%s' is given in both %s and %s", text,
+                      unit_name(profile->metrics.at[id].unit), unit_name(unit));
+        return id;
+    }
+    if (profile->metrics.count == MAX_METRICS)
+        return diag_fail(builder->diag, "it has more than the limit of %d metrics", MAX_METRICS);
+    VEC_PUSH(profile->metrics,
+             (struct metric){.name = text, .about = "", .unit = unit, .samples = NO_ID});
+    VEC_PUSH(builder->sums, (struct metric_sums){0});
+    return draft_add_column(&builder->draft);
+}
+
+static struct metric *metric_at(struct builder *builder, uint32_t metric)
+{
+    return &builder->profile->metrics.at[metric];
+}
+
+void builder_set_primary(struct builder *builder, uint32_t metric)
+{
+    builder->profile->primary = metric;
+}
+
+void builder_set_fidelity(struct builder *builder, uint32_t metric, enum fidelity fidelity)
+{
+    metric_at(builder, metric)->fidelity = MAX(metric_at(builder, metric)->fidelity, fidelity);
+}
+
+void builder_set_samples(struct builder *builder, uint32_t metric, uint32_t samples)
+{
+    metric_at(builder, metric)->samples = samples;
+}
+
+void builder_describe(struct builder *builder, uint32_t metric, const char *about)
+{
+    metric_at(builder, metric)->about = profile_text(builder->profile, str_of(about));
+}
+
+uint32_t builder_marker(struct builder *builder, const char *name)
+{
+    return frames_marker(&builder->profile->frames, name);
+}
+
+uint32_t builder_thread(struct builder *builder, uint32_t parent, struct str name, struct str id)
+{
+    return builder_child(builder, parent,
+                         frames_intern(&builder->profile->frames, FRAME_THREAD, name, STR(""), id));
+}
+
+uint32_t builder_too_many_nodes(struct builder *builder)
+{
+    diag_fail(builder->diag, "the tree has more than the limit of %s nodes",
+              format_count(MAX_NODES).text);
+    return ROOT;
+}
+
+void builder_flag(struct builder *builder, uint32_t node, unsigned flags)
+{
+    builder->draft.flags[node] |= (uint8_t)flags;
+}
+
+static void fail_overflow(struct builder *builder, uint32_t metric)
+{
+    diag_fail(builder->diag, "a sum of '%s' passes the limit of 2^63",
+              metric_at(builder, metric)->name);
+}
+
+/* Bounding the sums of a whole column bounds every total and count that is made from it. */
+void builder_add_share(struct builder *builder, uint32_t node, uint32_t metric, struct share share)
+{
+    struct metric_sums *sums = &builder->sums.at[metric];
+    if (share.self < 0 || share.calls < 0 || share.own == INT64_MIN)
+        diag_fail(builder->diag, "a cost or count is negative; a profile can only add up");
+    if (builder->diag->failed)
+        return;
+    int64_t *own_sum = share.own < 0 ? &sums->lost : &sums->gained;
+    if (__builtin_add_overflow(sums->self, share.self, &sums->self) ||
+        __builtin_add_overflow(sums->calls, share.calls, &sums->calls) ||
+        __builtin_add_overflow(*own_sum, llabs(share.own), own_sum)) {
+        fail_overflow(builder, metric);
+        return;
+    }
+    if (node == ROOT ||
+        builder->profile->frames.at[builder->draft.frame[node]].kind == FRAME_THREAD)
+        node = builder_child(builder, node, builder_marker(builder, "[no stack]"));
+    draft_add(&builder->draft, node, metric, share);
+}
+
+void builder_add(struct builder *builder, uint32_t node, uint32_t metric, int64_t self)
+{
+    builder_add_calls(builder, node, metric, self, 0);
+}
+
+void builder_add_calls(struct builder *builder, uint32_t node, uint32_t metric, int64_t self,
+                       int64_t calls)
+{
+    builder_add_share(builder, node, metric, (struct share){self, self, calls, 0});
+}
+
+void builder_add_flat(struct builder *builder, uint32_t metric, struct flat_row row)
+{
+    struct metric *list = metric_at(builder, metric);
+    if (!list->edges.count)
+        list->fidelity = FIDELITY_FLAT;
+    if (row.total == UNKNOWN) {
+        list->lacks_total = true;
+        row.total = row.self;
+    }
+    uint32_t node = builder_child(builder, ROOT, row.frame);
+    builder_flag(builder, node, row.flags);
+    builder_add_share(builder, node, metric,
+                      (struct share){row.total < 0 ? row.total : row.self, row.total, row.calls,
+                                     (float)row.rounding});
+}
+
+void builder_add_edge(struct builder *builder, uint32_t metric, struct edge edge)
+{
+    struct metric *graph = metric_at(builder, metric);
+    graph->fidelity = FIDELITY_ESTIMATED;
+    uint32_t *index = id_map_at(&builder->sums.at[metric].edges, id_pair(edge.caller, edge.callee));
+    if (*index == NO_ID) {
+        *index = (uint32_t)graph->edges.count;
+        VEC_PUSH(graph->edges, (struct edge){.caller = edge.caller, .callee = edge.callee});
+    }
+    struct edge *sum = &graph->edges.at[*index];
+    if (__builtin_add_overflow(sum->total, edge.total, &sum->total) ||
+        __builtin_add_overflow(sum->calls, edge.calls, &sum->calls))
+        fail_overflow(builder, metric);
+}
+
+static struct spread *spread_at(struct builder *builder, uint32_t metric, uint32_t frame)
+{
+    VEC_EXTEND(metric_at(builder, metric)->spreads, (size_t)frame + 1);
+    return &metric_at(builder, metric)->spreads.at[frame];
+}
+
+void builder_time_call(struct builder *builder, uint32_t metric, uint32_t frame, uint32_t thread,
+                       int64_t start, int64_t duration)
+{
+    if (duration >= 0)
+        spread_add_call(spread_at(builder, metric, frame), builder_frame_of(builder, thread), start,
+                        duration);
+}
+
+void builder_time_range(struct builder *builder, uint32_t metric, uint32_t frame, int64_t calls,
+                        int64_t min, int64_t max)
+{
+    struct spread range = {.known = spread_none()};
+    range.known.calls = calls;
+    range.known.min = min;
+    range.known.max = max;
+    if (calls > 0 && min >= 0 && max >= min)
+        spread_merge(spread_at(builder, metric, frame), &range, NULL, &builder->profile->frames);
+}
+
+void builder_frame_type(struct builder *builder, uint32_t metric, uint32_t frame, uint32_t thread,
+                        enum frame_type type, int64_t samples)
+{
+    struct metric *sampled = metric_at(builder, metric);
+    VEC_EXTEND(sampled->frame_types, (size_t)frame + 1);
+    tally_add(&sampled->frame_types.at[frame],
+              (struct tally_entry){type, builder_frame_of(builder, thread), MAX(samples, 0)});
+}
+
+void builder_meta(struct builder *builder, struct str key, struct str value)
+{
+    struct profile *profile = builder->profile;
+    if (!value.len)
+        return;
+    if (profile->meta.count >= MAX_META_FIELDS) {
+        builder_note(builder, "Only the first %d header fields are kept.", MAX_META_FIELDS);
+        return;
+    }
+    struct pair field = {profile_text(profile, key), profile_text(profile, value)};
+    for (size_t i = 0; i < profile->meta.count; i++)
+        if (profile->meta.at[i].key == field.key && profile->meta.at[i].value == field.value)
+            return;
+    VEC_PUSH(profile->meta, field);
+}
+
+void builder_count(struct builder *builder, const char *key, int64_t value)
+{
+    struct profile *profile = builder->profile;
+    key = profile_text(profile, str_of(key));
+    for (size_t i = 0; i < profile->counts.count; i++) {
+        int64_t *sum = &profile->counts.at[i].value;
+        if (profile->counts.at[i].key != key)
+            continue;
+        if (__builtin_add_overflow(*sum, value, sum))
+            diag_fail(builder->diag, "the count of %s passes the limit of 2^63", key);
+        return;
+    }
+    VEC_PUSH(profile->counts, (struct count){key, value});
+}
+
+void builder_note(struct builder *builder, const char *format, ...)
+{
+    char text[sizeof builder->diag->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    profile_add_text(builder->profile, &builder->profile->notes, text);
+}

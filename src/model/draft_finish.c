@@ -1,0 +1,160 @@
+/* Lays a draft out in preorder, one column at a time so that little is held twice. */
+#include "model/draft.h"
+
+/* Turns each node's own part into its total, in place. Parents precede their children. */
+static void sum_upwards(int64_t *values, const uint32_t *parent, uint32_t count)
+{
+    for (uint32_t node = count - 1; node > ROOT; node--) {
+        values[node] = MAX(values[node], 0);
+        values[parent[node]] += values[node];
+    }
+    values[ROOT] = MAX(values[ROOT], 0);
+}
+
+static int64_t *totals_from_self(const int64_t *self, const uint32_t *parent, uint32_t count)
+{
+    int64_t *total = memcpy(xmalloc(count, sizeof *total), self, count * sizeof *total);
+    sum_upwards(total, parent, count);
+    return total;
+}
+
+static bool holds_something(const struct draft *draft, uint32_t node)
+{
+    for (size_t i = 0; i < draft->columns.count; i++) {
+        const struct draft_column *column = &draft->columns.at[i];
+        if (column->self[node] || (column->own && column->own[node]) ||
+            (column->calls && column->calls[node]) ||
+            (column->rounding && column->rounding[node] > 0))
+            return true;
+    }
+    return false;
+}
+
+/* The number of nodes that each subtree keeps; 0 if it is left out. */
+static uint32_t *subtree_sizes(const struct draft *draft)
+{
+    uint32_t *size = xcalloc(draft->count, sizeof *size);
+    for (uint32_t node = draft->count - 1; node > ROOT; node--)
+        if (size[node] || holds_something(draft, node))
+            size[draft->parent[node]] += ++size[node];
+    size[ROOT]++;
+    return size;
+}
+
+struct sibling {
+    int64_t total;
+    const struct frame *frame;
+    uint32_t node;
+};
+
+static int compare_siblings(const void *left, const void *right)
+{
+    const struct sibling *a = left, *b = right;
+    return a->total != b->total ? COMPARE(b->total, a->total) : frame_compare(a->frame, b->frame);
+}
+
+static void sort_siblings(struct sibling *siblings, size_t count)
+{
+    enum { FEW = 12 };
+    if (count > FEW) {
+        qsort(siblings, count, sizeof *siblings, compare_siblings);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        struct sibling moved = siblings[i];
+        size_t at = i;
+        for (; at && compare_siblings(&moved, &siblings[at - 1]) < 0; at--)
+            siblings[at] = siblings[at - 1];
+        siblings[at] = moved;
+    }
+}
+
+/* Each node's number in preorder, or NO_ID if it is left out. */
+static uint32_t *number_nodes(const struct draft *draft, const struct frame_table *frames,
+                              const int64_t *total, const uint32_t *size)
+{
+    /* Until a node is numbered, its entry links to its next sibling. */
+    uint32_t *number = xmalloc(draft->count, sizeof *number);
+    uint32_t *first_child = xcalloc(draft->count, sizeof *first_child);
+    for (uint32_t node = draft->count - 1; node > ROOT; node--) {
+        number[node] = size[node] ? first_child[draft->parent[node]] : NO_ID;
+        if (size[node])
+            first_child[draft->parent[node]] = node;
+    }
+
+    VEC(struct sibling) siblings = {0};
+    number[ROOT] = ROOT;
+    for (uint32_t node = ROOT; node < draft->count; node++) {
+        siblings.count = 0;
+        for (uint32_t child = first_child[node]; child; child = number[child])
+            VEC_PUSH(siblings,
+                     (struct sibling){total[child], &frames->at[draft->frame[child]], child});
+        sort_siblings(siblings.at, siblings.count);
+        uint32_t next = number[node] + 1;
+        for (size_t i = 0; i < siblings.count; i++) {
+            number[siblings.at[i].node] = next;
+            next += size[siblings.at[i].node];
+        }
+    }
+    free(siblings.at);
+    free(first_child);
+    return number;
+}
+
+struct renumbering {
+    const uint32_t *number;
+    uint32_t old_count, new_count;
+};
+
+/* Frees `old`, which may be NULL, and returns its values in the new order. */
+static inline void *reorder(void *old, size_t size, const struct renumbering *order)
+{
+    if (!old)
+        return NULL;
+    char *moved = xmalloc(order->new_count, size);
+    for (uint32_t node = 0; node < order->old_count; node++)
+        if (order->number[node] != NO_ID)
+            memcpy(moved + order->number[node] * size, (char *)old + node * size, size);
+    free(old);
+    return moved;
+}
+
+void draft_finish(struct draft *draft, const struct frame_table *frames, uint32_t lead,
+                  struct nodes *nodes, struct costs *costs)
+{
+    free(draft->slots);
+    uint32_t *size = subtree_sizes(draft);
+    for (size_t i = 0; i < draft->columns.count; i++)
+        if (draft->columns.at[i].own)
+            sum_upwards(draft->columns.at[i].own, draft->parent, draft->count);
+
+    const struct draft_column *leader = &draft->columns.at[lead];
+    int64_t *summed =
+        leader->own ? NULL : totals_from_self(leader->self, draft->parent, draft->count);
+    uint32_t *number = number_nodes(draft, frames, summed ? summed : leader->own, size);
+    free(summed);
+
+    struct renumbering order = {number, draft->count, size[ROOT]};
+    for (uint32_t node = 0; node < draft->count; node++) {
+        draft->parent[node] = number[draft->parent[node]];
+        size[node] += number[node] - 1;
+    }
+    nodes->count = order.new_count;
+    nodes->last = reorder(size, sizeof *nodes->last, &order);
+    nodes->parent = reorder(draft->parent, sizeof *nodes->parent, &order);
+    nodes->frame = reorder(draft->frame, sizeof *nodes->frame, &order);
+    nodes->flags = reorder(draft->flags, sizeof *nodes->flags, &order);
+    for (size_t i = 0; i < draft->columns.count; i++) {
+        const struct draft_column *column = &draft->columns.at[i];
+        costs[i].self = reorder(column->self, sizeof(int64_t), &order);
+        costs[i].total = reorder(column->own, sizeof(int64_t), &order);
+        costs[i].calls = reorder(column->calls, sizeof(int64_t), &order);
+        costs[i].rounding = reorder(column->rounding, sizeof(float), &order);
+    }
+    free(number);
+    for (size_t i = 0; i < draft->columns.count; i++)
+        if (!costs[i].total)
+            costs[i].total = totals_from_self(costs[i].self, nodes->parent, nodes->count);
+    free(draft->columns.at);
+    *draft = (struct draft){0};
+}

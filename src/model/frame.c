@@ -1,0 +1,78 @@
+#include "model/frame.h"
+
+#include "base/text.h"
+
+void frames_init(struct frame_table *frames)
+{
+    *frames = (struct frame_table){0};
+    frames_marker(frames, "[root]");
+}
+
+void frames_free(struct frame_table *frames)
+{
+    free(frames->at);
+    free(frames->scratch.at);
+    interner_free(&frames->keys);
+}
+
+/* A bare function's key is its name. Any other is name NUL module NUL file NUL kind. */
+static struct str make_key(struct frame_table *frames, enum frame_kind kind,
+                           const struct str parts[3], void (*append)(struct strbuf *, struct str))
+{
+    struct strbuf *key = &frames->scratch;
+    strbuf_truncate(key, 0);
+    append(key, parts[0]);
+    if (kind != FRAME_FUNCTION || parts[1].len || parts[2].len) {
+        strbuf_putc(key, '\0');
+        append(key, parts[1]);
+        strbuf_putc(key, '\0');
+        append(key, parts[2]);
+        strbuf_add(key, (struct str){(char[]){'\0', (char)kind}, 2});
+    }
+    return strbuf_str(key);
+}
+
+uint32_t frames_intern(struct frame_table *frames, enum frame_kind kind, struct str name,
+                       struct str module, struct str file)
+{
+    const struct str parts[3] = {name, module, file};
+    bool bare = kind == FRAME_FUNCTION && !module.len && !file.len;
+    struct str key = bare ? name : make_key(frames, kind, parts, strbuf_add);
+    uint32_t id = intern_find(&frames->keys, key);
+    if (id != NO_ID && frames->at[id].kind == kind)
+        return id;
+
+    if (!utf8_is_clean(name) || !utf8_is_clean(module) || !utf8_is_clean(file)) {
+        frames->escaped_bytes = true;
+        key = make_key(frames, kind, parts, utf8_append_clean);
+    }
+    id = intern(&frames->keys, key);
+    if (id == frames->count) {
+        struct frame frame = {frames->keys.keys.at[id].ptr, "", "", kind};
+        if (!bare) {
+            frame.module = strchr(frame.name, '\0') + 1;
+            frame.file = strchr(frame.module, '\0') + 1;
+        }
+        VEC_PUSH(*frames, frame);
+    }
+    return id;
+}
+
+uint32_t frames_adopt(struct frame_table *frames, const struct frame *frame)
+{
+    return frames_intern(frames, frame->kind, str_of(frame->name), str_of(frame->module),
+                         str_of(frame->file));
+}
+
+uint32_t frames_marker(struct frame_table *frames, const char *name)
+{
+    return frames_intern(frames, FRAME_MARKER, str_of(name), STR(""), STR(""));
+}
+
+int frame_compare(const struct frame *a, const struct frame *b)
+{
+    int order = strcmp(a->name, b->name);
+    order = order ? order : strcmp(a->module, b->module);
+    order = order ? order : strcmp(a->file, b->file);
+    return order ? order : COMPARE(a->kind, b->kind);
+}

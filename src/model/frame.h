@@ -1,0 +1,39 @@
+/* frame.h - the names that nodes stand for, each stored once. */
+#pragma once
+
+#include "base/hash.h"
+
+/* The numbers are stored in databases. */
+enum frame_kind {
+    FRAME_FUNCTION = 0,
+    FRAME_MARKER = 1, /* a function that proftree made up, such as [no stack] */
+    FRAME_THREAD = 2, /* also a rank or a container; `file` holds its id */
+};
+
+/* All four fields make the identity. The text is clean UTF-8, and "" where the file has none. */
+struct frame {
+    const char *name, *module, *file;
+    enum frame_kind kind;
+};
+
+/* Frame 0 belongs to the root node, and to no other. */
+#define ROOT_FRAME 0
+
+struct frame_table {
+    struct frame *at;
+    size_t count, capacity;
+    struct interner keys;
+    struct strbuf scratch;
+    bool escaped_bytes; /* some name was not UTF-8 */
+};
+
+void frames_init(struct frame_table *frames);
+void frames_free(struct frame_table *frames);
+/* The frame's id. Bytes that are not UTF-8 become \xNN. */
+uint32_t frames_intern(struct frame_table *frames, enum frame_kind kind, struct str name,
+                       struct str module, struct str file);
+/* Interns a frame of another table. */
+uint32_t frames_adopt(struct frame_table *frames, const struct frame *frame);
+uint32_t frames_marker(struct frame_table *frames, const char *name);
+/* Orders by name, then by the rest of the identity. */
+int frame_compare(const struct frame *a, const struct frame *b);

@@ -1,0 +1,22 @@
+/* nesting.h - recovers the depth of rows that were printed depth first and lost their indent. */
+#pragma once
+
+#include "base/diag.h"
+#include "model/frame.h"
+
+struct nesting_row {
+    uint32_t frame;
+    int64_t total;
+    int64_t rounding; /* what the total's last digit is worth; it may be cut or rounded */
+    int64_t calls;    /* or UNKNOWN */
+    double percent;   /* as printed, or negative */
+
+    /* Filled in: */
+    uint32_t depth;
+    bool guessed;      /* its parent is not certain */
+    bool self_guessed; /* its children are not certain */
+};
+
+/* Always gives every row a depth. Warns if the rows fit no tree. */
+void nesting_recover(struct nesting_row *rows, size_t count, const struct frame_table *frames,
+                     struct diag *diag);

@@ -1,0 +1,51 @@
+#include "model/nodes.h"
+
+void nodes_free(struct nodes *nodes)
+{
+    free(nodes->parent);
+    free(nodes->last);
+    free(nodes->frame);
+    free(nodes->flags);
+    *nodes = (struct nodes){0};
+}
+
+void costs_free(struct costs *costs)
+{
+    free(costs->self);
+    free(costs->total);
+    free(costs->calls);
+    free(costs->rounding);
+    *costs = (struct costs){0};
+}
+
+struct share costs_share(const struct costs *costs, const struct nodes *nodes, uint32_t node)
+{
+    struct share share = {.self = costs->self[node],
+                          .own = costs->total[node],
+                          .calls = costs->calls ? costs->calls[node] : 0,
+                          .rounding = costs->rounding ? costs->rounding[node] : 0};
+    FOR_CHILDREN(child, nodes, node)
+        share.own -= costs->total[child];
+    return share;
+}
+
+uint32_t *nodes_depths(const struct nodes *nodes)
+{
+    uint32_t *depth = xcalloc(nodes->count, sizeof *depth);
+    for (uint32_t node = 1; node < nodes->count; node++)
+        depth[node] = depth[nodes->parent[node]] + 1;
+    return depth;
+}
+
+bool *nodes_outermost(const struct nodes *nodes, size_t frame_count)
+{
+    bool *outermost = xcalloc(nodes->count, sizeof *outermost);
+    uint32_t *covered_to = xcalloc(frame_count, sizeof *covered_to);
+    for (uint32_t node = 1; node < nodes->count; node++) {
+        outermost[node] = node > covered_to[nodes->frame[node]];
+        if (outermost[node])
+            covered_to[nodes->frame[node]] = nodes->last[node];
+    }
+    free(covered_to);
+    return outermost;
+}

@@ -1,0 +1,43 @@
+/*
+ * printed.h - builds a tree from rows that a tool printed depth first, with inclusive values.
+ *
+ * Totals are kept as printed. A row's self is the file's own where it has one, and otherwise its
+ * total less its children's, never below 0. Siblings of one name are then merged.
+ */
+#pragma once
+
+#include "model/builder.h"
+
+#define PRINTED_MAX_METRICS 3
+
+struct printed_value {
+    int64_t total, self; /* one of them may be UNKNOWN */
+    int64_t rounding;    /* what the last digit is worth, or 0 if the value is exact */
+};
+
+struct printed_row {
+    uint32_t frame;
+    int64_t indent; /* any measure of depth: the parent is the last row with a smaller one */
+    struct printed_value values[PRINTED_MAX_METRICS];
+    int64_t calls;  /* or UNKNOWN */
+    double percent; /* or negative; only used to recover nesting */
+    bool collapsed;
+};
+
+enum printed_indents {
+    INDENTS_RELIABLE,
+    INDENTS_MAY_BE_LOST, /* as in pasted text: if they say nothing, the nesting is recovered */
+};
+
+struct printed_tree;
+
+/* `metrics` says which metric each of a row's values belongs to. The first one orders the rows. */
+struct printed_tree *printed_begin(struct builder *builder, const uint32_t *metrics, size_t count,
+                                   enum printed_indents indents);
+/* A row that gives nothing yet. */
+struct printed_row printed_blank_row(uint32_t frame, int64_t indent);
+void printed_add(struct printed_tree *tree, const struct printed_row *row);
+/* Ends the open rows. Those that follow stand under `node`: a thread, or ROOT. */
+void printed_move_to(struct printed_tree *tree, uint32_t node);
+/* Ends the open rows, lowers the metrics' fidelity as needed, and frees the tree. */
+void printed_end(struct printed_tree *tree);

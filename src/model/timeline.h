@@ -1,0 +1,74 @@
+/*
+ * timeline.h - builds a tree from calls that have a start and an end.
+ *
+ * Times are ns from the start of the recording. Each call counts once, adds to its function's
+ * spread, and is clipped to the window; a call wholly outside the window is left out.
+ */
+#pragma once
+
+#include "model/builder.h"
+
+/* What --from and --until choose: from <= t < until. */
+struct window {
+    int64_t from, until;
+};
+
+#define WHOLE_RECORDING ((struct window){INT64_MIN, INT64_MAX})
+
+static inline bool window_is_set(struct window window)
+{
+    return window.from != INT64_MIN || window.until != INT64_MAX;
+}
+
+static inline bool window_holds(struct window window, int64_t time)
+{
+    return time >= window.from && (time < window.until || window.until == INT64_MAX);
+}
+
+/* Narrows start..end to the window. False if nothing of it is inside. */
+static inline bool window_clip(struct window window, int64_t *start, int64_t *end)
+{
+    if (*start == *end)
+        return window_holds(window, *start);
+    *start = MAX(*start, window.from);
+    *end = MIN(*end, window.until);
+    return *start < *end;
+}
+
+struct open_call {
+    uint32_t frame;
+    uint32_t node; /* NO_ID until it is known to be in the window */
+    int64_t start, in_children;
+};
+
+/* One stack of open calls. Time may not step back on it: such a step is clamped and tallied. */
+struct lane {
+    struct builder *builder;
+    uint32_t metric;
+    uint32_t thread; /* its node, or ROOT */
+    struct window window;
+    bool counts_calls; /* false where entering is no call, as in events rebuilt from samples */
+    int64_t now;
+    VEC(struct open_call) open;
+};
+
+struct lane lane_new(struct builder *builder, uint32_t metric, uint32_t thread,
+                     struct window window);
+void lane_enter(struct lane *lane, uint32_t frame, int64_t time);
+/* Ends the innermost call. False if none is open. */
+bool lane_leave(struct lane *lane, int64_t time);
+void lane_leave_all(struct lane *lane, int64_t time);
+/* Calls that are still open are lost. */
+void lane_free(struct lane *lane);
+
+struct span {
+    int64_t start, end;
+    uint32_t frame;
+    uint32_t order; /* of two spans with the same start and end, the lower is the caller */
+};
+
+/*
+ * Sorts the spans and nests them on an empty lane. One that outlasts the span it starts in is cut
+ * at that span's end, and tallied.
+ */
+void lane_add_spans(struct lane *lane, struct span *spans, size_t count);
