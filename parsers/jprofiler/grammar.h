@@ -1,0 +1,31 @@
+/*
+ * grammar.h - the text of JProfiler's rows, the same in its HTML and in what is copied from that.
+ *
+ *     [PERCENT - ] AMOUNT [ [AVERAGE]] [ - COUNT WORD] NAME      a node of a tree
+ *     NAME  AMOUNT (PERCENT)  [AVERAGE]  COUNT                   a hot spot
+ */
+#pragma once
+
+#include "base/pattern.h"
+
+struct jprofiler_grammar {
+    struct pattern *node, *hot_spot, *opening, *fragment;
+};
+
+/* Slices of the line that was matched; a part that the row lacks is empty. */
+struct jprofiler_row {
+    struct str indent, percent, amount, unit, count, word, name;
+};
+
+void jprofiler_grammar_init(struct jprofiler_grammar *grammar, struct diag *diag);
+void jprofiler_grammar_free(struct jprofiler_grammar *grammar);
+
+bool jprofiler_match_node(struct jprofiler_grammar *grammar, struct str line,
+                          struct jprofiler_row *row, struct diag *diag);
+bool jprofiler_match_hot_spot(struct jprofiler_grammar *grammar, struct str line,
+                              struct jprofiler_row *row, struct diag *diag);
+
+/* The function that a row names: no arguments, line, real class of a proxy, or reader's remark. */
+struct str jprofiler_function_name(struct str name);
+/* True for a dotted name with no space, which prose after a number is not. */
+bool jprofiler_is_qualified(struct str name);
