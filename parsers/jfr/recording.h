@@ -1,0 +1,118 @@
+/*
+ * recording.h - what is gathered from the events of all chunks.
+ *
+ * Costs reach the builder only at the end: which metrics exist, and which events make up `alloc`,
+ * is not known before.
+ */
+#pragma once
+
+#include "jfr/stacks.h"
+#include "model/timeline.h"
+
+/* What an event adds to, in order of preference for the primary metric. */
+enum jfr_source {
+    SOURCE_SAMPLES,
+    SOURCE_CPU_TIME,
+    SOURCE_WALL,
+    SOURCE_METHOD_TRACE,
+    SOURCE_METHOD_TIMING,
+    SOURCE_ALLOC,
+    SOURCE_TLAB, /* stands in for SOURCE_ALLOC in a file that has none of that */
+    SOURCE_LOCK,
+    SOURCE_PARK,
+    SOURCE_IO,
+    SOURCE_NATIVE_SAMPLES,
+    SOURCE_EXCEPTIONS,
+    SOURCE_NATIVE_ALLOC,
+    JFR_SOURCE_COUNT
+};
+
+/* The events of one source that have the same thread, stack and type of leaf. */
+struct jfr_sum {
+    struct jfr_stack stack;
+    uint32_t thread;
+    int64_t events, weight;
+    int64_t asleep; /* the part of the weight */
+};
+
+struct jfr_sums {
+    int64_t seen;               /* events in the file */
+    int64_t counted, truncated; /* events in the window, and those of them with a truncated stack */
+    int64_t weight, asleep;
+    VEC(struct jfr_sum) all;
+    struct id_map by_node;  /* and type of leaf */
+    struct id_map by_entry; /* and thread; for this chunk */
+};
+
+/* The jdk.MethodTrace events, which can be nested only once all of them are known. */
+struct jfr_trace {
+    VEC(struct jfr_call) calls;
+    struct interner lanes; /* one for each thread of each run */
+    int64_t run;
+    struct jfr_header first_chunk, last_chunk; /* of the run */
+    uint64_t last_offset;
+};
+
+/* The furthest running totals of each method. */
+struct jfr_timing {
+    struct interner methods;
+    VEC(struct jfr_totals) totals; /* by method */
+    struct strbuf key;
+};
+
+/* What the file says about itself. */
+struct jfr_facts {
+    int64_t chunks, duration;
+    int64_t lost_samples, lost_bytes;
+    struct interner event_types;
+    VEC(int64_t) event_counts; /* by type */
+    struct interner settings;  /* its source as a byte, then key=value */
+    bool async_samples;        /* async-profiler wrote some of the jdk.ExecutionSample events */
+    bool tlab_only_chunk, batch_in_window;
+};
+
+struct jfr_recording {
+    struct builder *builder;
+    struct window window;
+    int64_t origin; /* the start of the first chunk, in ns from 1970 */
+    struct jfr_chunk chunk;
+    struct jfr_stacks stacks;
+    struct jfr_sums sums[JFR_SOURCE_COUNT];
+    struct jfr_trace trace;
+    struct jfr_timing timing;
+    struct jfr_facts facts;
+};
+
+/* events.c */
+
+/* Reads the events of the chunk that is open. */
+void jfr_read_events(struct jfr_recording *recording);
+/* The sum that an event with this stack trace, on this thread's node, belongs to. */
+struct jfr_sum *jfr_sum_for(struct jfr_recording *recording, enum jfr_source source, uint32_t entry,
+                            uint32_t thread);
+/* The value, or 0 and a warning if it is negative or UNKNOWN. */
+int64_t jfr_usable(struct jfr_recording *recording, int64_t value);
+
+/* trace.c and timing.c */
+
+void jfr_trace_add(struct jfr_recording *recording, const struct jfr_record *event);
+void jfr_trace_finish(struct jfr_recording *recording, uint32_t metric);
+void jfr_timing_add(struct jfr_recording *recording, const struct jfr_record *event);
+void jfr_timing_finish(struct jfr_recording *recording, uint32_t metric);
+
+/* metrics.c */
+
+/* Makes the metrics that have events, with their costs and notes. False if there are none. */
+bool jfr_add_metrics(struct jfr_recording *recording);
+
+/* facts.c */
+
+/* Takes stock of a chunk whose events have been read. */
+void jfr_facts_add_chunk(struct jfr_recording *recording);
+/* A jdk.ActiveSetting of an event type; `source` is JFR_SOURCE_COUNT if that feeds no metric. */
+void jfr_facts_add_setting(struct jfr_recording *recording, const struct jfr_record *event,
+                           const struct jfr_type *owner, enum jfr_source source);
+/* Adds the header fields and counts, and warns of what the JVM lost. */
+void jfr_facts_finish(struct jfr_recording *recording);
+/* Says that no event makes a metric, and which events there are. */
+void jfr_facts_warn_of_no_metric(struct jfr_recording *recording);

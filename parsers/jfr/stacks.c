@@ -1,0 +1,221 @@
+#include "jfr/stacks.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+/* What an entry has been found to stand for; 0 until it is needed. */
+struct jfr_memo {
+    uint32_t frame[2];  /* of a method: as Java code, and as machine code */
+    uint32_t thread;    /* index + 1 */
+    uint8_t frame_type; /* + 1 */
+    enum { STATE_NOT_READ, STATE_AWAKE, STATE_ASLEEP } state;
+};
+
+/* Valid until the next call. */
+static inline struct jfr_memo *memo_of(struct jfr_stacks *stacks, uint32_t entry)
+{
+    size_t index = (uint32_t)(entry + 1);
+    VEC_EXTEND(stacks->memos, index + 1);
+    return &stacks->memos.at[index];
+}
+
+void jfr_stacks_reset(struct jfr_stacks *stacks)
+{
+    stacks->memos.count = stacks->threads.count = 0;
+    VEC_EXTEND(stacks->memos, stacks->chunk->entries.count + 1);
+}
+
+void jfr_stacks_free(struct jfr_stacks *stacks)
+{
+    free(stacks->memos.at);
+    free(stacks->threads.at);
+    free(stacks->path.at);
+    free(stacks->name.at);
+    free(stacks->owner.at);
+}
+
+static struct jfr_thread read_thread(struct jfr_stacks *stacks, uint32_t entry)
+{
+    struct jfr_record record;
+    jfr_read_entry(stacks->chunk, entry, &record);
+    struct jfr_thread thread = {.os_id = jfr_number(&record, F_OS_THREAD_ID),
+                                .java_id = jfr_number(&record, F_JAVA_THREAD_ID)};
+    struct str name = jfr_text(stacks->chunk, &record, F_JAVA_NAME);
+    if (!name.len)
+        name = jfr_text(stacks->chunk, &record, F_OS_NAME);
+    struct strbuf *id = &stacks->name;
+    strbuf_truncate(id, 0);
+    if (!name.len && jfr_number(&record, F_VIRTUAL))
+        name = STR("[virtual threads]"); /* there may be millions */
+    else if (entry != NO_ID)
+        strbuf_printf(id, "%" PRId64 "/%" PRId64, thread.os_id, thread.java_id);
+    thread.node = builder_thread(stacks->builder, ROOT, name.len ? name : STR("[unknown thread]"),
+                                 strbuf_str(id));
+    return thread;
+}
+
+struct jfr_thread jfr_thread(struct jfr_stacks *stacks, uint32_t entry)
+{
+    struct jfr_memo *memo = memo_of(stacks, entry);
+    if (!memo->thread) {
+        struct jfr_thread thread = read_thread(stacks, entry);
+        VEC_PUSH(stacks->threads, thread);
+        memo->thread = (uint32_t)stacks->threads.count;
+    }
+    return stacks->threads.at[memo->thread - 1];
+}
+
+/* Removes one of `separators`, then `prefix`, then one or more digits, if `name` ends so. */
+static bool cut_number(struct str *name, const char *separators, struct str prefix)
+{
+    struct str head = *name;
+    while (head.len && (prefix.len ? isxdigit((unsigned char)head.ptr[head.len - 1])
+                                   : is_digit(head.ptr[head.len - 1])))
+        head.len--;
+    if (head.len == name->len || head.len <= prefix.len + 1 || !str_ends(head, prefix))
+        return false;
+    head.len -= prefix.len + 1;
+    if (!strchr(separators, head.ptr[head.len]))
+        return false;
+    *name = head;
+    return true;
+}
+
+/*
+ * A class that the JVM generates ends in an address, a hash and a serial number, or some of them,
+ * which change from run to run: Shop$$Lambda$71+0x00007f1f950420d0/502800944.
+ */
+static struct str without_run_tail(struct str name)
+{
+    struct str head = name;
+    cut_number(&head, "/.", STR(""));
+    bool had_address = cut_number(&head, "/.+", STR("0x"));
+    struct str lambda = head;
+    if (cut_number(&lambda, "$", STR("")) && str_ends(lambda, STR("$$Lambda")))
+        return lambda;
+    return had_address || str_find(head, STR("LambdaForm$")) ? head : name;
+}
+
+/* For machine code, async-profiler gives the library as the class, and the symbol as the method. */
+static uint32_t read_method(struct jfr_stacks *stacks, uint32_t entry, bool machine_code)
+{
+    struct jfr_chunk *chunk = stacks->chunk;
+    struct jfr_record method, class;
+    jfr_read_entry(chunk, entry, &method);
+    jfr_read_entry(chunk, jfr_entry_of(chunk, &method, F_TYPE), &class);
+    strbuf_truncate(&stacks->owner, 0);
+    strbuf_add(&stacks->owner, jfr_text(chunk, &class, F_NAME));
+    struct str owner = strbuf_str(&stacks->owner), name = jfr_text(chunk, &method, F_NAME);
+    if (!owner.len && !name.len)
+        return builder_marker(stacks->builder, "[unknown]");
+    if (machine_code || !owner.len)
+        return builder_function_in(stacks->builder, name.len ? name : owner, owner, STR(""));
+
+    struct strbuf *full = &stacks->name;
+    strbuf_truncate(full, 0);
+    strbuf_add(full, without_run_tail(owner));
+    for (size_t i = 0; i < full->count; i++)
+        if (full->at[i] == '/')
+            full->at[i] = '.';
+    if (name.len)
+        strbuf_putc(full, '.');
+    strbuf_add(full, name);
+    return builder_function(stacks->builder, strbuf_str(full));
+}
+
+static inline uint32_t frame_of(struct jfr_stacks *stacks, uint32_t entry, bool machine_code)
+{
+    uint32_t *frame = &memo_of(stacks, entry)->frame[machine_code];
+    if (!*frame)
+        *frame = read_method(stacks, entry, machine_code);
+    return *frame;
+}
+
+uint32_t jfr_method(struct jfr_stacks *stacks, uint32_t entry)
+{
+    return frame_of(stacks, entry, false);
+}
+
+static enum frame_type frame_type_named(struct str description)
+{
+    static const struct {
+        const char *description;
+        enum frame_type type;
+    } types[] = {
+        {"Interpreted", TYPE_INTERPRETED}, {"JIT compiled", TYPE_COMPILED},
+        {"C1 compiled", TYPE_COMPILED},    {"Inlined", TYPE_INLINED},
+        {"Native", TYPE_NATIVE},           {"C++", TYPE_NATIVE},
+        {"Kernel", TYPE_NATIVE},
+    };
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (str_is(description, types[i].description))
+            return types[i].type;
+    return FRAME_TYPE_COUNT;
+}
+
+static enum frame_type frame_type_of(struct jfr_stacks *stacks, const struct jfr_record *frame)
+{
+    uint32_t entry = jfr_entry_of(stacks->chunk, frame, F_TYPE);
+    struct jfr_memo *memo = memo_of(stacks, entry);
+    if (!memo->frame_type)
+        memo->frame_type = (uint8_t)(frame_type_named(jfr_entry_text(stacks->chunk, entry)) + 1);
+    return (enum frame_type)(memo->frame_type - 1);
+}
+
+/* Fills stacks->path, leaf first, and returns the type of the leaf. */
+static enum frame_type read_frames(struct jfr_stacks *stacks, const struct jfr_field *frames,
+                                   const uint8_t *at)
+{
+    struct jfr_chunk *chunk = stacks->chunk;
+    struct jfr_cursor cursor = {at, chunk->end, false};
+    enum frame_type leaf_type = FRAME_TYPE_COUNT;
+    size_t count = jfr_count(&cursor);
+    if (count > MAX_STACK_DEPTH) {
+        diag_fail(chunk->diag, "a stack is deeper than the limit of %s frames",
+                  format_count(MAX_STACK_DEPTH).text);
+        return leaf_type;
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct jfr_record frame;
+        if (frames->shape == JFR_KEY)
+            jfr_read_entry(chunk, id_map_get(&frames->type->pool, jfr_varint(&cursor)), &frame);
+        else
+            jfr_read(&cursor, frames->type, &frame);
+        if (!i)
+            leaf_type = frame_type_of(stacks, &frame);
+        /* In the JVM's own recordings, a native frame is a Java method that is declared native. */
+        bool machine_code =
+            chunk->from_async_profiler && frame_type_of(stacks, &frame) == TYPE_NATIVE;
+        VEC_PUSH(stacks->path,
+                 frame_of(stacks, jfr_entry_of(chunk, &frame, F_METHOD), machine_code));
+    }
+    return leaf_type;
+}
+
+struct jfr_stack jfr_stack(struct jfr_stacks *stacks, uint32_t entry, uint32_t thread)
+{
+    struct builder *builder = stacks->builder;
+    struct jfr_stack stack = {.node = thread, .leaf_type = FRAME_TYPE_COUNT};
+    struct jfr_record trace;
+    jfr_read_entry(stacks->chunk, entry, &trace);
+    const struct jfr_field *frames = trace.type->slot[F_FRAMES];
+    stacks->path.count = 0;
+    if (frames && frames->is_array && frames->type && frames->type->slot[F_METHOD])
+        stack.leaf_type = read_frames(stacks, frames, trace.value[F_FRAMES].at);
+
+    stack.truncated = stacks->path.count && jfr_number(&trace, F_TRUNCATED);
+    if (stack.truncated)
+        stack.node = builder_child(builder, thread, builder_marker(builder, "[truncated stacks]"));
+    for (size_t i = stacks->path.count; i--;)
+        stack.node = builder_child(builder, stack.node, stacks->path.at[i]);
+    return stack;
+}
+
+bool jfr_is_asleep(struct jfr_stacks *stacks, uint32_t entry)
+{
+    struct jfr_memo *memo = memo_of(stacks, entry);
+    if (!memo->state)
+        memo->state = str_is(jfr_entry_text(stacks->chunk, entry), "STATE_SLEEPING") ? STATE_ASLEEP
+                                                                                     : STATE_AWAKE;
+    return memo->state == STATE_ASLEEP;
+}

@@ -1,0 +1,41 @@
+/* stacks.h - turns a chunk's methods, threads and stack traces into the builder's frames and nodes.
+ */
+#pragma once
+
+#include "jfr/chunk.h"
+#include "model/builder.h"
+
+struct jfr_thread {
+    uint32_t node; /* shared by all virtual threads that have no name */
+    int64_t os_id, java_id;
+};
+
+struct jfr_stack {
+    uint32_t node; /* of the leaf; the thread's own if there are no frames */
+    bool truncated;
+    enum frame_type leaf_type; /* FRAME_TYPE_COUNT if the file does not say */
+};
+
+/* All zeros but for the first two is an empty one. */
+struct jfr_stacks {
+    struct jfr_chunk *chunk;
+    struct builder *builder;
+    VEC(struct jfr_memo) memos; /* by entry + 1, so that NO_ID has one too */
+    VEC(struct jfr_thread) threads;
+    VEC(uint32_t) path;
+    struct strbuf name, owner;
+};
+
+/* Forgets what the entries of the chunk before stood for. */
+void jfr_stacks_reset(struct jfr_stacks *stacks);
+void jfr_stacks_free(struct jfr_stacks *stacks);
+
+/* Each takes an entry of the chunk, or NO_ID. */
+
+struct jfr_thread jfr_thread(struct jfr_stacks *stacks, uint32_t entry);
+/* The frame of a Java method. */
+uint32_t jfr_method(struct jfr_stacks *stacks, uint32_t entry);
+/* Places a stack trace under a thread's node. */
+struct jfr_stack jfr_stack(struct jfr_stacks *stacks, uint32_t entry, uint32_t thread);
+/* Whether a thread state is the one that async-profiler gives to threads that are off the CPU. */
+bool jfr_is_asleep(struct jfr_stacks *stacks, uint32_t entry);
