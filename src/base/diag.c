@@ -60,6 +60,14 @@ void diag_tally(struct diag *diag, const char *what)
     find_or_add(diag, what)->count++;
 }
 
+void diag_tally_at(struct diag *diag, uint64_t line, const char *what)
+{
+    uint64_t reading = diag->line;
+    diag->line = line;
+    diag_tally(diag, what);
+    diag->line = reading;
+}
+
 char *diag_warning_text(const struct warning *warning)
 {
     if (!warning->count)

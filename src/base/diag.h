@@ -33,6 +33,8 @@ void diag_warn(struct diag *diag, const char *format, ...) PRINTF_LIKE(2, 3);
  * "`what` (3, the first at line 12)", so word it in the plural: "skipped lines with no weight".
  */
 void diag_tally(struct diag *diag, const char *what);
+/* Likewise, for something at an earlier line. */
+void diag_tally_at(struct diag *diag, uint64_t line, const char *what);
 /* The full text of a warning, which the caller frees. */
 char *diag_warning_text(const struct warning *warning);
 /* Says that what follows concerns the file as a whole. */
