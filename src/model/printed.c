@@ -5,6 +5,7 @@
 struct open_row {
     struct printed_row row;
     uint32_t node;
+    bool is_function;
     uint64_t line;
     struct {
         int64_t total;
@@ -23,9 +24,10 @@ struct printed_tree {
     size_t metric_count;
     uint32_t root;
     VEC(struct open_row) open;
+    size_t open_functions;
     bool holding; /* no indent has yet shown that the nesting survived */
     VEC(struct held_row) held;
-    int64_t rows_with_calls, rows_without_calls;
+    int64_t rows_with_calls, rows_without_calls, rows_missing_callees;
 };
 
 struct printed_tree *printed_begin(struct builder *builder, const uint32_t *metrics, size_t count,
@@ -47,6 +49,11 @@ struct printed_row printed_blank_row(uint32_t frame, int64_t indent)
     return row;
 }
 
+uint32_t printed_thread(struct printed_tree *tree, struct str name, struct str id)
+{
+    return frames_intern(&tree->builder->profile->frames, FRAME_THREAD, name, STR(""), id);
+}
+
 static void add_total(struct printed_tree *tree, int64_t *sum, int64_t value)
 {
     if (value < 0)
@@ -55,12 +62,17 @@ static void add_total(struct printed_tree *tree, int64_t *sum, int64_t value)
         diag_fail(tree->builder->diag, "a sum of rows passes the limit of 2^63");
 }
 
-static void warn_of_overfull_row(struct diag *diag, uint64_t line)
+static void check_fit(struct printed_tree *tree, const struct open_row *closed, size_t i,
+                      struct share share)
 {
-    uint64_t reading = diag->line;
-    diag->line = line;
-    diag_tally(diag, "rows cost less than their children together, by more than rounding explains");
-    diag->line = reading;
+    double slack = (double)closed->row.values[i].rounding + closed->children[i].rounding;
+    double unexplained = (double)share.own - (double)share.self;
+    if (-unexplained > slack)
+        diag_tally_at(
+            tree->builder->diag, closed->line,
+            "rows cost less than their children together, by more than rounding explains");
+    else if (unexplained > slack && i == 0)
+        tree->rows_missing_callees++;
 }
 
 static void close_value(struct printed_tree *tree, const struct open_row *closed, size_t i)
@@ -72,12 +84,7 @@ static void close_value(struct printed_tree *tree, const struct open_row *closed
         value.total = in_children;
         add_total(tree, &value.total, value.self == UNKNOWN ? 0 : value.self);
     }
-    if (tree->open.count) {
-        add_total(tree, &VEC_LAST(tree->open).children[i].total, value.total);
-        VEC_LAST(tree->open).children[i].rounding += (double)value.rounding;
-    } else {
-        add_total(tree, &(int64_t){0}, value.total);
-    }
+    add_total(tree, &(int64_t){0}, value.total);
     if (builder->diag->failed)
         return;
 
@@ -85,17 +92,32 @@ static void close_value(struct printed_tree *tree, const struct open_row *closed
                           .calls = closed->row.calls == UNKNOWN ? 0 : closed->row.calls,
                           .rounding = (float)value.rounding};
     share.self = value.self == UNKNOWN ? MAX(share.own, 0) : value.self;
-    if ((double)-share.own > (double)value.rounding + closed->children[i].rounding)
-        warn_of_overfull_row(builder->diag, closed->line);
+    check_fit(tree, closed, i, share);
+    if (!closed->is_function) {
+        /* A thread's total is the sum of what is under it; the remainder has no stack. */
+        share.own = share.self;
+        value.total = in_children;
+        add_total(tree, &value.total, share.own);
+    }
+    if (tree->open.count) {
+        add_total(tree, &VEC_LAST(tree->open).children[i].total, value.total);
+        VEC_LAST(tree->open).children[i].rounding += (double)value.rounding;
+    }
     if (value.rounding || share.own != share.self)
         builder_set_fidelity(builder, tree->metrics[i], FIDELITY_ROUNDED);
-    builder_add_share(builder, closed->node, tree->metrics[i], share);
+    if (closed->is_function)
+        builder_add_share(builder, closed->node, tree->metrics[i], share);
+    else if (share.self)
+        builder_add(builder, closed->node, tree->metrics[i], share.self);
 }
 
 static void close_rows(struct printed_tree *tree, int64_t indent)
 {
     while (tree->open.count && VEC_LAST(tree->open).row.indent >= indent) {
         const struct open_row *closed = &tree->open.at[--tree->open.count];
+        tree->open_functions -= closed->is_function;
+        if (closed->row.collapsed && closed->is_function)
+            builder_flag(tree->builder, closed->node, NODE_COLLAPSED);
         for (size_t i = 0; i < tree->metric_count; i++)
             close_value(tree, closed, i);
     }
@@ -104,16 +126,31 @@ static void close_rows(struct printed_tree *tree, int64_t indent)
 static void place_row(struct printed_tree *tree, const struct printed_row *row, uint64_t line,
                       unsigned flags)
 {
+    struct builder *builder = tree->builder;
     close_rows(tree, row->indent);
     if (tree->open.count == MAX_STACK_DEPTH) {
-        diag_fail(tree->builder->diag, "a stack is deeper than the limit of %s frames",
+        diag_fail(builder->diag, "a stack is deeper than the limit of %s frames",
                   format_count(MAX_STACK_DEPTH).text);
         return;
     }
-    uint32_t parent = tree->open.count ? VEC_LAST(tree->open).node : tree->root;
-    uint32_t node = builder_child(tree->builder, parent, row->frame);
-    builder_flag(tree->builder, node, flags | (row->collapsed ? NODE_COLLAPSED : 0));
-    VEC_PUSH(tree->open, (struct open_row){.row = *row, .node = node, .line = line});
+    uint32_t node = tree->open.count ? VEC_LAST(tree->open).node : tree->root, id = row->frame;
+    if (tree->open.count)
+        VEC_LAST(tree->open).row.collapsed = false;
+    const struct frame *frame = &builder->profile->frames.at[id];
+    bool is_function = id != ROOT_FRAME && frame->kind != FRAME_THREAD;
+    if (!is_function && tree->open_functions) {
+        id = builder_function(builder, id == ROOT_FRAME ? STR("All") : str_of(frame->name));
+        is_function = true;
+    }
+    if (id != ROOT_FRAME)
+        node = builder_child(builder, node, id);
+    if (flags && is_function)
+        builder_flag(builder, node, flags);
+    tree->open_functions += is_function;
+    if (is_function)
+        *(row->calls == UNKNOWN ? &tree->rows_without_calls : &tree->rows_with_calls) += 1;
+    VEC_PUSH(tree->open, (struct open_row){
+                             .row = *row, .node = node, .is_function = is_function, .line = line});
 }
 
 static void recover_nesting(struct printed_tree *tree)
@@ -149,15 +186,16 @@ static bool nesting_is_lost(const struct printed_tree *tree)
     const struct held_row *held = tree->held.at;
     if (tree->held.count < 2)
         return false;
-    bool fits = held[0].row.indent < held[1].row.indent;
+    bool all_leaves = true, fits = held[0].row.indent < held[1].row.indent;
     double room = (double)held[0].row.values[0].total + (double)held[0].row.values[0].rounding;
     for (size_t i = 0; i < tree->held.count; i++) {
         const struct printed_value *value = &held[i].row.values[0];
         if (value->total < 0)
             return false;
+        all_leaves &= value->self == value->total;
         room -= i ? (double)value->total - (double)value->rounding / 2 : 0;
     }
-    return !fits || room < 0;
+    return !all_leaves && (!fits || room < 0);
 }
 
 static void release_held_rows(struct printed_tree *tree, bool may_recover)
@@ -172,7 +210,6 @@ static void release_held_rows(struct printed_tree *tree, bool may_recover)
 
 void printed_add(struct printed_tree *tree, const struct printed_row *row)
 {
-    *(row->calls == UNKNOWN ? &tree->rows_without_calls : &tree->rows_with_calls) += 1;
     if (tree->holding && tree->held.count >= 2 && row->indent != tree->held.at[1].row.indent) {
         tree->holding = false;
         release_held_rows(tree, false);
@@ -181,6 +218,21 @@ void printed_add(struct printed_tree *tree, const struct printed_row *row)
         VEC_PUSH(tree->held, (struct held_row){*row, tree->builder->diag->line});
     else
         place_row(tree, row, tree->builder->diag->line, 0);
+}
+
+void printed_add_self(struct printed_tree *tree, const struct printed_row *row)
+{
+    close_rows(tree, row->indent);
+    if (!tree->open.count) {
+        diag_fail(tree->builder->diag, "this row of self cost stands under no other row; the rows "
+                                       "have lost their indent");
+        return;
+    }
+    struct open_row *parent = &VEC_LAST(tree->open);
+    for (size_t i = 0; i < tree->metric_count; i++) {
+        parent->row.values[i].self = row->values[i].total;
+        parent->children[i].rounding += (double)row->values[i].rounding;
+    }
 }
 
 void printed_move_to(struct printed_tree *tree, uint32_t node)
@@ -198,6 +250,13 @@ void printed_end(struct printed_tree *tree)
                      "%s of the rows give no call count. A function with rows of both kinds shows "
                      "too few calls, and too high a cost per call.",
                      format_count(tree->rows_without_calls).text);
+    if (tree->rows_missing_callees)
+        builder_note(tree->builder,
+                     "The file leaves out callees of %s of its rows, so the self costs add up to "
+                     "less than the total.",
+                     format_count(tree->rows_missing_callees).text);
+    if (!tree->rows_with_calls && !tree->rows_without_calls)
+        diag_fail(tree->builder->diag, "found no row of a call tree that names a function");
     free(tree->open.at);
     free(tree->held.at);
     free(tree);

@@ -16,12 +16,16 @@ struct printed_value {
 };
 
 struct printed_row {
+    /*
+     * A function, a thread from printed_thread, or ROOT_FRAME for a row that sums all those under
+     * it, such as "All threads". The last two may give no values.
+     */
     uint32_t frame;
     int64_t indent; /* any measure of depth: the parent is the last row with a smaller one */
     struct printed_value values[PRINTED_MAX_METRICS];
     int64_t calls;  /* or UNKNOWN */
     double percent; /* or negative; only used to recover nesting */
-    bool collapsed;
+    bool collapsed; /* it has callees, whether or not any follow */
 };
 
 enum printed_indents {
@@ -36,8 +40,12 @@ struct printed_tree *printed_begin(struct builder *builder, const uint32_t *metr
                                    enum printed_indents indents);
 /* A row that gives nothing yet. */
 struct printed_row printed_blank_row(uint32_t frame, int64_t indent);
+/* The frame for a row that is a thread or a process. Under a function, such a row is a function. */
+uint32_t printed_thread(struct printed_tree *tree, struct str name, struct str id);
 void printed_add(struct printed_tree *tree, const struct printed_row *row);
+/* For a row that gives its parent's self cost as its total. Needs INDENTS_RELIABLE. */
+void printed_add_self(struct printed_tree *tree, const struct printed_row *row);
 /* Ends the open rows. Those that follow stand under `node`: a thread, or ROOT. */
 void printed_move_to(struct printed_tree *tree, uint32_t node);
-/* Ends the open rows, lowers the metrics' fidelity as needed, and frees the tree. */
+/* Ends the open rows, and frees the tree. It is an error if no row was a function. */
 void printed_end(struct printed_tree *tree);
