@@ -84,6 +84,14 @@ enum decimal_mark number_mark_of(struct str text)
     return read_spelling(text).mark;
 }
 
+enum decimal_mark number_mark_in(struct str text)
+{
+    enum decimal_mark mark = MARK_UNKNOWN;
+    for (; !mark && text.len; str_cut(&text, '('))
+        mark = number_mark_of(text);
+    return mark;
+}
+
 /* Spreadsheets write large and small numbers as 1.23E+08. */
 static bool take_exponent(struct str *text, struct printed_number *number)
 {

@@ -32,6 +32,8 @@ enum number_status number_take(struct str *text, enum decimal_mark mark,
                                struct printed_number *out);
 /* The decimal mark that the number at the front of `text` proves, or MARK_UNKNOWN. */
 enum decimal_mark number_mark_of(struct str text);
+/* Likewise, but it also asks the numbers in brackets, as in "1,252 ms (12.5%)". */
+enum decimal_mark number_mark_in(struct str text);
 /*
  * The number times `factor`, rounded, and in `step` what its last digit is worth (0 when that is
  * no more than 1). False if it does not fit.
