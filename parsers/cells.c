@@ -75,3 +75,101 @@ bool cell_count(struct str text, int64_t *count, struct diag *diag)
     *count = value.total;
     return true;
 }
+
+static bool is_absent(struct str text)
+{
+    return !text.len || str_is(text, "-") || str_is_folded(text, "n/a");
+}
+
+bool cell_calls(struct str text, int64_t *calls, struct diag *diag)
+{
+    text = cell_trim(text);
+    return is_absent(text) || cell_count(text, calls, diag);
+}
+
+static struct str without_percent(struct str text)
+{
+    text = cell_without_arguments(text);
+    if (!str_ends(text, STR("%")))
+        return text;
+    text = cell_trim((struct str){text.ptr, text.len - 1});
+    while (text.len && strchr("0123456789.,<", text.ptr[text.len - 1]))
+        text.len--;
+    /* Instruments pads the percent with figure spaces. */
+    while (str_ends(text = cell_trim(text), STR("\u2007")))
+        text.len -= STR("\u2007").len;
+    return text;
+}
+
+static bool find_scale(struct str spelling, const struct cell_style *style, struct scale *scale)
+{
+    return (style->find_scale ? style->find_scale : scale_find)(spelling, scale);
+}
+
+bool cell_find_scale(struct str text, const struct cell_style *style, struct scale *scale)
+{
+    struct printed_number number;
+    text = without_percent(text);
+    str_skip(&text, STR("<"));
+    return number_take(&text, MARK_NONE, &number) == NUMBER_OK && find_scale(text, style, scale);
+}
+
+bool cell_value(struct str text, const struct cell_style *style, struct printed_value *value,
+                struct diag *diag)
+{
+    text = cell_trim(text);
+    struct str rest = without_percent(text);
+    bool below = str_skip(&rest, STR("<"));
+    struct printed_number number = {0};
+    struct scale scale = style->bare;
+    if (str_is(rest, "-"))
+        rest.len = 0;
+    else if (!rest.len || !cell_take_number(&rest, style->mark, "a number", &number, diag))
+        return diag_fail(diag, "expected a number, found '%.*s'", STR_SHOWN(text));
+    if (rest.len && (!find_scale(rest, style, &scale) || scale.unit != style->bare.unit))
+        return diag_fail(diag, "expected %s, found '%.*s'",
+                         style->bare.unit == UNIT_NS      ? "a time"
+                         : style->bare.unit == UNIT_BYTES ? "a size"
+                                                          : "a count",
+                         STR_SHOWN(text));
+    if (!scale.factor && number.digits)
+        return diag_fail(diag, "'%.*s' has no unit", STR_SHOWN(text));
+    if (!cell_scale(number, scale.factor, value, diag))
+        return false;
+    if (below) {
+        value->rounding = value->total;
+        value->total = 0;
+    } else if (!number.digits && !number.decimals && rest.len) {
+        value->rounding = 0; /* "0 s" is nothing at all, not something under a second */
+    }
+    return true;
+}
+
+bool cell_costs(struct str total, struct str self, const struct cell_style *style,
+                struct printed_value *value, struct diag *diag)
+{
+    struct printed_value own = {.total = UNKNOWN};
+    *value = own;
+    if ((total.ptr && !cell_value(total, style, value, diag)) ||
+        (self.ptr && !cell_value(self, style, &own, diag)))
+        return false;
+    value->self = own.total;
+    value->rounding = MAX(value->rounding, own.rounding);
+    return true;
+}
+
+double cell_percent(struct str text)
+{
+    struct printed_number number;
+    return text.len && number_take(&text, MARK_UNKNOWN, &number) == NUMBER_OK
+               ? number_to_double(number)
+               : -1;
+}
+
+bool cell_is_sum_row(struct str name, struct diag *diag)
+{
+    bool sum = !name.len || str_is_folded(name, "total") || str_is_folded(name, "sum");
+    if (sum)
+        diag_tally(diag, "skipped rows that have no name or look like a sum of the others");
+    return sum;
+}

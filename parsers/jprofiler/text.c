@@ -26,10 +26,9 @@ static bool is_telling(const struct jprofiler_row *row)
            jprofiler_is_qualified(jprofiler_function_name(row->name));
 }
 
-enum confidence jprofiler_sniff_text(struct str head, bool whole)
+enum confidence jprofiler_sniff_text(struct str head)
 {
     enum { PLAIN_ROWS_NEEDED = 3 };
-    (void)whole;
     if (!memchr(head.ptr, '%', head.len) && !str_find(head, STR(" inv.")))
         return SNIFF_NO;
     struct diag diag = {0};
@@ -54,17 +53,9 @@ enum confidence jprofiler_sniff_text(struct str head, bool whole)
     return found ? SNIFF_LIKELY : SNIFF_NO;
 }
 
-static void tally_at(struct diag *diag, uint64_t line, const char *what)
-{
-    uint64_t reading = diag->line;
-    diag->line = line;
-    diag_tally(diag, what);
-    diag->line = reading;
-}
-
 static void skip_damaged(struct text_reader *reader, uint64_t line)
 {
-    tally_at(reader->diag, line, "skipped lines that look like damaged rows");
+    diag_tally_at(reader->diag, line, "skipped lines that look like damaged rows");
 }
 
 static struct str unquoted(struct str line)
@@ -115,8 +106,8 @@ static bool is_collapsed(struct str indent)
 static void end_stray_text(struct text_reader *reader)
 {
     if (reader->stray_line)
-        tally_at(reader->diag, reader->stray_line,
-                 "skipped text between rows, where rows may be cut or missing");
+        diag_tally_at(reader->diag, reader->stray_line,
+                      "skipped text between rows, where rows may be cut or missing");
     reader->stray_line = 0;
 }
 

@@ -66,7 +66,7 @@ static bool read_figures(struct jprofiler_view *view, const struct jprofiler_row
 {
     struct diag *diag = view->builder->diag;
     struct scale scale = scale_of(view, text->unit);
-    struct str amount = text->amount, percent = text->percent;
+    struct str amount = text->amount;
     struct printed_number number;
     *unit = scale.unit;
     /* JProfiler prints whole amounts, so 1.907 is 1907 in any locale. */
@@ -75,8 +75,7 @@ static bool read_figures(struct jprofiler_view *view, const struct jprofiler_row
         return false;
     if (amount.len)
         return diag_fail(diag, "expected an amount, found '%.*s'", STR_SHOWN(text->amount));
-    if (percent.len && number_take(&percent, MARK_UNKNOWN, &number) == NUMBER_OK)
-        row->percent = number_to_double(number);
+    row->percent = cell_percent(text->percent);
     return !text->count.len || cell_count(text->count, &row->calls, diag);
 }
 

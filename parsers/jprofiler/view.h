@@ -39,5 +39,11 @@ void jprofiler_finish(struct jprofiler_view *view);
 
 /* The forms that a view is exported in. */
 
-enum confidence jprofiler_sniff_text(struct str head, bool whole);
+enum confidence jprofiler_sniff_xml(struct str head);
+void jprofiler_read_xml(struct input *in, struct jprofiler_view *view);
+enum confidence jprofiler_sniff_html(struct str head);
+void jprofiler_read_html(struct input *in, struct jprofiler_view *view);
+enum confidence jprofiler_sniff_csv(struct str head);
+void jprofiler_read_csv(struct input *in, struct jprofiler_view *view);
+enum confidence jprofiler_sniff_text(struct str head);
 void jprofiler_read_text(struct input *in, struct jprofiler_view *view);
