@@ -1,0 +1,146 @@
+/*
+ * The report of macOS's `sample`, which Activity Monitor's Sample Process also writes: header
+ * fields, then a tree under "Call graph:", then sections that only repeat it.
+ *
+ *     825 Thread_1575   DispatchQueue_1: com.apple.main-thread  (serial)
+ *     + 825 main  (in tool) + 41  [0x10384b549]  main.c:12
+ */
+#include <inttypes.h>
+
+#include "cells.h"
+#include "format.h"
+
+static bool is_tree_title(struct str line)
+{
+    return str_is_folded(cell_trim(line), "Call graph:");
+}
+
+static bool is_later_title(struct str line)
+{
+    return str_starts(line, STR("Total number in stack")) ||
+           str_starts(line, STR("Sort by top of stack")) || str_starts(line, STR("Binary Images"));
+}
+
+/* Leaves the name and what follows it in `line`. */
+static bool take_figures(struct str *line, int64_t *indent, int64_t *count)
+{
+    const char *start = line->ptr;
+    do
+        number_skip_spaces(line);
+    while (line->len && strchr("+!:|>", line->ptr[0]) && (*line = str_after(*line, 1)).len);
+    *indent = cell_indent_width(str_between(start, line->ptr));
+    bool counted = line->len && is_digit(line->ptr[0]) && str_to_i64(str_cut(line, ' '), count);
+    *line = cell_trim(*line);
+    return counted && line->len;
+}
+
+static enum confidence sample_sniff(struct str head, bool whole)
+{
+    (void)whole;
+    int64_t indent, count;
+    bool in_tree = false;
+    if (!str_find(head, STR("Thread_")))
+        return str_starts(str_trim(head), STR("Analysis of sampling ")) ? SNIFF_CERTAIN : SNIFF_NO;
+    for (struct str line; str_next_line(&head, &line);) {
+        if (!cell_trim(line).len)
+            continue;
+        if (in_tree && take_figures(&line, &indent, &count) && str_starts(line, STR("Thread_")))
+            return SNIFF_CERTAIN;
+        in_tree = is_tree_title(line);
+    }
+    return SNIFF_NO;
+}
+
+static void read_header(struct input *in, struct builder *builder)
+{
+    bool in_report = false;
+    for (struct str line; input_line(in, &line);) {
+        if (is_tree_title(line))
+            return;
+        const char *every = str_find(line, STR(") every "));
+        if (str_starts(cell_trim(line), STR("Analysis of sampling ")) && every) {
+            in_report = true;
+            builder_meta(builder, STR("Interval"),
+                         cell_trim(str_between(every + STR(") every ").len, line.ptr + line.len)));
+        } else if (in_report) {
+            struct str label = cell_trim(str_cut(&line, ':'));
+            builder_meta(builder, label, cell_trim(line));
+        }
+    }
+    diag_leave_place(in->diag);
+    input_fail(in, "found no 'Call graph:' line; a spindump has another layout, and is not read");
+}
+
+/* "Thread_12", "Thread_12: name", or "Thread_12   DispatchQueue_1: label  (serial)". */
+static uint32_t thread_of(struct printed_tree *tree, struct str text)
+{
+    struct str label = text, id = str_cut(&label, ':');
+    id = str_cut(&id, ' ');
+    const char *end = str_find(label, STR("  "));
+    label = cell_trim(end ? str_between(label.ptr, end) : label);
+    return printed_thread(tree, label.len ? label : id, str_after(id, STR("Thread_").len));
+}
+
+static uint32_t function_of(struct builder *builder, struct str text)
+{
+    const char *in = str_find(text, STR(" (in ")), *address = str_find(text, STR(" [0x"));
+    const char *end = text.ptr + text.len;
+    struct str module = STR("");
+    if (in) {
+        /* A module's name may hold brackets: "(in Helper (GPU)) + 12". */
+        module = str_between(in + STR(" (in ").len, end);
+        const char *close = str_find(module, STR(") +"));
+        close = close ? close : str_find(module, STR(")  "));
+        module = close ? str_between(module.ptr, close) : str_cut(&module, ')');
+    }
+    struct str name = cell_trim(str_between(text.ptr, in ? in : address ? address : end));
+    return builder_function_in(builder, name, module, STR(""));
+}
+
+static void read_tree(struct input *in, struct builder *builder, struct printed_tree *tree)
+{
+    bool ended = false;
+    for (struct str line; input_line(in, &line) && !(ended = is_later_title(cell_trim(line)));) {
+        int64_t indent, count;
+        if ((ended = !cell_trim(line).len))
+            continue;
+        if (!take_figures(&line, &indent, &count)) {
+            diag_tally(in->diag, "skipped lines that are no row of the call graph");
+            continue;
+        }
+        bool is_thread = str_starts(line, STR("Thread_")) && !str_find(line, STR(" (in "));
+        struct printed_row row = printed_blank_row(
+            is_thread ? thread_of(tree, line) : function_of(builder, line), indent);
+        row.values[0].total = count;
+        printed_add(tree, &row);
+    }
+    if (!ended && in->unterminated)
+        diag_warn(in->diag,
+                  "the file may be cut short: it ends at line %" PRIu64 ", inside the call "
+                  "graph",
+                  in->diag->line);
+    for (struct str line; input_line(in, &line);)
+        if (is_tree_title(line))
+            diag_tally(in->diag, "skipped further reports in the file");
+}
+
+static void sample_parse(struct input *in, struct builder *builder,
+                         const struct read_options *options)
+{
+    (void)options;
+    uint32_t metric = builder_metric(builder, STR("samples"), UNIT_COUNT);
+    builder_set_samples(builder, metric, metric);
+    builder_describe(builder, metric, "samples of every thread, running or waiting");
+    builder_note(builder, "Waiting threads are sampled too, so calls that wait can lead the list.");
+    read_header(in, builder);
+    struct printed_tree *tree = printed_begin(builder, &metric, 1, INDENTS_RELIABLE);
+    read_tree(in, builder, tree);
+    printed_end(tree);
+}
+
+const struct format format_sample = {
+    .name = "sample",
+    .summary = "the report of macOS's sample command, or Activity Monitor's",
+    .sniff = sample_sniff,
+    .parse = sample_parse,
+};
