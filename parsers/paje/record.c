@@ -1,0 +1,234 @@
+#include "paje/record.h"
+
+#include "base/units.h"
+
+#define BIT(field) (1u << (field))
+#define ON_CONTAINER (BIT(FIELD_TIME) | BIT(FIELD_TYPE) | BIT(FIELD_CONTAINER))
+#define WITH_VALUE (ON_CONTAINER | BIT(FIELD_VALUE))
+#define LINK_END (WITH_VALUE | BIT(FIELD_PEER) | BIT(FIELD_KEY))
+
+static const struct {
+    const char *name;
+    unsigned required;
+} kinds[KIND_COUNT] = {
+    [DEFINE_CONTAINER_TYPE] = {"PajeDefineContainerType", BIT(FIELD_NAME)},
+    [DEFINE_STATE_TYPE] = {"PajeDefineStateType", BIT(FIELD_NAME)},
+    [DEFINE_EVENT_TYPE] = {"PajeDefineEventType", BIT(FIELD_NAME)},
+    [DEFINE_VARIABLE_TYPE] = {"PajeDefineVariableType", BIT(FIELD_NAME)},
+    [DEFINE_LINK_TYPE] = {"PajeDefineLinkType", BIT(FIELD_NAME)},
+    [DEFINE_VALUE] = {"PajeDefineEntityValue", BIT(FIELD_NAME) | BIT(FIELD_TYPE)},
+    [TRACE_FILE] = {"PajeTraceFile", 0},
+    [UNKNOWN_KIND] = {"", 0},
+    [CREATE_CONTAINER] = {"PajeCreateContainer",
+                          BIT(FIELD_TIME) | BIT(FIELD_NAME) | BIT(FIELD_CONTAINER)},
+    [DESTROY_CONTAINER] = {"PajeDestroyContainer", BIT(FIELD_TIME) | BIT(FIELD_NAME)},
+    [SET_STATE] = {"PajeSetState", WITH_VALUE},
+    [PUSH_STATE] = {"PajePushState", WITH_VALUE},
+    [POP_STATE] = {"PajePopState", ON_CONTAINER},
+    [RESET_STATE] = {"PajeResetState", ON_CONTAINER},
+    [NEW_EVENT] = {"PajeNewEvent", WITH_VALUE},
+    [SET_VARIABLE] = {"PajeSetVariable", WITH_VALUE},
+    [ADD_VARIABLE] = {"PajeAddVariable", WITH_VALUE},
+    [SUB_VARIABLE] = {"PajeSubVariable", WITH_VALUE},
+    [START_LINK] = {"PajeStartLink", LINK_END},
+    [END_LINK] = {"PajeEndLink", LINK_END},
+};
+
+/* Each field's current name comes before those from before 2012. Files mix the two freely. */
+static const struct {
+    const char *name;
+    enum paje_field field;
+    enum paje_kind only_in; /* or KIND_COUNT */
+} field_names[] = {
+    {"Time", FIELD_TIME, KIND_COUNT},
+    {"Name", FIELD_NAME, KIND_COUNT},
+    {"Container", FIELD_NAME, DESTROY_CONTAINER},
+    {"Type", FIELD_TYPE, KIND_COUNT},
+    {"EntityType", FIELD_TYPE, KIND_COUNT},
+    {"ContainerType", FIELD_TYPE, KIND_COUNT},
+    {"Container", FIELD_CONTAINER, KIND_COUNT},
+    {"Value", FIELD_VALUE, KIND_COUNT},
+    {"StartContainer", FIELD_PEER, START_LINK},
+    {"SourceContainer", FIELD_PEER, START_LINK},
+    {"EndContainer", FIELD_PEER, END_LINK},
+    {"DestContainer", FIELD_PEER, END_LINK},
+    {"Key", FIELD_KEY, KIND_COUNT},
+    {"Alias", FIELD_ALIAS, KIND_COUNT},
+    {"Size", FIELD_SIZE, KIND_COUNT},
+    {"Volume", FIELD_SIZE, KIND_COUNT},
+    {"Filename", FIELD_FILENAME, KIND_COUNT},
+};
+
+/* A quoted token has no escapes. A lone ' is an ordinary character; a lone " takes the rest. */
+static bool take_quoted(struct str *line, struct str *token)
+{
+    const char *end = memchr(line->ptr + 1, line->ptr[0], line->len - 1);
+    if (!end && line->ptr[0] == '\'')
+        return false;
+    *token = end ? str_between(line->ptr + 1, end) : str_after(*line, 1);
+    *line = str_after(*line, token->len + 1 + (end != NULL));
+    return true;
+}
+
+/* A # starts a comment only where a token would start, since Batsim puts it inside aliases. */
+static inline bool next_token(struct str *line, struct str *token)
+{
+    const char *at = line->ptr, *end = at + line->len;
+    while (at < end && is_blank(*at))
+        at++;
+    if (at == end || *at == '#')
+        return false;
+    *line = str_between(at, end);
+    if ((*at == '"' || *at == '\'') && take_quoted(line, token))
+        return true;
+    while (at < end && !is_blank(*at))
+        at++;
+    *token = str_between(line->ptr, at);
+    *line = str_between(at, end);
+    return true;
+}
+
+bool paje_opens_block(struct str line)
+{
+    struct str word;
+    line = str_trim(line);
+    return str_skip(&line, STR("%")) && next_token(&line, &word) && str_is_folded(word, "EventDef");
+}
+
+static void open_block(struct paje_reader *reader, struct str rest)
+{
+    struct str name, number;
+    if (!next_token(&rest, &name) || !next_token(&rest, &number)) {
+        input_fail(reader->in, "expected a kind of record and its number after %%EventDef");
+        return;
+    }
+    uint32_t id = intern(&reader->numbers, number);
+    VEC_EXTEND(reader->layouts, (size_t)id + 1);
+    struct paje_layout *layout = reader->open = &reader->layouts.at[id];
+    layout->kind = UNKNOWN_KIND;
+    for (enum paje_kind kind = 0; kind < KIND_COUNT; kind++)
+        if (str_is_folded(name, kinds[kind].name))
+            layout->kind = kind;
+    layout->fields.count = layout->needed = 0;
+    layout->lacking = kinds[layout->kind].required;
+}
+
+static bool name_applies(size_t i, enum paje_kind kind)
+{
+    return field_names[i].only_in == KIND_COUNT || field_names[i].only_in == kind;
+}
+
+/* The declared type of a field is not read: writers do not keep to it. */
+static void add_field(struct paje_layout *layout, struct str name)
+{
+    enum paje_field field = FIELD_UNUSED;
+    for (size_t i = 0; i < COUNT_OF(field_names) && field == FIELD_UNUSED; i++)
+        if (name_applies(i, layout->kind) && str_is_folded(name, field_names[i].name) &&
+            (field_names[i].field >= FIELD_ALIAS || layout->lacking & BIT(field_names[i].field)))
+            field = field_names[i].field;
+    VEC_PUSH(layout->fields, (uint8_t)field);
+    layout->lacking &= ~BIT(field);
+    if (field <= FIELD_ALIAS)
+        layout->needed = layout->fields.count;
+}
+
+static void read_header_line(struct paje_reader *reader, struct str rest)
+{
+    struct str word;
+    if (!next_token(&rest, &word))
+        return;
+    if (str_is_folded(word, "EventDef"))
+        open_block(reader, rest);
+    else if (str_is_folded(word, "EndEventDef"))
+        reader->open = NULL;
+    else if (reader->open)
+        add_field(reader->open, word);
+    else
+        diag_tally(reader->in->diag, "skipped % lines outside any %EventDef block");
+}
+
+static void read_comment(struct paje_reader *reader, struct str line)
+{
+    line = str_trim(line);
+    if (!reader->generator && str_skip(&line, STR("#This file was generated using ")))
+        reader->generator = str_dup(line);
+}
+
+static bool fail_on_layout(struct paje_reader *reader, const struct paje_layout *layout)
+{
+    size_t i = 0;
+    while (!name_applies(i, layout->kind) || !(layout->lacking & BIT(field_names[i].field)))
+        i++;
+    return input_fail(reader->in, "the %%EventDef of this %s has no field %s",
+                      kinds[layout->kind].name, field_names[i].name);
+}
+
+static bool drop_cut_line(struct input *in)
+{
+    diag_warn(in->diag, "the trace is cut short in line %s, which is left out",
+              format_count((int64_t)in->diag->line).text);
+    return false;
+}
+
+static bool split_fields(struct paje_reader *reader, const struct paje_layout *layout,
+                         struct str line, struct paje_record *record)
+{
+    if (layout->lacking)
+        return fail_on_layout(reader, layout);
+    record->kind = layout->kind;
+    record->field[FIELD_ALIAS] = record->field[FIELD_SIZE] = record->field[FIELD_FILENAME] =
+        STR("");
+    size_t count = 0;
+    while (count < layout->fields.count &&
+           next_token(&line, &record->field[layout->fields.at[count]]))
+        count++;
+    if (count < layout->needed)
+        return reader->in->unterminated
+                   ? drop_cut_line(reader->in)
+                   : input_fail(reader->in, "this %s has %zu fields, and its %%EventDef gives %zu",
+                                kinds[layout->kind].name, count, layout->fields.count);
+    if (layout->needed == layout->fields.count && next_token(&line, &record->field[FIELD_UNUSED]))
+        diag_tally(reader->in->diag, "lines have more fields than their %EventDef, which are "
+                                     "ignored; a name with spaces needs quotes");
+    return true;
+}
+
+static bool ends_inside_quotes(struct str line)
+{
+    bool inside = false;
+    for (size_t i = 0; i < line.len; i++)
+        inside ^= line.ptr[i] == '"';
+    return inside;
+}
+
+bool paje_next_record(struct paje_reader *reader, struct paje_record *record)
+{
+    struct input *in = reader->in;
+    for (struct str line, number; input_line(in, &line);) {
+        if (!next_token(&line, &number)) {
+            read_comment(reader, line);
+            continue;
+        }
+        if (str_starts(number, STR("%"))) {
+            read_header_line(reader, str_between(number.ptr + 1, line.ptr + line.len));
+            continue;
+        }
+        reader->open = NULL;
+        uint32_t id = intern_find(&reader->numbers, number);
+        if (in->unterminated && (id == NO_ID || ends_inside_quotes(line)))
+            return drop_cut_line(in);
+        if (id != NO_ID)
+            return split_fields(reader, &reader->layouts.at[id], line, record);
+        diag_tally(in->diag, "skipped lines that start with no number from an %EventDef");
+    }
+    return false;
+}
+
+void paje_reader_free(struct paje_reader *reader)
+{
+    for (size_t i = 0; i < reader->layouts.count; i++)
+        free(reader->layouts.at[i].fields.at);
+    free(reader->layouts.at);
+    interner_free(&reader->numbers);
+    free(reader->generator);
+}

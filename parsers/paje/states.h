@@ -1,0 +1,15 @@
+/* states.h - the call tree of a Pajé trace: one stack for each state type of each container. */
+#pragma once
+
+#include "paje/trace.h"
+
+struct paje_states;
+
+/* `choice` is the pattern of --state-type, or NULL. */
+struct paje_states *paje_states_new(struct paje_trace *trace, const char *choice);
+/* Obeys a Set, Push, Pop or Reset. */
+void paje_states_change(struct paje_states *states, const struct paje_line *line);
+/* Ends a container and all within it, with their open states. */
+void paje_states_destroy(struct paje_states *states, uint32_t container, int64_t time);
+/* Closes what is open at the end of the trace, says what the total holds, and frees `states`. */
+void paje_states_end(struct paje_states *states);
