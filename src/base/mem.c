@@ -48,14 +48,19 @@ char *xstrdup(const char *text)
     return mem_check(strdup(text));
 }
 
-char *xformat(const char *format, ...)
+char *xvformat(const char *format, va_list arguments)
 {
     char *text;
+    return mem_check(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *xformat(const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = xvformat(format, arguments);
     va_end(arguments);
-    return mem_check(length < 0 ? NULL : text);
+    return text;
 }
 
 void *vec_grow(void *at, size_t *capacity, size_t needed, size_t size)

@@ -1,7 +1,5 @@
 #include "base/str.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <strings.h>
 
 bool str_is_folded(struct str s, const char *text)
@@ -140,14 +138,11 @@ void strbuf_repeat(struct strbuf *buffer, const char *text, size_t times)
 
 void strbuf_printf(struct strbuf *buffer, const char *format, ...)
 {
-    char *text;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = xvformat(format, arguments);
     va_end(arguments);
-    if (length < 0)
-        mem_exhausted();
-    strbuf_add(buffer, (struct str){text, (size_t)length});
+    strbuf_puts(buffer, text);
     free(text);
 }
 

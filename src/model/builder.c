@@ -67,6 +67,7 @@ struct profile *builder_finish(struct builder *builder)
         profile_free(profile);
         return NULL;
     }
+    frames_find_namesakes(&profile->frames);
     take_warnings(profile, diag);
     return profile;
 }

@@ -48,7 +48,8 @@ uint32_t frames_intern(struct frame_table *frames, enum frame_kind kind, struct 
     }
     id = intern(&frames->keys, key);
     if (id == frames->count) {
-        struct frame frame = {frames->keys.keys.at[id].ptr, "", "", kind};
+        struct frame frame = {
+            .name = frames->keys.keys.at[id].ptr, .module = "", .file = "", .kind = kind};
         if (!bare) {
             frame.module = strchr(frame.name, '\0') + 1;
             frame.file = strchr(frame.module, '\0') + 1;
@@ -67,6 +68,33 @@ uint32_t frames_adopt(struct frame_table *frames, const struct frame *frame)
 uint32_t frames_marker(struct frame_table *frames, const char *name)
 {
     return frames_intern(frames, FRAME_MARKER, str_of(name), STR(""), STR(""));
+}
+
+uint32_t frames_split(struct frame_table *frames, uint32_t function, uint32_t thread)
+{
+    const uint32_t key[] = {0, function, thread}; /* no name starts with four NULs */
+    uint32_t id = intern(&frames->keys, (struct str){(const char *)key, sizeof key});
+    if (id == frames->count) {
+        struct frame copy = frames->at[function];
+        copy.original = function;
+        copy.thread = thread;
+        VEC_PUSH(*frames, copy);
+    }
+    return id;
+}
+
+void frames_find_namesakes(struct frame_table *frames)
+{
+    struct id_map first = {0};
+    for (uint32_t id = 0; id < frames->count; id++) {
+        struct frame *frame = &frames->at[id];
+        uint32_t *other = id_map_at(&first, hash_bytes(str_of(frame->name)) + frame->kind);
+        if (*other == NO_ID)
+            *other = id;
+        else
+            frame->has_namesake = frames->at[*other].has_namesake = true;
+    }
+    id_map_free(&first);
 }
 
 int frame_compare(const struct frame *a, const struct frame *b)

@@ -10,10 +10,15 @@ enum frame_kind {
     FRAME_THREAD = 2, /* also a rank or a container; `file` holds its id */
 };
 
-/* All four fields make the identity. The text is clean UTF-8, and "" where the file has none. */
+/* The first four fields make the identity. The text is clean UTF-8, and "" where the file has none.
+ */
 struct frame {
     const char *name, *module, *file;
     enum frame_kind kind;
+    bool has_namesake; /* its name alone does not say which frame it is */
+
+    /* Only in the copies that frames_split makes; otherwise both are ROOT_FRAME. */
+    uint32_t original, thread;
 };
 
 /* Frame 0 belongs to the root node, and to no other. */
@@ -35,5 +40,9 @@ uint32_t frames_intern(struct frame_table *frames, enum frame_kind kind, struct 
 /* Interns a frame of another table. */
 uint32_t frames_adopt(struct frame_table *frames, const struct frame *frame);
 uint32_t frames_marker(struct frame_table *frames, const char *name);
+/* Adds a copy of a function that stands for its work on one thread. */
+uint32_t frames_split(struct frame_table *frames, uint32_t function, uint32_t thread);
+/* Sets has_namesake throughout, once the table is whole. */
+void frames_find_namesakes(struct frame_table *frames);
 /* Orders by name, then by the rest of the identity. */
 int frame_compare(const struct frame *a, const struct frame *b);

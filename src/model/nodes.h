@@ -40,6 +40,13 @@ struct costs {
 void nodes_free(struct nodes *nodes);
 void costs_free(struct costs *costs);
 
+/* True where a node has no cost, calls or printed value. */
+static inline bool costs_are_empty(const struct costs *costs, uint32_t node)
+{
+    return !costs->total[node] && !costs->self[node] && !(costs->calls && costs->calls[node]) &&
+           !(costs->rounding && costs->rounding[node] > 0);
+}
+
 /* What one node adds to a tree, apart from its children. */
 struct share {
     int64_t self;

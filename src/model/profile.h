@@ -88,6 +88,7 @@ struct profile {
     struct nodes nodes;
     VEC(struct metric) metrics; /* at least one */
     uint32_t primary;
+    bool functions_only; /* loaded without its tree: one level, whatever the fidelity */
 
     pair_list meta; /* the file's header fields, and the options it was read with */
     pair_list tags;

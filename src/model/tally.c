@@ -2,7 +2,7 @@
 
 enum { COUNT_BITS = 25, THREAD_BITS = 27, COMPACT_FROM = 512 };
 
-#define COUNT_MASK ((UINT64_C(1) << COUNT_BITS) - 1)
+#define COUNT_MASK ((uint64_t)TALLY_LARGEST_ENTRY)
 
 static int compare_entries(const void *a, const void *b)
 {

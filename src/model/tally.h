@@ -8,6 +8,7 @@
 #include "base/mem.h"
 
 #define TALLY_BUCKETS 4096
+#define TALLY_LARGEST_ENTRY ((1 << 25) - 1)
 
 /* All zeros is an empty one; free(tally.at) releases it. */
 struct tally {

@@ -39,28 +39,38 @@ static bool add_checked(int64_t *sum, int64_t value)
     return value >= 0 && !__builtin_add_overflow(*sum, value, sum);
 }
 
-static bool check_costs(const struct profile *profile, const struct metric *metric,
-                        struct diag *diag)
+static bool check_values(const struct profile *profile, const struct costs *costs,
+                         struct diag *diag)
+{
+    int64_t self = 0, calls = 0;
+    for (uint32_t node = 0; node < profile->nodes.count; node++) {
+        if (costs->total[node] < 0 || !add_checked(&self, costs->self[node]) ||
+            (costs->calls && !add_checked(&calls, costs->calls[node])) ||
+            (costs->rounding && !(costs->rounding[node] >= 0 && costs->rounding[node] < 1e30f)))
+            return broken(diag, "a value is negative, or a sum passes 2^63");
+        if (costs->self[node] && (node == ROOT || profile_is_thread(profile, node)))
+            return broken(diag, "cost is charged to no function");
+    }
+    return true;
+}
+
+static bool check_sums(const struct profile *profile, const struct metric *metric,
+                       struct diag *diag)
 {
     const struct nodes *nodes = &profile->nodes;
     const struct costs *costs = &metric->costs;
     bool one_level = fidelity_is_one_level(metric->fidelity);
-    int64_t self = 0, calls = 0, gained = 0, lost = 0;
-    for (uint32_t node = nodes->count; node-- > 0;) {
+    int64_t gained = 0, lost = 0;
+    for (uint32_t node = 0; node < nodes->count; node++) {
         int64_t children = 0;
-        bool fits =
-            costs->total[node] >= 0 && add_checked(&self, costs->self[node]) &&
-            (!costs->calls || add_checked(&calls, costs->calls[node])) &&
-            (!costs->rounding || (costs->rounding[node] >= 0 && costs->rounding[node] < 1e30f));
+        bool fits = true;
         FOR_CHILDREN(child, nodes, node)
             fits = fits && add_checked(&children, costs->total[child]);
         int64_t own = fits ? costs->total[node] - children : 0;
         if (!fits || !add_checked(own < 0 ? &lost : &gained, llabs(own)))
-            return broken(diag, "a value is negative, or a sum passes 2^63");
+            return broken(diag, "a sum passes 2^63");
         if (metric->fidelity == FIDELITY_EXACT && own != costs->self[node])
             return broken(diag, "a total is not its self plus its children");
-        if (costs->self[node] && (node == ROOT || profile_is_thread(profile, node)))
-            return broken(diag, "cost is charged to no function");
         if (one_level && nodes->parent[node] != ROOT && (costs->total[node] || costs->self[node]))
             return broken(diag, "a flat list has nested rows");
     }
@@ -123,7 +133,9 @@ bool profile_validate(const struct profile *profile, struct diag *diag)
         const struct metric *metric = &profile->metrics.at[i];
         if (metric->samples != NO_ID && metric->samples >= profile->metrics.count)
             return broken(diag, "a metric's sample counts are missing");
-        if (!check_costs(profile, metric, diag) || !check_details(profile, metric, diag))
+        if (!check_values(profile, &metric->costs, diag) ||
+            (!profile->functions_only && !check_sums(profile, metric, diag)) ||
+            !check_details(profile, metric, diag))
             return false;
     }
     return true;

@@ -1,0 +1,82 @@
+#include "analysis/callers.h"
+
+static bool is_wanted(const bool *wanted, uint32_t caller, uint32_t callee)
+{
+    return !wanted || wanted[caller] || wanted[callee];
+}
+
+/* The file sums every level of a recursion into its edges, which can pass the whole profile. */
+static void take_graph_links(const struct tree *tree, const bool *wanted, link_list *links)
+{
+    for (size_t i = 0; i < tree->metric->edges.count; i++) {
+        struct link link = {tree->metric->edges.at[i], 0};
+        if (link.edge.total > tree_total(tree)) {
+            link.edge.total = tree_total(tree);
+            link.flags = NODE_ESTIMATED;
+        }
+        if (is_wanted(wanted, link.edge.caller, link.edge.callee))
+            VEC_PUSH(*links, link);
+    }
+}
+
+static void sum_tree_links(const struct tree *tree, const bool *wanted, link_list *links)
+{
+    const struct nodes *nodes = &tree->nodes;
+    struct id_map index = {0};
+    VEC(uint32_t) covered_to = {0};
+    for (uint32_t node = 1; node < nodes->count; node++) {
+        uint32_t parent = nodes->parent[node];
+        uint32_t caller = nodes->frame[parent], callee = nodes->frame[node];
+        int64_t calls = tree->costs.calls ? tree->costs.calls[node] : 0;
+        if (!is_wanted(wanted, caller, callee) || parent == ROOT || tree_is_thread(tree, parent) ||
+            !(calls || tree->costs.total[node]))
+            continue;
+        uint32_t *at = id_map_at(&index, id_pair(caller, callee));
+        if (*at == NO_ID) {
+            *at = (uint32_t)links->count;
+            VEC_PUSH(*links, (struct link){.edge = {.caller = caller, .callee = callee}});
+        }
+        VEC_EXTEND(covered_to, links->count);
+        struct link *link = &links->at[*at];
+        link->flags |= nodes->flags[node] & (NODE_GUESSED | NODE_ESTIMATED);
+        link->edge.calls += calls;
+        if (node > covered_to.at[*at]) {
+            link->edge.total = MIN(link->edge.total + tree->costs.total[node], tree_total(tree));
+            covered_to.at[*at] = nodes->last[node];
+        }
+    }
+    free(covered_to.at);
+    id_map_free(&index);
+}
+
+link_list links_of(const struct tree *tree, const bool *wanted)
+{
+    link_list links = {0};
+    (tree->graph_holds ? take_graph_links : sum_tree_links)(tree, wanted, &links);
+    for (size_t i = 0; i < links.count; i++)
+        if (!links.at[i].edge.calls)
+            links.at[i].edge.calls = UNKNOWN;
+    return links;
+}
+
+static int compare_links(const void *left, const void *right, void *frame_table)
+{
+    const struct edge *a = &((const struct link *)left)->edge,
+                      *b = &((const struct link *)right)->edge;
+    const struct frame *frames = frame_table;
+    int sign = COMPARE(b->total, a->total);
+    sign = sign ? sign : frame_compare(&frames[a->caller], &frames[b->caller]);
+    return sign ? sign : frame_compare(&frames[a->callee], &frames[b->callee]);
+}
+
+link_list links_beside(const link_list *all, const struct tree *tree, uint32_t frame,
+                       enum link_side side)
+{
+    link_list links = {0};
+    for (size_t i = 0; i < all->count; i++)
+        if ((side == LINK_CALLERS ? all->at[i].edge.callee : all->at[i].edge.caller) == frame)
+            VEC_PUSH(links, all->at[i]);
+    if (links.count)
+        qsort_r(links.at, links.count, sizeof *links.at, compare_links, tree->profile->frames.at);
+    return links;
+}

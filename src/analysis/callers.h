@@ -1,0 +1,26 @@
+/* callers.h - who calls whom, and at what cost. A pair counts once in a stack that repeats it. */
+#pragma once
+
+#include "analysis/tree.h"
+
+struct link {
+    struct edge edge; /* calls may be UNKNOWN */
+    unsigned flags;   /* NODE_GUESSED, NODE_ESTIMATED */
+};
+
+/* free(list.at) releases it. */
+typedef VEC(struct link) link_list;
+
+/* The links into and out of the frames marked in `wanted` (NULL for all), in no order. */
+link_list links_of(const struct tree *tree, const bool *wanted);
+
+enum link_side { LINK_CALLERS, LINK_CALLEES };
+
+/* Those of `all` that lead to or from one function, heaviest first. */
+link_list links_beside(const link_list *all, const struct tree *tree, uint32_t frame,
+                       enum link_side side);
+
+static inline uint32_t link_other_end(const struct link *link, enum link_side side)
+{
+    return side == LINK_CALLERS ? link->edge.caller : link->edge.callee;
+}

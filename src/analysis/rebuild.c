@@ -1,0 +1,148 @@
+#include "analysis/rebuild.h"
+
+#include "model/draft.h"
+
+/* What is known of each node on the path to the current one. */
+struct step {
+    uint32_t last;   /* the end of its subtree in the source */
+    uint32_t target; /* the new node that its children go under */
+    uint32_t thread; /* the frame of the thread that it runs on, or NO_ID */
+    uint8_t doubt;   /* NODE_GUESSED, if its children take its place and so its doubt */
+    bool in_focus;
+};
+
+struct first_visit {
+    uint32_t last, target;
+};
+
+struct rebuilder {
+    const struct tree *source;
+    const struct plan *plan;
+    struct frame_table *frames;
+    struct draft draft;
+    struct first_visit *visits; /* by frame, for recursion */
+};
+
+enum addition { ADD_NODE, ADD_TO_CALLER, ADD_SUBTREE };
+
+static void add_costs(struct rebuilder *r, uint32_t node, uint32_t target, enum addition how)
+{
+    const struct costs *sides[] = {&r->source->costs, &r->source->baseline};
+    for (uint32_t side = 0; side < r->draft.columns.count; side++) {
+        struct share share = costs_share(sides[side], &r->source->nodes, node);
+        if (how == ADD_SUBTREE)
+            share.self = share.own = sides[side]->total[node];
+        if (how == ADD_TO_CALLER)
+            share = (struct share){.self = share.self, .own = share.own};
+        draft_add(&r->draft, target, side, share);
+    }
+}
+
+static bool is_function_node(const struct rebuilder *r, uint32_t target)
+{
+    return target != ROOT && r->frames->at[r->draft.frame[target]].kind != FRAME_THREAD;
+}
+
+static void charge_to_caller(struct rebuilder *r, uint32_t node, struct step *step)
+{
+    uint8_t flags = r->source->nodes.flags[node];
+    uint32_t target = step->target;
+    if (!is_function_node(r, target))
+        target = draft_child(&r->draft, target, frames_marker(r->frames, "[hidden]"));
+    add_costs(r, node, target, ADD_TO_CALLER);
+    step->doubt |= flags & NODE_GUESSED;
+    r->draft.flags[target] |= (uint8_t)((flags & (NODE_COLLAPSED | NODE_SELF_GUESSED)) |
+                                        (step->doubt ? NODE_SELF_GUESSED : 0));
+}
+
+/* Returns whether the node's subtree is still to be visited. */
+static bool place_function(struct rebuilder *r, uint32_t node, struct step *step)
+{
+    const struct plan *plan = r->plan;
+    uint32_t frame = r->source->nodes.frame[node];
+    uint8_t flags = r->source->nodes.flags[node] | step->doubt;
+    enum verdict verdict = plan->verdicts ? plan->verdicts[frame] : VERDICT_KEEP;
+    if (verdict == VERDICT_DROP ||
+        (plan->threads && (step->thread == NO_ID || !plan->threads[step->thread])))
+        return false;
+    if (!step->in_focus) {
+        if (verdict != VERDICT_FOCUS)
+            return true;
+        step->in_focus = true;
+        flags &= (uint8_t)~NODE_GUESSED;
+    }
+    if (plan->groups)
+        frame = plan->groups[frame];
+    if (verdict == VERDICT_HIDE || (plan->groups && r->draft.frame[step->target] == frame)) {
+        charge_to_caller(r, node, step);
+        return true;
+    }
+    step->doubt = 0;
+    if (r->visits && node <= r->visits[frame].last) {
+        step->target = r->visits[frame].target;
+    } else {
+        uint32_t shown = plan->split_by_thread && step->thread != NO_ID
+                             ? frames_split(r->frames, frame, step->thread)
+                             : frame;
+        step->target = draft_child(&r->draft, step->target, shown);
+        if (r->visits)
+            r->visits[frame] = (struct first_visit){step->last, step->target};
+    }
+    if (verdict == VERDICT_COLLAPSE)
+        flags &= (uint8_t) ~(NODE_COLLAPSED | NODE_SELF_GUESSED);
+    r->draft.flags[step->target] |= flags;
+    add_costs(r, node, step->target, verdict == VERDICT_COLLAPSE ? ADD_SUBTREE : ADD_NODE);
+    return verdict != VERDICT_COLLAPSE;
+}
+
+static void place_nodes(struct rebuilder *r)
+{
+    const struct nodes *nodes = &r->source->nodes;
+    VEC(struct step) path = {0};
+    VEC_PUSH(path, (struct step){nodes->last[ROOT], ROOT, NO_ID, 0, !r->plan->focusing});
+    for (uint32_t node = 1; node < nodes->count; node++) {
+        while (VEC_LAST(path).last < node)
+            path.count--;
+        struct step step = VEC_LAST(path);
+        step.last = nodes->last[node];
+        if (tree_is_thread(r->source, node)) {
+            step.thread = nodes->frame[node];
+            if (!r->plan->merge_threads)
+                step.target = draft_child(&r->draft, step.target, step.thread);
+        } else if (!place_function(r, node, &step)) {
+            node = step.last;
+        }
+        VEC_PUSH(path, step);
+    }
+    free(path.at);
+}
+
+static void total_from_selfs(struct costs *costs, uint32_t count)
+{
+    if (!costs->total)
+        return;
+    costs->total[ROOT] = 0;
+    for (uint32_t node = 1; node < count; node++)
+        costs->total[ROOT] += costs->self[node];
+}
+
+struct tree *rebuild(const struct tree *source, const struct plan *plan)
+{
+    struct rebuilder r = {.source = source, .plan = plan, .frames = &source->profile->frames};
+    draft_init(&r.draft, source->baseline.total ? 2 : 1);
+    if (plan->collapse_recursion)
+        r.visits = xcalloc(r.frames->count, sizeof *r.visits);
+    place_nodes(&r);
+    free(r.visits);
+
+    struct tree *tree = xmalloc(1, sizeof *tree);
+    struct costs costs[2] = {{0}};
+    *tree = *source;
+    draft_finish(&r.draft, r.frames, 0, &tree->nodes, costs);
+    for (size_t side = 0; tree->one_level && side < COUNT_OF(costs); side++)
+        total_from_selfs(&costs[side], tree->nodes.count);
+    tree->costs = costs[0];
+    tree->baseline = costs[1];
+    tree->borrowed = false;
+    return tree;
+}

@@ -1,0 +1,41 @@
+/* threads.h - cost by thread or rank, and how evenly each function is spread over them. */
+#pragma once
+
+#include "analysis/tree.h"
+
+/*
+ * By frame, the threads that a pattern chooses: by "name" or "name (id)", their own or that of a
+ * container above them. Sets *matched if there is one. NULL after an error; the caller frees it.
+ */
+bool *threads_matching(const struct profile *profile, const char *pattern, bool *matched,
+                       struct diag *diag);
+/* "name (id)" where the name alone is not enough. The caller frees it. */
+char *thread_label(const struct frame *thread);
+
+struct thread_cost {
+    uint32_t node, frame;
+    uint32_t container; /* the frame of the thread above it, or ROOT_FRAME */
+    int64_t total;      /* without the threads that it contains */
+    uint32_t hottest;   /* the function with the most self cost on it */
+    int64_t hottest_self;
+};
+
+/* Threads that have cost, heaviest first. */
+typedef VEC(struct thread_cost) thread_list;
+
+/* Of one function's self cost. The mean is over all the threads given, idle in it or not. */
+struct imbalance {
+    uint32_t frame;
+    uint32_t slowest; /* a thread's frame */
+    int64_t sum, max;
+    int64_t threads, among; /* it has cost on that many, of this many */
+    double mean;
+};
+
+/* Largest excess over the mean first. */
+typedef VEC(struct imbalance) imbalance_list;
+
+/* These need a tree that kept its threads. free(list.at) releases each list. */
+thread_list threads_of(const struct tree *tree);
+imbalance_list imbalance_of(const struct tree *tree, const struct thread_cost *threads,
+                            size_t count);

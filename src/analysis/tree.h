@@ -1,0 +1,58 @@
+/* tree.h - one metric of a profile, as the user chose to see it. All analysis reads this. */
+#pragma once
+
+#include "model/profile.h"
+
+struct tree {
+    struct profile *profile; /* outlives the tree; grouping adds frames to it */
+    const struct metric *metric;
+    struct nodes nodes;
+    struct costs costs;
+    struct costs baseline; /* in a comparison, the other side's; otherwise all NULL */
+    bool borrowed;         /* the nodes and costs are the profile's own */
+
+    bool one_level;      /* one node per function */
+    bool lacks_total;    /* and only self is known */
+    bool graph_holds;    /* the metric's call graph describes it exactly, unlike its nodes */
+    bool stacks_dropped; /* so a function's total no longer covers whole calls */
+    const bool *threads; /* by frame, those that --thread chose; NULL for all */
+};
+
+enum tree_form {
+    TREE_MERGED = 0,
+    TREE_BY_THREAD = 1,
+    /* Spares a copy: threads and empty nodes may stay, and siblings may be in any order. */
+    TREE_ANY_SHAPE = 2,
+    /* A call graph is not unfolded. */
+    TREE_FUNCTIONS_ONLY = 4 | TREE_ANY_SHAPE,
+    /* A call graph is unfolded so that each function's self stays exact. */
+    TREE_EXACT_SELF = 8,
+};
+
+/* `threads` is NULL, or comes from threads_matching and outlives the tree. */
+struct tree *tree_of(struct profile *profile, uint32_t metric, const bool *threads, unsigned form);
+void tree_free(struct tree *tree);
+
+static inline int64_t tree_total(const struct tree *tree)
+{
+    return tree->costs.total[ROOT];
+}
+
+static inline const struct frame *tree_frame(const struct tree *tree, uint32_t frame)
+{
+    return &tree->profile->frames.at[frame];
+}
+
+static inline bool tree_is_thread(const struct tree *tree, uint32_t node)
+{
+    return tree_frame(tree, tree->nodes.frame[node])->kind == FRAME_THREAD;
+}
+
+static inline size_t tree_frame_count(const struct tree *tree)
+{
+    return tree->profile->frames.count;
+}
+
+bool tree_has_calls(const struct tree *tree);
+/* Whether any of these nodes is a thread. */
+bool nodes_have_threads(const struct nodes *nodes, const struct frame_table *frames);

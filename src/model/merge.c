@@ -1,0 +1,260 @@
+#include "model/merge.h"
+
+#include "model/builder.h"
+#include "model/merge_tables.h"
+
+/* In how many of the parts a metric was each of these. */
+struct metric_votes {
+    size_t present, primary, with_calls, sampled;
+};
+
+struct merger {
+    struct builder *builder;
+    char *(*rename)(const char *name);
+    size_t parts;
+    VEC(struct metric_votes) votes;
+    text_list formats;
+};
+
+struct merger *merge_begin(struct diag *diag)
+{
+    struct merger *merger = xcalloc(1, sizeof *merger);
+    merger->builder = builder_new(diag);
+    return merger;
+}
+
+static uint32_t *adopt_frames(struct merger *merger, const struct profile *part)
+{
+    uint32_t *map = xmalloc(part->frames.count, sizeof *map);
+    for (size_t id = 0; id < part->frames.count; id++) {
+        struct frame frame = part->frames.at[id];
+        char *renamed =
+            merger->rename && frame.kind == FRAME_FUNCTION ? merger->rename(frame.name) : NULL;
+        frame.name = renamed ? renamed : frame.name;
+        map[id] = frames_adopt(&merger->builder->profile->frames, &frame);
+        free(renamed);
+    }
+    return map;
+}
+
+static uint32_t *adopt_nodes(struct builder *builder, const struct nodes *nodes,
+                             const uint32_t *frame_map)
+{
+    uint32_t *map = xcalloc(nodes->count, sizeof *map);
+    for (uint32_t node = 1; node < nodes->count; node++) {
+        map[node] = builder_child(builder, map[nodes->parent[node]], frame_map[nodes->frame[node]]);
+        builder_flag(builder, map[node], nodes->flags[node]);
+    }
+    return map;
+}
+
+static uint32_t adopt_metric(struct merger *merger, const struct profile *part, uint32_t index)
+{
+    struct builder *builder = merger->builder;
+    const struct metric *from = &part->metrics.at[index];
+    uint32_t id = builder_metric(builder, str_of(from->name), from->unit);
+    VEC_EXTEND(merger->votes, (size_t)id + 1);
+    struct metric *into = &builder->profile->metrics.at[id];
+    struct metric_votes *votes = &merger->votes.at[id];
+    if (votes->present &&
+        fidelity_is_one_level(into->fidelity) != fidelity_is_one_level(from->fidelity))
+        diag_fail(builder->diag,
+                  "cannot merge '%s' from a call tree with '%s' from a flat list or call graph",
+                  from->name, from->name);
+    /* A call graph with no calls reads as a flat list. */
+    bool graph = into->fidelity == FIDELITY_ESTIMATED || from->fidelity == FIDELITY_ESTIMATED;
+    into->fidelity = graph ? FIDELITY_ESTIMATED : MAX(into->fidelity, from->fidelity);
+    into->lacks_total |= from->lacks_total;
+    if (strcmp(from->about, into->about) > 0)
+        builder_describe(builder, id, from->about);
+    votes->present++;
+    votes->primary += index == part->primary;
+    votes->with_calls += from->costs.calls || !from->costs.total[ROOT];
+    votes->sampled += from->samples != NO_ID;
+    return id;
+}
+
+static void adopt_details(struct builder *builder, uint32_t id, const struct metric *from,
+                          const uint32_t *frame_map)
+{
+    struct metric *into = &builder->profile->metrics.at[id];
+    for (size_t i = 0; i < from->edges.count; i++) {
+        struct edge edge = from->edges.at[i];
+        builder_add_edge(
+            builder, id,
+            (struct edge){frame_map[edge.caller], frame_map[edge.callee], edge.total, edge.calls});
+    }
+    for (size_t frame = 0; frame < from->spreads.count; frame++) {
+        VEC_EXTEND(into->spreads, (size_t)frame_map[frame] + 1);
+        spread_merge(&into->spreads.at[frame_map[frame]], &from->spreads.at[frame], frame_map,
+                     &builder->profile->frames);
+    }
+    for (size_t frame = 0; frame < from->frame_types.count; frame++) {
+        VEC_EXTEND(into->frame_types, (size_t)frame_map[frame] + 1);
+        tally_merge(&into->frame_types.at[frame_map[frame]], &from->frame_types.at[frame],
+                    frame_map);
+    }
+}
+
+static void adopt_costs(struct merger *merger, const struct profile *part)
+{
+    struct builder *builder = merger->builder;
+    uint32_t *frame_map = adopt_frames(merger, part);
+    uint32_t *node_map = adopt_nodes(builder, &part->nodes, frame_map);
+    uint32_t *metric_map = xmalloc(part->metrics.count, sizeof *metric_map);
+    for (uint32_t i = 0; i < part->metrics.count; i++)
+        metric_map[i] = adopt_metric(merger, part, i);
+    for (uint32_t i = 0; i < part->metrics.count && !builder->diag->failed; i++) {
+        const struct metric *from = &part->metrics.at[i];
+        if (from->samples != NO_ID)
+            builder_set_samples(builder, metric_map[i], metric_map[from->samples]);
+        for (uint32_t node = 1; node < part->nodes.count; node++)
+            if (!profile_is_thread(part, node))
+                builder_add_share(builder, node_map[node], metric_map[i],
+                                  costs_share(&from->costs, &part->nodes, node));
+        adopt_details(builder, metric_map[i], from, frame_map);
+    }
+    free(metric_map);
+    free(node_map);
+    free(frame_map);
+}
+
+void merge_add(struct merger *merger, const struct profile *part)
+{
+    struct profile *whole = merger->builder->profile;
+    merger->parts++;
+    adopt_costs(merger, part);
+    merge_tables(whole, part, merger->builder->diag);
+    for (size_t i = 0; i < part->counts.count; i++)
+        builder_count(merger->builder, part->counts.at[i].key, part->counts.at[i].value);
+    for (size_t i = 0; i < part->notes.count; i++)
+        profile_add_text(whole, &whole->notes, part->notes.at[i]);
+    for (size_t i = 0; i < part->warnings.count; i++) {
+        char *text = xformat("%s: %s", part->source, part->warnings.at[i]);
+        profile_add_text(whole, &whole->warnings, text);
+        free(text);
+    }
+    for (struct str formats = str_of(part->format); formats.len;)
+        profile_add_text(whole, &merger->formats, profile_text(whole, str_cut(&formats, '+')));
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static int compare_counts(const void *a, const void *b)
+{
+    return strcmp(((const struct count *)a)->key, ((const struct count *)b)->key);
+}
+
+/* What only some parts have would pass for a figure of the whole, so it is dropped or said. */
+static void settle_metric(struct merger *merger, uint32_t id)
+{
+    struct builder *builder = merger->builder;
+    struct metric *metric = &builder->profile->metrics.at[id];
+    const struct metric_votes *votes = &merger->votes.at[id];
+    struct draft_column *column = &builder->draft.columns.at[id];
+    if (votes->sampled < votes->present)
+        metric->samples = NO_ID;
+    if (column->calls && votes->with_calls < votes->present) {
+        free(column->calls);
+        column->calls = NULL;
+        builder_note(builder, "Only some inputs count calls for '%s', so none are shown.",
+                     metric->name);
+    }
+    if (votes->present < merger->parts)
+        builder_note(builder, "Only %zu of the %zu inputs have '%s'.", votes->present,
+                     merger->parts, metric->name);
+}
+
+static void choose_primary(struct merger *merger)
+{
+    struct profile *whole = merger->builder->profile;
+    uint32_t best = NO_ID;
+    struct strbuf names = {0};
+    for (uint32_t id = 0; id < merger->votes.count; id++) {
+        const struct metric_votes *votes = &merger->votes.at[id];
+        const char *name = whole->metrics.at[id].name;
+        strbuf_printf(&names, "%s'%s' is in %zu", id ? ", " : "", name, votes->present);
+        if (votes->present < merger->parts)
+            continue;
+        int sign = best == NO_ID ? 1 : COMPARE(votes->primary, merger->votes.at[best].primary);
+        if (sign > 0 || (!sign && strcmp(name, whole->metrics.at[best].name) < 0))
+            best = id;
+    }
+    if (best == NO_ID)
+        diag_fail(merger->builder->diag,
+                  "cannot merge %zu inputs that have no metric in common: %s", merger->parts,
+                  strbuf_text(&names));
+    else
+        whole->primary = best;
+    free(names.at);
+}
+
+static void name_the_whole(struct merger *merger)
+{
+    struct profile *whole = merger->builder->profile;
+    struct strbuf text = {0};
+    VEC_SORT(merger->formats, compare_texts);
+    for (size_t i = 0; i < merger->formats.count; i++)
+        strbuf_printf(&text, "%s%s", i ? "+" : "", merger->formats.at[i]);
+    whole->format = profile_text(whole, strbuf_str(&text));
+    strbuf_truncate(&text, 0);
+    strbuf_printf(&text, "%zu inputs merged", merger->parts);
+    whole->source = profile_text(whole, strbuf_str(&text));
+    free(text.at);
+}
+
+static struct profile *release(struct merger *merger)
+{
+    struct profile *whole = builder_finish(merger->builder);
+    free(merger->votes.at);
+    free(merger->formats.at);
+    free(merger);
+    return whole;
+}
+
+struct profile *merge_finish(struct merger *merger)
+{
+    struct profile *whole = merger->builder->profile;
+    choose_primary(merger);
+    for (uint32_t id = 0; id < merger->votes.count; id++)
+        settle_metric(merger, id);
+    name_the_whole(merger);
+    VEC_SORT(whole->notes, compare_texts);
+    VEC_SORT(whole->warnings, compare_texts);
+    VEC_SORT(whole->counts, compare_counts);
+    return release(merger);
+}
+
+#define SWAP(a, b)                                                                                 \
+    do {                                                                                           \
+        __typeof__(a) held = (a);                                                                  \
+        (a) = (b);                                                                                 \
+        (b) = held;                                                                                \
+    } while (0)
+
+struct profile *merge_renamed(struct profile *profile, char *(*rename)(const char *name),
+                              struct diag *diag)
+{
+    struct merger *merger = merge_begin(diag);
+    merger->rename = rename;
+    adopt_costs(merger, profile);
+    builder_set_primary(merger->builder, profile->primary);
+    struct profile *renamed = release(merger);
+    if (!renamed) {
+        profile_free(profile);
+        return NULL;
+    }
+    /* The old profile keeps its header and tables, and takes the new tree. */
+    for (size_t i = 0; i < profile->metrics.count; i++) {
+        renamed->metrics.at[i].name = profile->metrics.at[i].name;
+        renamed->metrics.at[i].about = profile->metrics.at[i].about;
+    }
+    SWAP(profile->frames, renamed->frames);
+    SWAP(profile->nodes, renamed->nodes);
+    SWAP(profile->metrics, renamed->metrics);
+    profile_free(renamed);
+    return profile;
+}
