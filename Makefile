@@ -14,7 +14,7 @@ endif
 
 MODULES := sqlite3 libpcre2-8 ncursesw yajl libxml-2.0 zlib libarchive libxxhash
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+SANITIZE := -O1 -g -DSANITIZED -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 # Expanded when first used, so that `make setup` can install pkg-config before then.
 MODULE_FLAGS = $(eval MODULE_FLAGS := $(patsubst -I%,-isystem %, \
@@ -38,7 +38,8 @@ EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(wildcard $(addprefix src/*/*.,sql js c
 all: $(BUILD)/proftree
 
 $(BUILD)/proftree: $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+	@echo "  LD $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/%.o: %.c | $(EMBEDDED)
 	@mkdir -p $(@D)

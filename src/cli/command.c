@@ -1,0 +1,34 @@
+#include "cli/command.h"
+
+extern const struct command command_summary, command_tree, command_top, command_hot, command_calls,
+    command_threads, command_info, command_import, command_list, command_remove, command_sql,
+    command_formats;
+
+const struct command *const commands[] = {
+    &command_summary,
+    &command_tree,
+    &command_top,
+    &command_hot,
+    &command_calls,
+    &command_threads,
+    &command_info,
+    &command_import,
+    &command_list,
+    &command_remove,
+    &command_sql,
+    &command_formats,
+    NULL,
+};
+
+void print_message(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = xvformat(format, arguments);
+    va_end(arguments);
+    struct strbuf visible = {0};
+    text_append_visible(&visible, str_of(text));
+    fprintf(stderr, "proftree: %s\n", strbuf_text(&visible));
+    free(visible.at);
+    free(text);
+}

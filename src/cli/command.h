@@ -1,0 +1,42 @@
+/* command.h - what a command is, and what it is given to work with. */
+#pragma once
+
+#include "cli/options.h"
+
+enum exit_status { EXIT_DONE = 0, EXIT_GATE_FAILED = 1, EXIT_ERROR = 2 };
+
+struct job {
+    struct options options;
+    const char **arguments; /* the words after the command's name */
+    size_t argument_count;
+    struct diag diag; /* if it has failed, main prints it and exits with EXIT_ERROR */
+    struct report report;
+    bool gate_failed;
+};
+
+struct command {
+    const char *name;
+    enum command_bit bit;
+    const char *arguments;
+    size_t fewest, most; /* arguments */
+    const char *summary;
+    const char *details; /* paragraphs, or NULL */
+    const char *example;
+    void (*run)(struct job *job);
+};
+
+#define ANY_NUMBER SIZE_MAX
+
+/* In the order that help lists them; NULL ends it. */
+extern const struct command *const commands[];
+
+/* Help on one command, or on the program for NULL. */
+void help_print(const struct command *command, FILE *out);
+/* Writes "proftree: " and a line to standard error, safe for a terminal. */
+void print_message(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* --limit, or `usual` if it was not given. */
+static inline size_t job_limit(const struct job *job, size_t usual)
+{
+    return job->options.limit == NOT_GIVEN ? usual : (size_t)job->options.limit;
+}

@@ -1,0 +1,90 @@
+#include "cli/inputs.h"
+#include "report/reports.h"
+
+struct imported {
+    char *name, *format;
+    int64_t total;
+    enum unit unit;
+    enum fidelity fidelity;
+};
+
+static void fill_imported(const void *database, const void *item, struct row *row)
+{
+    const struct imported *imported = item;
+    row_text(row, "name", NULL, imported->name);
+    row_text(row, NULL, "stored as",
+             imported->name ? row_own(row, xformat("%s:%s", (const char *)database, imported->name))
+                            : NULL);
+    row_text(row, "format", "format", imported->format);
+    row_text(row, "unit", NULL, unit_name(imported->unit));
+    row_value(row, "total", "total", imported->total, imported->unit);
+    row_text(row, "fidelity", "fidelity", fidelity_name(imported->fidelity));
+}
+
+/* A later tag replaces an earlier one of the same key. */
+static void add_tags(struct profile *profile, const text_list *tags)
+{
+    for (size_t i = 0; i < tags->count; i++) {
+        struct str value = str_of(tags->at[i]);
+        const char *key = profile_text(profile, str_cut(&value, '='));
+        size_t at = 0;
+        while (at < profile->tags.count && profile->tags.at[at].key != key)
+            at++;
+        VEC_EXTEND(profile->tags, at + 1);
+        profile->tags.at[at] = (struct pair){key, profile_text(profile, value)};
+    }
+}
+
+static void run(struct job *job)
+{
+    const struct options *options = &job->options;
+    if (!options->database)
+        diag_fail(&job->diag, "import needs --db FILE");
+    if (options->name && job->argument_count > 1)
+        diag_fail(&job->diag, "--name can name only one input; import them one by one");
+    struct store *store = NULL;
+    VEC(struct imported) done = {0};
+    for (size_t i = 0; i < job->argument_count && !job->diag.failed; i++) {
+        /* The first input is read before the database is locked, or made. */
+        struct profile *profile = input_load(job, job->arguments[i], STORE_WHOLE);
+        if (profile && !store)
+            store = store_open(options->database, STORE_CREATE, &job->diag);
+        if (profile && store) {
+            const char *name = options->name ? profile_text(profile, str_of(options->name))
+                                             : input_default_name(profile, job->arguments[i]);
+            const struct metric *metric = &profile->metrics.at[profile->primary];
+            add_tags(profile, &options->tags);
+            store_save(store, profile, name);
+            VEC_PUSH(done,
+                     (struct imported){xstrdup(name), xstrdup(profile->format),
+                                       metric->costs.total[ROOT], metric->unit, metric->fidelity});
+        }
+        profile_free(profile);
+    }
+    if (store && store_commit(store)) {
+        struct table table = TABLE_OF(done, fill_imported, options->database);
+        table.verbatim = true;
+        report_begin(&job->report);
+        report_table(&job->report, "profiles", TABLE_MAIN, table);
+        report_end(&job->report);
+    }
+    store_close(store);
+    for (size_t i = 0; i < done.count; i++) {
+        free(done.at[i].name);
+        free(done.at[i].format);
+    }
+    free(done.at);
+}
+
+const struct command command_import = {
+    .name = "import",
+    .bit = IMPORT,
+    .arguments = "INPUT... --db FILE",
+    .fewest = 1,
+    .most = ANY_NUMBER,
+    .summary = "store profiles in a SQLite database",
+    .details = "Each input becomes a profile of its own. Either all are stored or none. The "
+               "database is then an input to every command.",
+    .example = "proftree import recording.jfr --db runs.db --name nightly-12 --tag commit=4f2a",
+    .run = run,
+};

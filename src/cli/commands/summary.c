@@ -1,0 +1,25 @@
+#include "cli/inputs.h"
+#include "report/reports.h"
+
+static void run(struct job *job)
+{
+    struct subject subject;
+    if (subject_open(&subject, job, 0, TREE_ANY_SHAPE, STORE_WHOLE)) {
+        subject_begin_report(&subject, job);
+        report_summary(&job->report, subject.tree, job->options.by_thread);
+    }
+    subject_close(&subject, job);
+}
+
+const struct command command_summary = {
+    .name = "summary",
+    .bit = SUMMARY,
+    .arguments = "INPUT...",
+    .fewest = 1,
+    .most = ANY_NUMBER,
+    .summary = "about one screen on where the cost goes, fit for a ticket",
+    .details = "It gives what stands out, the hot path with its forks, the functions with the most "
+               "self cost, the costliest and most frequent calls, and any caveats.",
+    .example = "proftree summary recording.jfr --markdown",
+    .run = run,
+};

@@ -1,0 +1,26 @@
+#include "cli/inputs.h"
+#include "report/reports.h"
+
+static void run(struct job *job)
+{
+    struct subject subject;
+    if (subject_open(&subject, job, 0, TREE_ANY_SHAPE, STORE_WHOLE)) {
+        subject_begin_report(&subject, job);
+        report_threads(&job->report, subject.tree,
+                       job_limit(job, report_is_for_people(&job->report) ? 20 : 0));
+    }
+    subject_close(&subject, job);
+}
+
+const struct command command_threads = {
+    .name = "threads",
+    .bit = THREADS,
+    .arguments = "INPUT...",
+    .fewest = 1,
+    .most = ANY_NUMBER,
+    .summary = "cost by thread or rank, and each function's imbalance across them",
+    .details = "Imbalance is a function's largest self cost on one thread, over its mean on all "
+               "threads that have any cost. Narrow those with --thread.",
+    .example = "proftree threads mpi.trace --thread '^rank'",
+    .run = run,
+};

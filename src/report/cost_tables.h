@@ -1,0 +1,48 @@
+/* cost_tables.h - the tables of functions, calls and threads, for reports and the browser. */
+#pragma once
+
+#include "analysis/callers.h"
+#include "analysis/functions.h"
+#include "analysis/threads.h"
+#include "report/table.h"
+
+/* Red from a fifth of the whole, yellow from a twentieth. */
+enum tone heat_of(int64_t part, int64_t whole);
+/* The name, with its marks; for programs also its module, file and thread. */
+struct cell *row_function(struct row *row, const struct tree *tree, const char *title,
+                          uint32_t frame, unsigned flags);
+/* A signed change, red for more and green for less; and after / before. */
+struct cell *row_change(struct row *row, const char *key, const char *title, int64_t change,
+                        enum unit unit);
+struct cell *row_ratio(struct row *row, int64_t before, int64_t after);
+/* The marks, for programs. */
+void row_marks(struct row *row, unsigned flags);
+
+struct function_columns {
+    const struct tree *tree;
+    bool by_thread, spread, frame_types, bar;
+};
+
+/* Of struct function, with struct function_columns. */
+void fill_function(const void *columns, const void *function, struct row *row);
+
+/* A function between its callers and its callees. */
+struct call_row {
+    enum { CALL_FUNCTION, CALL_CALLER, CALL_CALLEE } relation;
+    uint32_t subject;         /* the function's frame */
+    struct function function; /* for a caller or callee, the cost of the calls between the two */
+};
+
+typedef VEC(struct call_row) call_rows;
+
+/* Appends the function's callers, lightest first, the function, and its callees, heaviest first. */
+void call_rows_add(call_rows *rows, const struct tree *tree, const link_list *links,
+                   const struct function *function);
+/* Of struct call_row, with struct function_columns. */
+void fill_call(const void *columns, const void *call, struct row *row);
+/* "min 1 ms, median ...", or NULL if the single calls are not known. The caller frees it. */
+char *describe_spread(const struct tree *tree, const struct function *function);
+
+/* Of struct thread_cost and struct imbalance, with the tree. */
+void fill_thread(const void *tree, const void *thread, struct row *row);
+void fill_imbalance(const void *tree, const void *imbalance, struct row *row);

@@ -1,0 +1,109 @@
+#include "report/header.h"
+
+char *header_total(const struct tree *tree)
+{
+    const struct metric *metric = tree->metric;
+    int64_t whole = metric->costs.total[ROOT];
+    bool part = tree_total(tree) != whole && !tree->baseline.total;
+    return xformat("%s %s%s%s", metric->name, format_value(tree_total(tree), metric->unit).text,
+                   part ? " of " : "", part ? format_value(whole, metric->unit).text : "");
+}
+
+const char *header_fidelity(const struct tree *tree)
+{
+    static const char *const phrases[FIDELITY_COUNT] = {
+        [FIDELITY_EXACT] = "",
+        [FIDELITY_ROUNDED] = "values rounded as printed",
+        [FIDELITY_INFERRED] = "nesting inferred (~ marks a guess)",
+        [FIDELITY_ESTIMATED] = "estimated from a call graph (~)",
+        [FIDELITY_FLAT] = "flat list (no call tree)",
+    };
+    if (tree->metric->fidelity == FIDELITY_ESTIMATED && tree->graph_holds)
+        return "call graph: paths are estimated (~)";
+    return phrases[tree->metric->fidelity];
+}
+
+static bool has_collapsed_rows(const struct tree *tree)
+{
+    for (uint32_t node = 1; tree->metric->fidelity != FIDELITY_EXACT && node < tree->nodes.count;
+         node++)
+        if (tree->nodes.flags[node] & NODE_COLLAPSED)
+            return true;
+    return false;
+}
+
+static const char collapsed_key[] = "[+] marks a row that was exported collapsed: its self "
+                                    "includes callees that the file leaves out.";
+
+void json_put_texts(struct json_writer *json, const char *key, const text_list *texts)
+{
+    json_put_array(json, key);
+    for (size_t i = 0; i < texts->count; i++)
+        json_put_text(json, NULL, texts->at[i]);
+    json_end_array(json);
+}
+
+static void put_common_keys(struct json_writer *json, const struct tree *tree)
+{
+    json_put_text(json, "format", tree->profile->format);
+    json_put_text(json, "metric", tree->metric->name);
+    json_put_text(json, "unit", unit_name(tree->metric->unit));
+    json_put_integer(json, "total", tree_total(tree));
+    json_put_text(json, "fidelity", fidelity_name(tree->metric->fidelity));
+    json_put_texts(json, "warnings", &tree->profile->warnings);
+    json_put_texts(json, "notes", &tree->profile->notes);
+}
+
+static void print_reading_options(const struct profile *profile, struct strbuf *out)
+{
+    static const char *const narrowing[] = {"--from", "--until", "--state-type"};
+    for (size_t i = 0; i < profile->meta.count; i++)
+        for (size_t n = 0; n < COUNT_OF(narrowing); n++)
+            if (strcmp(profile->meta.at[i].key, narrowing[n]) == 0)
+                strbuf_printf(out, " %s %s", narrowing[n], profile->meta.at[i].value);
+}
+
+void report_header(struct report *report, const struct tree *tree,
+                   const struct selection *selection)
+{
+    if (report->json)
+        put_common_keys(report->json, tree);
+    char *total = header_total(tree);
+    const char *fidelity = header_fidelity(tree);
+    char *title = xformat("%s  %s  %s%s%s", tree->profile->source, tree->profile->format, total,
+                          *fidelity ? "  " : "", fidelity);
+    report_title(report, title);
+    struct strbuf flags = {0};
+    print_reading_options(tree->profile, &flags);
+    selection_print(selection, &flags);
+    if (flags.count)
+        report_sentence(report, TONE_PLAIN, "with%s", flags.at);
+    if (has_collapsed_rows(tree))
+        report_sentence(report, TONE_FAINT, "%s", collapsed_key);
+    free(flags.at);
+    free(title);
+    free(total);
+}
+
+text_list header_caveats(const struct tree *tree)
+{
+    static const char *const sentences[FIDELITY_COUNT] = {
+        [FIDELITY_ROUNDED] =
+            "Values are as the profiler printed them, so sums agree only to their last digit.",
+        [FIDELITY_INFERRED] =
+            "The text lost its nesting, which is inferred from its rounded values: ~ marks a "
+            "guessed caller, or a self cost that depends on one. An XML export would be exact.",
+        [FIDELITY_ESTIMATED] =
+            "The file is a call graph: functions and their direct calls are exact, but longer "
+            "paths are apportioned (~) and may never have run.",
+        [FIDELITY_FLAT] = "The file is a flat list with no callers, so tree views show one level.",
+    };
+    text_list caveats = {0};
+    if (sentences[tree->metric->fidelity])
+        VEC_PUSH(caveats, sentences[tree->metric->fidelity]);
+    for (size_t i = 0; i < tree->profile->notes.count; i++)
+        VEC_PUSH(caveats, tree->profile->notes.at[i]);
+    for (size_t i = 0; i < tree->profile->warnings.count; i++)
+        VEC_PUSH(caveats, tree->profile->warnings.at[i]);
+    return caveats;
+}

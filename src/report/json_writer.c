@@ -1,0 +1,113 @@
+#include "report/json_writer.h"
+
+#include <math.h>
+#include <yajl/yajl_gen.h>
+
+#include "base/bounds.h"
+#include "base/text.h"
+
+struct json_writer {
+    yajl_gen generator;
+    FILE *out;
+};
+
+/* yajl leaves DEL and the C1 controls as they are, and "<" could end a script. */
+static void write_escaped(void *out, const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        unsigned char c = (unsigned char)text[i],
+                      next = i + 1 < length ? (unsigned char)text[i + 1] : ' ';
+        if (c == 0xC2 && next >= 0x80 && next < 0xA0)
+            fprintf(out, "\\u%04x", (unsigned char)text[++i]);
+        else if (c == 0x7F || (c == '<' && (next == '/' || next == '!')))
+            fprintf(out, "\\u%04x", c);
+        else
+            putc_unlocked(c, out);
+    }
+}
+
+struct json_writer *json_writer_new(FILE *out)
+{
+    struct json_writer *json = xmalloc(1, sizeof *json);
+    *json = (struct json_writer){mem_check(yajl_gen_alloc(NULL)), out};
+    yajl_gen_config(json->generator, yajl_gen_print_callback, write_escaped, out);
+    return json;
+}
+
+void json_writer_free(struct json_writer *json)
+{
+    putc('\n', json->out);
+    yajl_gen_free(json->generator);
+    free(json);
+}
+
+static void put_string(struct json_writer *json, const char *text)
+{
+    struct strbuf clean = {0};
+    struct str s = str_of(text);
+    if (!utf8_is_clean(s)) {
+        utf8_append_clean(&clean, s);
+        s = strbuf_str(&clean);
+    }
+    yajl_gen_string(json->generator, (const unsigned char *)s.ptr, s.len);
+    free(clean.at);
+}
+
+static yajl_gen after_key(struct json_writer *json, const char *key)
+{
+    if (key)
+        put_string(json, key);
+    return json->generator;
+}
+
+void json_put_object(struct json_writer *json, const char *key)
+{
+    yajl_gen_map_open(after_key(json, key));
+}
+
+void json_end_object(struct json_writer *json)
+{
+    yajl_gen_map_close(json->generator);
+}
+
+void json_put_array(struct json_writer *json, const char *key)
+{
+    yajl_gen_array_open(after_key(json, key));
+}
+
+void json_end_array(struct json_writer *json)
+{
+    yajl_gen_array_close(json->generator);
+}
+
+void json_put_text(struct json_writer *json, const char *key, const char *text)
+{
+    after_key(json, key);
+    if (text)
+        put_string(json, text);
+    else
+        yajl_gen_null(json->generator);
+}
+
+void json_put_integer(struct json_writer *json, const char *key, int64_t value)
+{
+    if (value == UNKNOWN)
+        yajl_gen_null(after_key(json, key));
+    else
+        yajl_gen_integer(after_key(json, key), value);
+}
+
+void json_put_real(struct json_writer *json, const char *key, double value)
+{
+    char digits[32];
+    if (isfinite(value))
+        yajl_gen_number(after_key(json, key), digits,
+                        (size_t)snprintf(digits, sizeof digits, "%.15g", value));
+    else
+        yajl_gen_null(after_key(json, key));
+}
+
+void json_put_bool(struct json_writer *json, const char *key, bool value)
+{
+    yajl_gen_bool(after_key(json, key), value);
+}

@@ -1,0 +1,95 @@
+#include "report/label.h"
+
+#include "analysis/names.h"
+#include "base/text.h"
+
+enum { SENTENCE_WIDTH = 60, NARROWEST_NAME = 16 };
+
+/* The file or module, where the name does not say enough. */
+static void append_place(struct strbuf *out, const struct frame *frame)
+{
+    bool nameless = strcmp(frame->name, "(anonymous)") == 0 || strncmp(frame->name, "0x", 2) == 0;
+    const char *place = *frame->file ? frame->file : frame->module;
+    if (!(frame->has_namesake || nameless) || !*place)
+        return;
+    const char *slash = frame->kind == FRAME_THREAD ? NULL : strrchr(place, '/');
+    strbuf_puts(out, " (");
+    text_append_visible(out, str_of(slash && slash[1] ? slash + 1 : place));
+    strbuf_putc(out, ')');
+}
+
+/* Empties brackets of one kind: vector<int> becomes vector<…>. <init> and (anonymous) stay. */
+static void empty_brackets(struct strbuf *name, char open, char close)
+{
+    struct strbuf shorter = {0};
+    struct str s = strbuf_str(name);
+    for (size_t i = 0; i < s.len; i++) {
+        strbuf_putc(&shorter, s.ptr[i]);
+        if (s.ptr[i] != open || !i || strchr(".: ", s.ptr[i - 1]))
+            continue;
+        size_t end = i + 1;
+        for (size_t depth = 1; end < s.len; end++)
+            if (!(depth += (size_t)(s.ptr[end] == open) - (size_t)(s.ptr[end] == close)))
+                break;
+        if (end == s.len) {
+            strbuf_add(&shorter, str_after(s, i + 1));
+            break;
+        }
+        if (end - i > 3) {
+            strbuf_puts(&shorter, text_glyph("…", ".."));
+            i = end - 1;
+        }
+    }
+    free(name->at);
+    *name = shorter;
+}
+
+static bool fits(const struct strbuf *name, size_t width)
+{
+    return name->count <= width || text_width(strbuf_str(name)) <= width;
+}
+
+static void append_name(struct strbuf *out, const struct frame *frame, size_t width, bool brief)
+{
+    struct strbuf name = {0};
+    struct name_parts parts = name_split(frame->kind == FRAME_FUNCTION ? frame->name : "");
+    text_append_visible(&name, str_of(frame->name));
+    if (parts.class.len && (brief || !fits(&name, width))) {
+        strbuf_truncate(&name, 0);
+        text_append_visible(&name, parts.brief);
+    }
+    if (!fits(&name, width))
+        empty_brackets(&name, '<', '>');
+    if (!fits(&name, width))
+        empty_brackets(&name, '(', ')');
+
+    struct str dots = str_of(text_glyph("…", ".."));
+    bool ends_in_method = parts.class.len || *frame->name == '/';
+    if (!fits(&name, width) && ends_in_method && width > text_width(dots)) {
+        strbuf_add(out, dots);
+        strbuf_add(out, text_tail(strbuf_str(&name), width - text_width(dots)));
+    } else {
+        text_append_clipped(out, strbuf_str(&name), width);
+    }
+    free(name.at);
+}
+
+void label_append(struct strbuf *out, const struct frame *frame, size_t width, bool brief)
+{
+    struct strbuf place = {0};
+    size_t start = out->count;
+    append_place(&place, frame);
+    size_t reserved = MIN(text_width(strbuf_str(&place)), width / 2);
+    append_name(out, frame, width - reserved < NARROWEST_NAME ? width : width - reserved, brief);
+    size_t left = width - text_width(str_after(strbuf_str(out), start));
+    if (left > 4)
+        text_append_clipped(out, strbuf_str(&place), left);
+    free(place.at);
+}
+
+char *label_brief(const struct frame *frame)
+{
+    struct strbuf out = {0};
+    label_append(&out, frame, SENTENCE_WIDTH, true);
+    return strbuf_take(&out);
+}

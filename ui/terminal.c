@@ -1,0 +1,5 @@
+#include "terminal.h"
+
+void terminal_restore(void)
+{
+}
