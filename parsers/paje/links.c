@@ -34,6 +34,7 @@ struct paje_links {
     struct interner route_keys;
     VEC(struct route) routes;
     int64_t paired, topology;
+    struct strbuf key;
 };
 
 struct paje_links *paje_links_new(struct paje_trace *trace)
@@ -161,7 +162,8 @@ void paje_links_add(struct paje_links *links, const struct paje_line *line, bool
     if (waiting->halves.count > 2 * waiting->count + SWEEP_SLACK)
         sweep(waiting);
     struct queue *queue =
-        queue_of(waiting, paje_key(trace, line->type, line->container, record->field[FIELD_KEY]));
+        queue_of(waiting, paje_scoped_key(&links->key, id_pair(line->type, line->container),
+                                          record->field[FIELD_KEY]));
     if (queue->first == NO_ID || waiting->halves.at[queue->first].starts == half.starts) {
         enqueue(waiting, queue, half);
         return;
@@ -220,5 +222,6 @@ void paje_links_end(struct paje_links *links)
     waiting_free(&links->waiting);
     interner_free(&links->route_keys);
     free(links->routes.at);
+    free(links->key.at);
     free(links);
 }

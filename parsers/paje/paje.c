@@ -56,24 +56,25 @@ static enum confidence paje_sniff(struct str head, bool whole)
     return SNIFF_NO;
 }
 
-static bool has_type(const struct paje_trace *trace, const char *alias)
+static bool has_type(struct paje_trace *trace, const char *alias)
 {
-    return paje_type_named_by(trace, alias)[0];
+    return paje_type_name(trace, BY_IDENTIFIER, alias)[0];
 }
 
 /* Writers define their types before their first timestamp, which is when this is asked. */
-static enum writer recognise_writer(const struct parser *parser)
+static enum writer recognise_writer(struct parser *parser)
 {
-    const struct paje_trace *trace = &parser->trace;
+    struct paje_trace *trace = &parser->trace;
     if (parser->reader.generator && strstr(parser->reader.generator, "SimGrid"))
         return SIMGRID;
     if ((has_type(trace, "Mn") && has_type(trace, "Mm")) ||
-        intern_find(&trace->type_names.keys, STR("Memory Node State")) != NO_ID)
+        paje_type_name(trace, BY_NAME, "Memory Node State")[0])
         return STARPU;
     if (has_type(trace, "CT_Program") && has_type(trace, "CT_Thread") &&
         has_type(trace, "ST_Thread"))
         return EZTRACE;
-    return strcmp(paje_type_named_by(trace, "a1"), "Task Manager") == 0 ? NETGEN : SOME_WRITER;
+    return strcmp(paje_type_name(trace, BY_IDENTIFIER, "a1"), "Task Manager") == 0 ? NETGEN
+                                                                                   : SOME_WRITER;
 }
 
 static void choose_unit(struct parser *parser)
@@ -105,11 +106,30 @@ static struct str with_point(struct parser *parser, struct str number)
     return strbuf_str(&parser->number);
 }
 
+/* The usual kind of timestamp: digits, with no more decimals than the unit has room for. */
+static bool read_plain_time(struct str text, int64_t unit, int64_t *time)
+{
+    static const int64_t tens[] = {1,      10,      100,      1000,      10000,
+                                   100000, 1000000, 10000000, 100000000, SECOND};
+    if (text.len < 2 || text.len > 18)
+        return false;
+    int64_t digits = 0;
+    size_t i = 0;
+    for (; i < text.len && is_digit(text.ptr[i]); i++)
+        digits = digits * 10 + (text.ptr[i] - '0');
+    size_t decimals = i < text.len && text.ptr[i] == '.' ? text.len - ++i : 0;
+    for (; i < text.len && is_digit(text.ptr[i]); i++)
+        digits = digits * 10 + (text.ptr[i] - '0');
+    size_t room = unit == SECOND ? 9 : unit == MILLISECOND ? 6 : 0;
+    return i == text.len && room && decimals <= room &&
+           !__builtin_mul_overflow(digits, tens[room - decimals], time);
+}
+
 static bool read_time(struct parser *parser, struct str text, int64_t *time)
 {
     if (!parser->clock_runs)
         choose_unit(parser);
-    if (!scale_number(text, parser->unit, time) &&
+    if (!read_plain_time(text, parser->unit, time) && !scale_number(text, parser->unit, time) &&
         !scale_number(with_point(parser, text), parser->unit, time))
         return input_fail(parser->reader.in,
                           "expected a time, found '%.*s' (if that is one, it passes the limit of "

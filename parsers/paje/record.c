@@ -60,39 +60,56 @@ static const struct {
 };
 
 /* A quoted token has no escapes. A lone ' is an ordinary character; a lone " takes the rest. */
-static bool take_quoted(struct str *line, struct str *token)
+static const char *take_quoted(const char *at, const char *end, struct str *token)
 {
-    const char *end = memchr(line->ptr + 1, line->ptr[0], line->len - 1);
-    if (!end && line->ptr[0] == '\'')
-        return false;
-    *token = end ? str_between(line->ptr + 1, end) : str_after(*line, 1);
-    *line = str_after(*line, token->len + 1 + (end != NULL));
-    return true;
+    const char *close = memchr(at + 1, *at, (size_t)(end - at - 1));
+    if (!close && *at == '\'')
+        return NULL;
+    *token = str_between(at + 1, close ? close : end);
+    return close ? close + 1 : end;
+}
+
+/* Looks at eight bytes at a time, since a loop over tokens of mixed lengths mispredicts. */
+static inline const char *find_blank(const char *at, const char *end)
+{
+    const uint64_t ones = UINT64_MAX / 0xFF;
+    while (at < end) {
+        uint64_t word = paje_word_at(at);
+        uint64_t below = (word - ones * '!') & ~word & ones * 0x80; /* right up to its lowest bit */
+        at += below ? __builtin_ctzll(below) / 8 : 8;
+        if (below && (at >= end || is_blank(*at)))
+            break;
+        at += below != 0;
+    }
+    return MIN(at, end);
 }
 
 /* A # starts a comment only where a token would start, since Batsim puts it inside aliases. */
-static inline bool next_token(struct str *line, struct str *token)
+static inline __attribute__((always_inline)) bool next_token(struct str *line, struct str *token)
 {
-    const char *at = line->ptr, *end = at + line->len;
+    const char *at = line->ptr, *end = at + line->len, *after = NULL;
     while (at < end && is_blank(*at))
         at++;
     if (at == end || *at == '#')
         return false;
-    *line = str_between(at, end);
-    if ((*at == '"' || *at == '\'') && take_quoted(line, token))
-        return true;
-    while (at < end && !is_blank(*at))
-        at++;
-    *token = str_between(line->ptr, at);
-    *line = str_between(at, end);
+    if (*at == '"' || *at == '\'')
+        after = take_quoted(at, end, token);
+    if (!after) {
+        after = find_blank(at, end);
+        *token = str_between(at, after);
+    }
+    *line = str_between(after, end);
     return true;
 }
 
 bool paje_opens_block(struct str line)
 {
-    struct str word;
     line = str_trim(line);
-    return str_skip(&line, STR("%")) && next_token(&line, &word) && str_is_folded(word, "EventDef");
+    if (!str_skip(&line, STR("%")))
+        return false;
+    line = str_trim(line);
+    line = str_cut(&line, ' ');
+    return str_is_folded(str_cut(&line, '\t'), "EventDef");
 }
 
 static void open_block(struct paje_reader *reader, struct str rest)
@@ -102,14 +119,13 @@ static void open_block(struct paje_reader *reader, struct str rest)
         input_fail(reader->in, "expected a kind of record and its number after %%EventDef");
         return;
     }
-    uint32_t id = intern(&reader->numbers, number);
-    VEC_EXTEND(reader->layouts, (size_t)id + 1);
-    struct paje_layout *layout = reader->open = &reader->layouts.at[id];
+    paje_index_set(&reader->numbers, 0, number, reader->layouts.count);
+    VEC_PUSH(reader->layouts, (struct paje_layout){0});
+    struct paje_layout *layout = reader->open = &VEC_LAST(reader->layouts);
     layout->kind = UNKNOWN_KIND;
     for (enum paje_kind kind = 0; kind < KIND_COUNT; kind++)
         if (str_is_folded(name, kinds[kind].name))
             layout->kind = kind;
-    layout->fields.count = layout->needed = 0;
     layout->lacking = kinds[layout->kind].required;
 }
 
@@ -176,8 +192,8 @@ static bool split_fields(struct paje_reader *reader, const struct paje_layout *l
     if (layout->lacking)
         return fail_on_layout(reader, layout);
     record->kind = layout->kind;
-    record->field[FIELD_ALIAS] = record->field[FIELD_SIZE] = record->field[FIELD_FILENAME] =
-        STR("");
+    for (enum paje_field field = FIELD_ALIAS; field < FIELD_UNUSED; field++)
+        record->field[field] = (struct str){line.ptr, 0};
     size_t count = 0;
     while (count < layout->fields.count &&
            next_token(&line, &record->field[layout->fields.at[count]]))
@@ -214,7 +230,7 @@ bool paje_next_record(struct paje_reader *reader, struct paje_record *record)
             continue;
         }
         reader->open = NULL;
-        uint32_t id = intern_find(&reader->numbers, number);
+        uint32_t id = paje_index_get(&reader->numbers, 0, number);
         if (in->unterminated && (id == NO_ID || ends_inside_quotes(line)))
             return drop_cut_line(in);
         if (id != NO_ID)
@@ -229,6 +245,6 @@ void paje_reader_free(struct paje_reader *reader)
     for (size_t i = 0; i < reader->layouts.count; i++)
         free(reader->layouts.at[i].fields.at);
     free(reader->layouts.at);
-    interner_free(&reader->numbers);
+    paje_index_free(&reader->numbers);
     free(reader->generator);
 }

@@ -1,8 +1,8 @@
 /* record.h - the lines of a Pajé trace, split into fields as its %EventDef blocks direct. */
 #pragma once
 
-#include "base/hash.h"
 #include "input/input.h"
+#include "paje/index.h"
 
 /* Kinds that are handled alike stand together. Those from CREATE_CONTAINER on have a time. */
 enum paje_kind {
@@ -44,7 +44,7 @@ enum paje_field {
     FIELD_COUNT
 };
 
-/* Only the fields that its kind requires, and the optional ones, may be read. */
+/* Only the fields that its kind requires, and the optional ones, are set. They lie in the input. */
 struct paje_record {
     enum paje_kind kind;
     struct str field[FIELD_COUNT];
@@ -60,7 +60,7 @@ struct paje_layout {
 /* All zeros but for `in` is a fresh one. */
 struct paje_reader {
     struct input *in;
-    struct interner numbers;
+    struct paje_index numbers;
     VEC(struct paje_layout) layouts; /* by id in `numbers` */
     struct paje_layout *open;        /* the one whose block is being read */
     char *generator;                 /* the program that a comment names, or NULL */

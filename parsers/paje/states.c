@@ -49,8 +49,22 @@ static bool is_chosen(struct paje_states *states, uint32_t type)
     return states->marks.at[type] & CHOSEN;
 }
 
+static struct stack *stack_at(struct paje_states *states, uint32_t link)
+{
+    return link ? &states->stacks.at[link - 1] : NULL;
+}
+
+static struct stack *first_stack(struct paje_states *states, uint32_t container)
+{
+    return stack_at(states,
+                    container < states->first_stack.count ? states->first_stack.at[container] : 0);
+}
+
 static struct stack *stack_of(struct paje_states *states, uint32_t container, uint32_t type)
 {
+    struct stack *newest = first_stack(states, container);
+    if (newest && newest->type == type)
+        return newest;
     uint32_t *id = id_map_at(&states->stack_ids, id_pair(container, type));
     if (*id == NO_ID) {
         struct paje_trace *trace = states->trace;
@@ -63,17 +77,6 @@ static struct stack *stack_of(struct paje_states *states, uint32_t container, ui
         states->first_stack.at[container] = *id + 1;
     }
     return &states->stacks.at[*id];
-}
-
-static struct stack *stack_at(struct paje_states *states, uint32_t link)
-{
-    return link ? &states->stacks.at[link - 1] : NULL;
-}
-
-static struct stack *first_stack(struct paje_states *states, uint32_t container)
-{
-    return stack_at(states,
-                    container < states->first_stack.count ? states->first_stack.at[container] : 0);
 }
 
 /* Exact where lines come in order of time: whatever is still open then lasts at least to `end`. */

@@ -1,33 +1,5 @@
 #include "paje/trace.h"
 
-static uint32_t index_get(const struct paje_index *index, struct str key)
-{
-    uint32_t at = intern_find(&index->keys, key);
-    return at == NO_ID ? NO_ID : index->ids.at[at];
-}
-
-static void index_set(struct paje_index *index, struct str key, size_t id)
-{
-    uint32_t at = intern(&index->keys, key);
-    VEC_EXTEND(index->ids, (size_t)at + 1);
-    index->ids.at[at] = (uint32_t)id;
-}
-
-static void index_free(struct paje_index *index)
-{
-    interner_free(&index->keys);
-    free(index->ids.at);
-}
-
-struct str paje_key(struct paje_trace *trace, uint32_t first, uint32_t second, struct str text)
-{
-    uint64_t ids = id_pair(first, second);
-    VEC_RESERVE(trace->scratch, sizeof ids + text.len);
-    memcpy(trace->scratch.at, &ids, sizeof ids);
-    memcpy(trace->scratch.at + sizeof ids, text.ptr, text.len);
-    return (struct str){trace->scratch.at, sizeof ids + text.len};
-}
-
 static struct str identifier_of(const struct paje_record *record)
 {
     return record->field[record->field[FIELD_ALIAS].len ? FIELD_ALIAS : FIELD_NAME];
@@ -45,8 +17,8 @@ static const char *keep(struct paje_trace *trace, struct str text)
 
 static uint32_t add_type(struct paje_trace *trace, struct str identifier, struct str name)
 {
-    index_set(&trace->type_aliases, identifier, trace->types.count);
-    index_set(&trace->type_names, name, trace->types.count);
+    paje_index_set(&trace->type_ids, BY_IDENTIFIER, identifier, trace->types.count);
+    paje_index_set(&trace->type_ids, BY_NAME, name, trace->types.count);
     VEC_PUSH(trace->types, (struct paje_type){keep(trace, name)});
     return (uint32_t)trace->types.count - 1;
 }
@@ -54,30 +26,32 @@ static uint32_t add_type(struct paje_trace *trace, struct str identifier, struct
 /* Joined traces repeat their definitions, which must not part a type from its open states. */
 void paje_define_type(struct paje_trace *trace, const struct paje_record *record)
 {
-    uint32_t old = index_get(&trace->type_aliases, identifier_of(record));
+    uint32_t old = paje_index_get(&trace->type_ids, BY_IDENTIFIER, identifier_of(record));
     if (old == NO_ID || trace->types.at[old].name != keep(trace, name_of(record)))
         add_type(trace, identifier_of(record), name_of(record));
 }
 
 uint32_t paje_type(struct paje_trace *trace, struct str token)
 {
-    uint32_t type = index_get(&trace->type_aliases, token);
-    if (type != NO_ID || (type = index_get(&trace->type_names, token)) != NO_ID)
+    uint32_t type = paje_index_get(&trace->type_ids, BY_IDENTIFIER, token);
+    if (type != NO_ID || (type = paje_index_get(&trace->type_ids, BY_NAME, token)) != NO_ID)
         return type;
     builder_count(trace->builder, "undefined_types", 1);
     return add_type(trace, token, token);
 }
 
-const char *paje_type_named_by(const struct paje_trace *trace, const char *alias)
+const char *paje_type_name(struct paje_trace *trace, uint32_t scope, const char *text)
 {
-    uint32_t type = index_get(&trace->type_aliases, str_of(alias));
+    char padded[32] = {0};
+    uint32_t type =
+        paje_index_get(&trace->type_ids, scope, str_of(strncpy(padded, text, sizeof padded - 1)));
     return type == NO_ID ? "" : trace->types.at[type].name;
 }
 
 static uint32_t add_value(struct paje_trace *trace, uint32_t type, struct str identifier,
                           struct paje_value value)
 {
-    index_set(&trace->value_aliases, paje_key(trace, type, 0, identifier), trace->values.count);
+    paje_index_set(&trace->value_ids, type, identifier, trace->values.count);
     VEC_PUSH(trace->values, value);
     return (uint32_t)trace->values.count - 1;
 }
@@ -95,7 +69,7 @@ void paje_define_value(struct paje_trace *trace, const struct paje_record *recor
 
 uint32_t paje_find_value(struct paje_trace *trace, uint32_t type, struct str token)
 {
-    return index_get(&trace->value_aliases, paje_key(trace, type, 0, token));
+    return paje_index_get(&trace->value_ids, type, token);
 }
 
 uint32_t paje_add_value(struct paje_trace *trace, uint32_t type, struct str token)
@@ -131,8 +105,8 @@ static uint32_t add_container(struct paje_trace *trace, struct str identifier, s
     container.thread = builder_thread(trace->builder, above->thread, name, str_of(container.id));
     above->first_child = id;
     VEC_PUSH(trace->containers, container);
-    index_set(&trace->container_aliases, identifier, id);
-    index_set(&trace->container_names, name, id);
+    paje_index_set(&trace->container_ids, BY_IDENTIFIER, identifier, id);
+    paje_index_set(&trace->container_ids, BY_NAME, name, id);
     uint32_t *namesakes = id_map_at(&trace->namesakes, (uintptr_t)container.name);
     *namesakes = *namesakes == NO_ID ? 1 : *namesakes + 1;
     return id;
@@ -143,7 +117,8 @@ void paje_create_container(struct paje_trace *trace, const struct paje_record *r
 {
     struct str above = record->field[FIELD_CONTAINER];
     uint32_t parent = str_is(above, "0") ? ROOT_CONTAINER : paje_container(trace, above);
-    uint32_t old = index_get(&trace->container_aliases, identifier_of(record)), reuses = 0;
+    uint32_t old = paje_index_get(&trace->container_ids, BY_IDENTIFIER, identifier_of(record)),
+             reuses = 0;
     if (old != NO_ID && old != ROOT_CONTAINER) {
         reuses = trace->containers.at[old].reuses + 1;
         builder_count(trace->builder, "reused_container_ids", 1);
@@ -156,8 +131,8 @@ void paje_create_container(struct paje_trace *trace, const struct paje_record *r
 
 uint32_t paje_container(struct paje_trace *trace, struct str token)
 {
-    uint32_t id = index_get(&trace->container_aliases, token);
-    if (id != NO_ID || (id = index_get(&trace->container_names, token)) != NO_ID)
+    uint32_t id = paje_index_get(&trace->container_ids, BY_IDENTIFIER, token);
+    if (id != NO_ID || (id = paje_index_get(&trace->container_ids, BY_NAME, token)) != NO_ID)
         return id;
     if (str_is(token, "/")) /* what the original Pajé also calls the root */
         return ROOT_CONTAINER;
@@ -186,7 +161,8 @@ struct paje_trace paje_trace_new(struct builder *builder, struct window window)
                                                        .next_sibling = NO_ID,
                                                        .thread = ROOT,
                                                        .end = STILL_ALIVE});
-    index_set(&trace.container_aliases, STR("0"), ROOT_CONTAINER);
+    static const char root[sizeof(uint64_t)] = "0";
+    paje_index_set(&trace.container_ids, BY_IDENTIFIER, str_of(root), ROOT_CONTAINER);
     return trace;
 }
 
@@ -195,11 +171,8 @@ void paje_trace_free(struct paje_trace *trace)
     free(trace->types.at);
     free(trace->values.at);
     free(trace->containers.at);
-    index_free(&trace->type_aliases);
-    index_free(&trace->type_names);
-    index_free(&trace->container_aliases);
-    index_free(&trace->container_names);
-    index_free(&trace->value_aliases);
+    paje_index_free(&trace->type_ids);
+    paje_index_free(&trace->container_ids);
+    paje_index_free(&trace->value_ids);
     id_map_free(&trace->namesakes);
-    free(trace->scratch.at);
 }

@@ -11,11 +11,8 @@
 #define ROOT_CONTAINER 0
 #define STILL_ALIVE INT64_MAX
 
-/* Finds things by their identifier: the alias, or failing that the name. */
-struct paje_index {
-    struct interner keys;
-    VEC(uint32_t) ids; /* by key */
-};
+/* The scopes of the indexes of types and containers. An alias goes before a name. */
+enum { BY_IDENTIFIER, BY_NAME };
 
 struct paje_type {
     const char *name;
@@ -44,10 +41,9 @@ struct paje_trace {
     VEC(struct paje_type) types;
     VEC(struct paje_value) values;
     VEC(struct paje_container) containers;
-    struct paje_index type_aliases, type_names, container_aliases, container_names;
-    struct paje_index value_aliases; /* the key starts with the type's id */
-    struct id_map namesakes;         /* how many containers have a name, by its address */
-    struct strbuf scratch;
+    struct paje_index type_ids, container_ids;
+    struct paje_index value_ids; /* by identifier, in the scope of their type */
+    struct id_map namesakes;     /* how many containers have a name, by its address */
 };
 
 /* A line about one type in one container, with those two looked up. */
@@ -63,8 +59,8 @@ void paje_trace_free(struct paje_trace *trace);
 void paje_define_type(struct paje_trace *trace, const struct paje_record *record);
 /* A type that was never defined is its own name. */
 uint32_t paje_type(struct paje_trace *trace, struct str token);
-/* The name of the type with this alias, or "". */
-const char *paje_type_named_by(const struct paje_trace *trace, const char *alias);
+/* The name of the type that a short text finds in a scope, or "". */
+const char *paje_type_name(struct paje_trace *trace, uint32_t scope, const char *text);
 
 void paje_define_value(struct paje_trace *trace, const struct paje_record *record);
 /* NO_ID if the type has no such value yet. */
@@ -77,6 +73,3 @@ void paje_create_container(struct paje_trace *trace, const struct paje_record *r
 uint32_t paje_container(struct paje_trace *trace, struct str token);
 /* Its name, with its id if another container has that name. For use when all are known. */
 const char *paje_container_label(struct paje_trace *trace, uint32_t container);
-
-/* A key of two ids and a text, valid until the next call on the trace. */
-struct str paje_key(struct paje_trace *trace, uint32_t first, uint32_t second, struct str text);
