@@ -155,8 +155,10 @@ static void add_setting(struct jfr_recording *recording, const struct jfr_record
     const struct jfr_type *owner =
         jfr_type_with_id(&recording->chunk.schema, (uint64_t)jfr_number(event, F_ID));
     const struct jfr_event_kind *kind = owner ? kind_named(owner->name) : NULL;
-    if (owner)
-        jfr_facts_add_setting(recording, event, owner, kind ? kind->source : JFR_SOURCE_COUNT);
+    if (recording->chunk.from_async_profiler)
+        jfr_facts_add_setting(recording, event, JFR_ASYNC_PROFILER);
+    else if (kind && kind->source != JFR_SOURCE_COUNT)
+        jfr_facts_add_setting(recording, event, kind->name);
 }
 
 /* The event's other fields hold the command line, and with it system properties. */

@@ -40,21 +40,18 @@ static const char *find_among(struct str name, const char *const *names)
 
 /* Only the settings that bear on a metric's meaning are kept. Others may hold any text. */
 void jfr_facts_add_setting(struct jfr_recording *recording, const struct jfr_record *event,
-                           const struct jfr_type *owner, enum jfr_source source)
+                           const char *owner)
 {
     static const char *const of_jvm[] = {"period", "threshold", "throttle", NULL};
     static const char *const of_async[] = {"version", "event", "engine",    "interval", "wall",
                                            "alloc",   "lock",  "nativemem", NULL};
     struct jfr_chunk *chunk = &recording->chunk;
-    bool async = chunk->from_async_profiler;
-    const char *name = find_among(jfr_text(chunk, event, F_NAME), async ? of_async : of_jvm);
-    if (!name || (!async && source == JFR_SOURCE_COUNT) ||
-        recording->facts.settings.keys.count >= MOST_SETTINGS)
+    const char *name =
+        find_among(jfr_text(chunk, event, F_NAME), chunk->from_async_profiler ? of_async : of_jvm);
+    if (!name || recording->facts.settings.keys.count >= MOST_SETTINGS)
         return;
     struct strbuf setting = {0};
-    strbuf_putc(&setting, (char)(async ? JFR_SOURCE_COUNT : source));
-    strbuf_add(&setting, async ? STR("async-profiler") : owner->name);
-    strbuf_printf(&setting, " %s=", name);
+    strbuf_printf(&setting, "%s %s=", owner, name);
     strbuf_add(&setting, jfr_text(chunk, event, F_VALUE));
     intern(&recording->facts.settings, strbuf_str(&setting));
     free(setting.at);
@@ -71,9 +68,9 @@ static void add_header_fields(struct jfr_recording *recording)
         builder_meta(builder, STR("start"), str_of(date));
     builder_meta(builder, STR("duration"), str_of(format_value(facts->duration, UNIT_NS).text));
     for (size_t i = 0; i < facts->settings.keys.count; i++) {
-        size_t source = (uint8_t)facts->settings.keys.at[i].ptr[0];
-        struct str value = str_after(facts->settings.keys.at[i], 1), key = str_cut(&value, '=');
-        if (source == JFR_SOURCE_COUNT || recording->sums[source].seen)
+        struct str value = facts->settings.keys.at[i], key = str_cut(&value, '='), words = key;
+        struct str owner = str_cut(&words, ' ');
+        if (str_is(owner, JFR_ASYNC_PROFILER) || intern_find(&facts->event_types, owner) != NO_ID)
             builder_meta(builder, key, value);
     }
 }

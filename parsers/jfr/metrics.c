@@ -160,7 +160,7 @@ static void note_truncation(struct jfr_recording *recording)
             continue;
         builder_note(recording->builder,
                      "%s of %s stacks in '%s' lost their outer callers, and are under [truncated "
-                     "stacks]. Raise the depth with -XX:FlightRecorderOptions=stackdepth=1024.",
+                     "stacks]. Raise the depth with -XX:FlightRecorderOptions=stackdepth=N.",
                      format_count(sums->truncated).text, format_count(sums->counted).text,
                      metrics[source].name);
         return;

@@ -66,7 +66,7 @@ struct jfr_facts {
     int64_t lost_samples, lost_bytes;
     struct interner event_types;
     VEC(int64_t) event_counts; /* by type */
-    struct interner settings;  /* its source as a byte, then key=value */
+    struct interner settings;  /* "owner name=value" */
     bool async_samples;        /* async-profiler wrote some of the jdk.ExecutionSample events */
     bool tlab_only_chunk, batch_in_window;
 };
@@ -107,11 +107,13 @@ bool jfr_add_metrics(struct jfr_recording *recording);
 
 /* facts.c */
 
+#define JFR_ASYNC_PROFILER "async-profiler"
+
 /* Takes stock of a chunk whose events have been read. */
 void jfr_facts_add_chunk(struct jfr_recording *recording);
-/* A jdk.ActiveSetting of an event type; `source` is JFR_SOURCE_COUNT if that feeds no metric. */
+/* A jdk.ActiveSetting. Its owner is an event type, or JFR_ASYNC_PROFILER. */
 void jfr_facts_add_setting(struct jfr_recording *recording, const struct jfr_record *event,
-                           const struct jfr_type *owner, enum jfr_source source);
+                           const char *owner);
 /* Adds the header fields and counts, and warns of what the JVM lost. */
 void jfr_facts_finish(struct jfr_recording *recording);
 /* Says that no event makes a metric, and which events there are. */

@@ -18,7 +18,21 @@ struct jfr_call {
 struct caller {
     const struct jfr_call *call;
     uint32_t node;
-    int64_t own;
+    int64_t duration; /* inside the window */
+};
+
+struct node_cost {
+    __int128 own; /* below 0 for a call whose callees overlap each other */
+    int64_t calls;
+};
+
+struct nester {
+    struct jfr_recording *recording;
+    uint32_t metric;
+    VEC(struct caller) open;
+    VEC(struct node_cost) costs; /* by node */
+    int64_t overlaps;
+    __int128 overlapping_time;
 };
 
 /* In joined files, two JVMs may use the same thread ids and the same ticks. */
@@ -105,51 +119,64 @@ static int compare_calls(const void *left, const void *right)
     return a->end != b->end ? COMPARE(b->end, a->end) : COMPARE(b->order, a->order);
 }
 
-static bool encloses(const struct jfr_call *outer, const struct jfr_call *inner)
+static void close_callers(struct nester *nester, const struct jfr_call *next)
 {
-    return inner && inner->lane == outer->lane && inner->end <= outer->end;
+    for (; nester->open.count; nester->open.count--) {
+        const struct caller *top = &VEC_LAST(nester->open);
+        if (top->call->lane != next->lane)
+            continue;
+        if (next->end <= top->call->end)
+            return;
+        if (next->start < top->call->end) {
+            nester->overlaps++;
+            nester->overlapping_time += top->duration;
+        }
+    }
 }
 
-/* Counts a call in its function's spread, and takes its time from its caller, if it has one. */
-static struct caller begin_call(struct jfr_recording *recording, uint32_t metric,
-                                const struct jfr_call *call, struct caller *caller)
+static void open_call(struct nester *nester, const struct jfr_call *call)
 {
-    struct builder *builder = recording->builder;
+    struct builder *builder = nester->recording->builder;
     int64_t start = call->start, end = call->end;
-    window_clip(recording->window, &start, &end);
+    window_clip(nester->recording->window, &start, &end);
     uint32_t node = call->node, frame = builder_frame_of(builder, node);
-    builder_time_call(builder, metric, frame, call->thread, start, end - start);
-    if (caller) {
-        caller->own = MAX(caller->own - (end - start), 0);
+    builder_time_call(builder, nester->metric, frame, call->thread, start, end - start);
+    if (nester->open.count) {
+        uint32_t caller = VEC_LAST(nester->open).node;
+        nester->costs.at[caller].own -= end - start;
         if (!call->has_stack)
-            node = builder_child(builder, caller->node, frame);
+            node = builder_child(builder, caller, frame);
     }
-    return (struct caller){call, node, end - start};
+    VEC_EXTEND(nester->costs, (size_t)node + 1);
+    nester->costs.at[node].own += end - start;
+    nester->costs.at[node].calls++;
+    VEC_PUSH(nester->open, (struct caller){call, node, end - start});
 }
 
 void jfr_trace_finish(struct jfr_recording *recording, uint32_t metric)
 {
+    struct builder *builder = recording->builder;
     struct jfr_trace *trace = &recording->trace;
+    struct nester nester = {.recording = recording, .metric = metric};
     VEC_SORT(trace->calls, compare_calls);
-    VEC(struct caller) open = {0};
-    int64_t overlaps = 0;
-    for (size_t i = 0; i <= trace->calls.count && !recording->chunk.diag->failed; i++) {
-        const struct jfr_call *call = i < trace->calls.count ? &trace->calls.at[i] : NULL;
-        while (open.count && !encloses(VEC_LAST(open).call, call)) {
-            struct caller done = open.at[--open.count];
-            overlaps += call && call->lane == done.call->lane && call->start < done.call->end;
-            builder_add_calls(recording->builder, done.node, metric, done.own, 1);
-        }
-        if (call) {
-            struct caller begun =
-                begin_call(recording, metric, call, open.count ? &VEC_LAST(open) : NULL);
-            VEC_PUSH(open, begun);
-        }
+    for (size_t i = 0; i < trace->calls.count && !builder->diag->failed; i++) {
+        close_callers(&nester, &trace->calls.at[i]);
+        open_call(&nester, &trace->calls.at[i]);
     }
-    free(open.at);
-    if (overlaps)
-        diag_warn(recording->chunk.diag,
-                  "traced calls overlap on one thread without nesting, so some time counts twice "
-                  "(%s)",
-                  format_count(overlaps).text);
+    for (uint32_t node = 0; node < nester.costs.count; node++) {
+        const struct node_cost *cost = &nester.costs.at[node];
+        if (cost->own > INT64_MAX)
+            diag_fail(builder->diag, "a sum of 'method-time' passes the limit of 2^63");
+        else if (cost->calls)
+            builder_add_calls(builder, node, metric, (int64_t)MAX(cost->own, 0), cost->calls);
+    }
+    /* async-profiler works out a start after the call ends, so it may fall behind a callee's. */
+    if (nester.overlaps)
+        builder_note(builder,
+                     "Some traced calls (%s, lasting %s) overlap another without nesting. Their "
+                     "time may count twice, or as the self of the wrong method.",
+                     format_count(nester.overlaps).text,
+                     format_value((int64_t)MIN(nester.overlapping_time, INT64_MAX), UNIT_NS).text);
+    free(nester.open.at);
+    free(nester.costs.at);
 }

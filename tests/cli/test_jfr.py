@@ -228,9 +228,10 @@ class Metrics(JfrCase):
         chunk.add("jdk.InitialSystemProperty", key="SECRET.key", value="SECRET")
         chunk.add("jdk.JVMInformation", jvmVersion="VM 21, built on SECRET",
                   jvmArguments="-Dkey=SECRET")
-        for name, value in (("period", "20 ms"), ("filter", "SECRET")):
-            chunk.add("jdk.ActiveSetting", id=chunk.ids["jdk.ExecutionSample"], name=name,
-                      value=value)
+        for kind, name, value in (("jdk.ExecutionSample", "period", "20 ms"),
+                                  ("jdk.ExecutionSample", "filter", "SECRET"),
+                                  ("jdk.ThreadPark", "threshold", "SECRET")):
+            chunk.add("jdk.ActiveSetting", id=chunk.ids[kind], name=name, value=value)
         self.proftree("import", self.saved(chunk), "--db", "store")
         self.assertNotIn(b"SECRET", (self.scratch / "store").read_bytes())
         shown = self.text("info", "store")
@@ -280,9 +281,9 @@ class Methods(JfrCase):
         chunk = self.call(self.call(Chunk(), "g", 10, 50), "f", 10, 50)
         self.assertEqual(self.outline(self.saved(chunk)), [(0, "A.f", 40), (1, "A.g", 40)])
 
-    def test_calls_that_overlap_are_a_warning(self):
-        self.warned(self.saved(self.call(self.call(Chunk(), "f", 0, 20), "g", 10, 30)),
-                    "overlap on one thread without nesting")
+    def test_calls_that_overlap_are_noted(self):
+        self.noted(self.saved(self.call(self.call(Chunk(), "f", 0, 20), "g", 10, 30)),
+                   saying=r"\(1, lasting 20 ns\) overlap another without nesting")
 
     def test_async_profiler_has_the_method_on_the_stack(self):
         chunk = Chunk(async_profiler=True).add("jdk.MethodTrace", stack("main", "f"), duration=9)
