@@ -55,7 +55,7 @@ static bool load_metadata(struct jfr_chunk *chunk)
     return true;
 }
 
-static uint32_t add_entry(struct jfr_chunk *chunk, const uint8_t *at, const struct jfr_type *type)
+uint32_t jfr_add_entry(struct jfr_chunk *chunk, const uint8_t *at, const struct jfr_type *type)
 {
     VEC_PUSH(chunk->entries, (struct jfr_entry){at, type});
     return (uint32_t)chunk->entries.count - 1;
@@ -73,7 +73,7 @@ static void index_pool(struct jfr_chunk *chunk, struct jfr_cursor *body)
     for (struct jfr_record unused; left && !body->bad; left--) {
         uint32_t *entry = id_map_at(&type->pool, jfr_varint(body));
         if (*entry == NO_ID)
-            *entry = add_entry(chunk, body->at, type);
+            *entry = jfr_add_entry(chunk, body->at, type);
         else
             chunk->entries.at[*entry].at = MIN(chunk->entries.at[*entry].at, body->at);
         jfr_read(body, type, &unused);
@@ -134,17 +134,6 @@ void jfr_chunk_free(struct jfr_chunk *chunk)
     jfr_schema_free(&chunk->schema);
     free(chunk->entries.at);
     free(chunk->text.at);
-}
-
-uint32_t jfr_entry_of(struct jfr_chunk *chunk, const struct jfr_record *record, enum jfr_slot slot)
-{
-    const struct jfr_field *field = record->type->slot[slot];
-    if (!field || !field->type || field->is_array)
-        return NO_ID;
-    if (field->shape == JFR_KEY)
-        return id_map_get(&field->type->pool, record->value[slot].bits);
-    bool in_place = field->shape == JFR_STRUCT || field->shape == JFR_STRING;
-    return in_place ? add_entry(chunk, record->value[slot].at, field->type) : NO_ID;
 }
 
 void jfr_read_entry(const struct jfr_chunk *chunk, uint32_t entry, struct jfr_record *record)

@@ -62,8 +62,22 @@ static inline bool jfr_open_record(const struct jfr_chunk *chunk, const uint8_t 
     return true;
 }
 
+/* Numbers a value that lies in the chunk, whether in a pool or in place. */
+uint32_t jfr_add_entry(struct jfr_chunk *chunk, const uint8_t *at, const struct jfr_type *type);
+
 /* The entry that a field refers to, or NO_ID. Sound files too use keys that are in no pool. */
-uint32_t jfr_entry_of(struct jfr_chunk *chunk, const struct jfr_record *record, enum jfr_slot slot);
+static inline uint32_t jfr_entry_of(struct jfr_chunk *chunk, const struct jfr_record *record,
+                                    enum jfr_slot slot)
+{
+    const struct jfr_field *field = record->type->slot[slot];
+    if (!field || !field->type || field->is_array)
+        return NO_ID;
+    if (field->shape == JFR_KEY)
+        return id_map_get(&field->type->pool, record->value[slot].bits);
+    bool in_place = field->shape == JFR_STRUCT || field->shape == JFR_STRING;
+    return in_place ? jfr_add_entry(chunk, record->value[slot].at, field->type) : NO_ID;
+}
+
 /* Decodes an entry. NO_ID gives a record with no fields. */
 void jfr_read_entry(const struct jfr_chunk *chunk, uint32_t entry, struct jfr_record *record);
 /*

@@ -6,18 +6,31 @@
 
 enum { REPLACEMENT = 0xFFFD };
 
-/* Stacks are most of a file, so this counts the bytes that end a number eight at a time. */
+/*
+ * Stacks are most of a file, so this counts the bytes that end a number eight at a time. It stops
+ * short of a number of nine bytes, whose last does not show that it is the end.
+ */
+static uint64_t skip_words(struct jfr_cursor *cursor, uint64_t count)
+{
+    const uint8_t *at = cursor->at;
+    unsigned begun = 0; /* the bytes before `at` of a number that has not ended */
+    for (; count >= 8 && cursor->end - at >= 8; at += 8) {
+        uint64_t word;
+        memcpy(&word, at, sizeof word);
+        uint64_t ends = ~le64toh(word) & 0x8080808080808080u;
+        if (!ends || begun + (unsigned)__builtin_ctzll(ends) / 8 >= 8)
+            break;
+        count -= (ends >> 7) * 0x0101010101010101u >> 56;
+        begun = (unsigned)__builtin_clzll(ends) / 8;
+    }
+    cursor->at = at - begun;
+    return count;
+}
+
 void jfr_skip_varints(struct jfr_cursor *cursor, uint64_t count)
 {
     struct jfr_cursor local = *cursor;
-    while (count >= 8 && !local.bad) {
-        uint64_t word;
-        memcpy(&word, local.at, sizeof word);
-        uint64_t ends = ~le64toh(word) & 0x8080808080808080u;
-        count -= ends ? (ends >> 7) * 0x0101010101010101u >> 56 : 1;
-        jfr_advance(&local, ends ? 8 - (unsigned)__builtin_clzll(ends) / 8 : 9);
-    }
-    for (; count && !local.bad; count--)
+    for (; !local.bad && (count = skip_words(&local, count)); count--)
         jfr_varint(&local);
     *cursor = local;
 }
