@@ -219,7 +219,7 @@ static void read_event(struct jfr_recording *recording, struct jfr_type *type,
 {
     if (!type->events++)
         meet_type(recording, type);
-    if (!type->kind)
+    if (!type->kind || recording->chunk.diag->failed)
         return;
     struct jfr_record event;
     jfr_read(&body, type, &event);

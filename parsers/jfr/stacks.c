@@ -175,8 +175,8 @@ static enum frame_type read_frames(struct jfr_stacks *stacks, const struct jfr_f
                   format_count(MAX_STACK_DEPTH).text);
         return leaf_type;
     }
+    struct jfr_record frame = {0};
     for (size_t i = 0; i < count; i++) {
-        struct jfr_record frame;
         if (frames->shape == JFR_KEY)
             jfr_read_entry(chunk, id_map_get(&frames->type->pool, jfr_varint(&cursor)), &frame);
         else

@@ -426,7 +426,8 @@ class Damage(JfrCase):
             chunk = Chunk()
             chunk.events = events
             self.check(chunk, saying)
-        self.check(Chunk({"jdk.ThreadPark": COMMON}).add("jdk.ThreadPark"), "lack the field")
+        for kind in ("jdk.ThreadPark", "jdk.MethodTrace"):
+            self.check(Chunk({kind: COMMON}).add(kind), f"{kind} events lack the field")
 
     def test_events_of_an_undeclared_type_are_skipped(self):
         chunk = Chunk().sample("f")
