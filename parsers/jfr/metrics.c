@@ -8,8 +8,7 @@ static const struct source_metric {
     const char *about;
     const char *awake; /* the name of its part that leaves out sleeping threads */
 } metrics[JFR_SOURCE_COUNT] = {
-    [SOURCE_SAMPLES] = {"samples", UNIT_COUNT, true,
-                        "samples of threads that were running Java code; not CPU time",
+    [SOURCE_SAMPLES] = {"samples", UNIT_COUNT, true, "threads seen running Java code; not CPU time",
                         "samples-awake"},
     [SOURCE_CPU_TIME] = {"cpu-time", UNIT_NS, false, "CPU time, sampled", NULL},
     [SOURCE_WALL] = {"wall", UNIT_COUNT, true, "wall-clock samples of threads, running or not",
@@ -83,8 +82,8 @@ static void add_sums(struct builder *builder, const struct jfr_sums *sums, uint3
 static void add_cpu_time_samples(struct builder *builder, const struct jfr_sums *sums,
                                  uint32_t cpu_time)
 {
-    uint32_t metric =
-        add_metric(builder, "cpu-time-samples", UNIT_COUNT, "the samples behind cpu-time");
+    uint32_t metric = add_metric(builder, "cpu-time-samples", UNIT_COUNT,
+                                 "the samples behind cpu-time, with frame types");
     builder_set_samples(builder, metric, metric);
     builder_set_samples(builder, cpu_time, metric);
     for (size_t i = 0; i < sums->all.count; i++)

@@ -135,6 +135,14 @@ class Layout(JfrCase):
                                                      for key in reversed(keys)]})
         self.assertEqual(self.outline(self.saved(chunk)), [(i, f"A.f{i}", 1) for i in range(5)])
 
+    def test_numbers_of_every_length_are_skipped_at_every_alignment(self):
+        chunk = Chunk({"jdk.ThreadPark": "x:long[] duration:long@TICKS " + COMMON})
+        for before in range(9):
+            for bits in range(0, 64, 7):
+                chunk.add("jdk.ThreadPark", stack("f"), duration=1,
+                          x=[1] * before + [2**bits, -1, 2**56, 300] + [1] * 9)
+        self.assertEqual(self.selfs(self.saved(chunk), "--strict"), {"A.f": 9 * 10})
+
     def test_the_first_of_two_entries_with_one_key_counts_and_a_pool_may_be_empty(self):
         chunk = Chunk().sample("first")
         later = {"Symbol": {string("second"): chunk.pools["Symbol"][string("first")]}, "State": {}}
@@ -201,8 +209,8 @@ class Metrics(JfrCase):
                                       "Native"), 1):
             chunk.sample("main", ("f", kind), times=times)
         row = self.functions(self.saved(chunk), "--frame-types")["A.f"]
-        self.assertEqual(row["frame_types"],
-                         {"interpreted": 1, "compiled": 5, "inlined": 4, "native": 5})
+        self.assertEqual([row[kind] for kind in ("interpreted", "compiled", "inlined", "native")],
+                         [1, 2 + 3, 4, 5])
 
     def test_a_frame_of_no_known_type_is_noted(self):
         self.noted(self.saved(Chunk().sample(("f", "Dreamt"))), saying="count as native")
