@@ -1,0 +1,276 @@
+/* Reads events and files each under its track. An event's keys come in any order. */
+#include "chrome_trace/trace.h"
+
+struct event_fields {
+    char phase;
+    int64_t time, duration, cpu_duration, weight;
+    struct strbuf name, pid, tid, id, stack;
+    struct strbuf given_name; /* args.name */
+    bool has_average;         /* args has the "avg ms" of clang's summaries */
+    bool has_data;
+    struct v8_profile data; /* what args.data has of a V8 profile */
+    struct strbuf key;
+};
+
+static void read_data(struct trace *trace, struct json *json, struct event_fields *event)
+{
+    event->has_data = true;
+    for (struct str key; json_key(json, &key);) {
+        if (str_is(key, "cpuProfile")) {
+            if (json_enter_if(json, JSON_OBJECT))
+                v8_read(json, &event->data, &trace->definitions);
+        } else if (!v8_read_clock(json, key, &event->data)) {
+            json_skip(json);
+        }
+    }
+}
+
+static void read_args(struct trace *trace, struct json *json, struct event_fields *event)
+{
+    for (struct str key; json_key(json, &key);) {
+        event->has_average |= str_equal(key, STR("avg ms"));
+        if (str_equal(key, STR("data"))) {
+            if (json_enter_if(json, JSON_OBJECT))
+                read_data(trace, json, event);
+        } else if (str_equal(key, STR("name")) && json_peek(json) >= JSON_STRING) {
+            json_copy(json, &event->given_name);
+        } else {
+            json_skip(json);
+        }
+    }
+}
+
+static void read_field(struct trace *trace, struct json *json, struct str key,
+                       struct event_fields *event)
+{
+    if (str_equal(key, STR("ph"))) {
+        struct str phase = json_text(json);
+        event->phase = (char)(phase.len == 1 ? phase.ptr[0] : '\0');
+    } else if (str_equal(key, STR("ts"))) {
+        event->time = json_scaled(json, 3);
+    } else if (str_equal(key, STR("pid"))) {
+        json_copy(json, &event->pid);
+    } else if (str_equal(key, STR("tid"))) {
+        json_copy(json, &event->tid);
+    } else if (str_equal(key, STR("name"))) {
+        json_copy(json, &event->name);
+    } else if (str_equal(key, STR("dur"))) {
+        event->duration = json_scaled(json, 3);
+    } else if (str_equal(key, STR("tdur"))) {
+        event->cpu_duration = json_scaled(json, 3);
+    } else if (str_equal(key, STR("args"))) {
+        if (json_enter_if(json, JSON_OBJECT))
+            read_args(trace, json, event);
+    } else if (str_equal(key, STR("sf"))) {
+        json_copy(json, &event->stack);
+    } else if (str_equal(key, STR("weight"))) {
+        event->weight = json_scaled(json, 0);
+    } else if (str_equal(key, STR("id")) && json_peek(json) >= JSON_STRING) {
+        json_copy(json, &event->id);
+    } else {
+        json_skip(json);
+    }
+}
+
+static uint32_t process_of(struct trace *trace, const struct event_fields *event)
+{
+    uint32_t process = intern(&trace->pids, strbuf_str(&event->pid));
+    VEC_EXTEND(trace->process_names, (size_t)process + 1);
+    return process;
+}
+
+static struct str key_in_process(struct event_fields *event, const struct strbuf *id)
+{
+    event->key.count = 0;
+    strbuf_add(&event->key, (struct str){strbuf_text(&event->pid), event->pid.count + 1});
+    strbuf_add(&event->key, strbuf_str(id));
+    return strbuf_str(&event->key);
+}
+
+/* uftrace leaves the tid off for the main thread, whose id is the process's. */
+static struct track *track_of(struct trace *trace, struct event_fields *event)
+{
+    struct str key = key_in_process(event, event->tid.count ? &event->tid : &event->pid);
+    uint32_t track = intern(&trace->track_keys, key);
+    if (track == trace->tracks.count)
+        VEC_PUSH(trace->tracks, (struct track){.process = process_of(trace, event)});
+    return &trace->tracks.at[track];
+}
+
+/* The track of an event that must have a time, or NULL. */
+static struct track *timed_track(struct trace *trace, struct event_fields *event)
+{
+    if (event->time == UNKNOWN) {
+        diag_tally(trace->builder->diag, "skipped events with no \"ts\"");
+        return NULL;
+    }
+    trace->origin = MIN(trace->origin, event->time);
+    struct track *track = track_of(trace, event);
+    if (++track->events == INT32_MAX)
+        diag_fail(trace->builder->diag, "a thread has more than the limit of 2^31 events");
+    return track;
+}
+
+static uint32_t frame_of(struct trace *trace, const struct event_fields *event)
+{
+    return event->name.count ? builder_function(trace->builder, strbuf_str(&event->name))
+                             : builder_marker(trace->builder, "[unnamed]");
+}
+
+static void add_mark(struct trace *trace, struct event_fields *event)
+{
+    struct track *track = timed_track(trace, event);
+    bool is_end = event->phase == 'E';
+    if (track)
+        VEC_PUSH(track->marks,
+                 (struct mark){event->time,
+                               is_end && !event->name.count ? NO_ID : frame_of(trace, event),
+                               track->events & INT32_MAX, is_end});
+}
+
+static void add_slice(struct trace *trace, struct event_fields *event)
+{
+    if (event->has_average && str_starts(strbuf_str(&event->name), STR("Total "))) {
+        trace->counts.summaries++;
+        return;
+    }
+    struct track *track = timed_track(trace, event);
+    if (!track)
+        return;
+    int64_t duration = event->duration, end;
+    /* Chrome leaves the length off a slice that had not ended, and Perfetto writes -1. */
+    if (duration == UNKNOWN || duration == -1000) {
+        trace->counts.unfinished++;
+        duration = MAX(event->cpu_duration, 0);
+    }
+    if (duration < 0)
+        diag_fail(trace->builder->diag, "a slice has a negative \"dur\"");
+    else if (__builtin_add_overflow(event->time, duration, &end))
+        diag_fail(trace->builder->diag, "a slice ends past the limit of 2^63 ns");
+    else
+        VEC_PUSH(track->spans,
+                 (struct span){event->time, end, frame_of(trace, event), track->events});
+}
+
+static void add_name(struct trace *trace, struct event_fields *event)
+{
+    char **name;
+    if (str_is(strbuf_str(&event->name), "thread_name")) {
+        name = &track_of(trace, event)->name;
+    } else if (str_is(strbuf_str(&event->name), "process_name")) {
+        uint32_t process = process_of(trace, event);
+        name = &trace->process_names.at[process];
+    } else {
+        return;
+    }
+    if (event->given_name.count) {
+        free(*name);
+        *name = strbuf_take(&event->given_name);
+    }
+}
+
+static void add_sample(struct trace *trace, struct event_fields *event)
+{
+    struct track *track = timed_track(trace, event);
+    uint32_t stack = event->stack.count ? trace_stack(trace, strbuf_str(&event->stack)) : NO_ID;
+    if (track)
+        VEC_PUSH(track->samples,
+                 (struct stack_sample){event->time, event->weight == UNKNOWN ? 1 : event->weight,
+                                       stack, track->events});
+}
+
+/* Chunks come from the profiler's own thread, so only the pid and id say whose they are. */
+static void add_profile_part(struct trace *trace, struct event_fields *event)
+{
+    struct str name = strbuf_str(&event->name);
+    bool whole = str_is(name, "CpuProfile"), starts = whole || str_is(name, "Profile");
+    if (!starts && (event->phase != 'P' || !str_is(name, "ProfileChunk")))
+        return;
+    if (whole ? !event->data.nodes.count : event->phase != 'P')
+        return;
+    if (whole)
+        strbuf_printf(&event->id, " %zu", trace->parts.count);
+    uint32_t track = (uint32_t)(track_of(trace, event) - trace->tracks.at);
+    uint32_t profile = intern(&trace->profile_keys, key_in_process(event, &event->id));
+    struct profile_part part = {profile, track,      event->time, trace->parts.count,
+                                starts,  event->data};
+    VEC_PUSH(trace->parts, part);
+    event->data = V8_EMPTY;
+}
+
+static void add_event(struct trace *trace, struct event_fields *event)
+{
+    trace->counts.events += event->phase != '\0';
+    switch (event->phase) {
+    case 'B':
+    case 'E':
+        add_mark(trace, event);
+        break;
+    case 'X':
+        add_slice(trace, event);
+        break;
+    case 'M':
+        add_name(trace, event);
+        break;
+    case 'b':
+    case 'S':
+        trace->counts.async++;
+        break;
+    case 'i':
+    case 'I':
+    case 'C':
+        if (event->time != UNKNOWN)
+            trace->origin = MIN(trace->origin, event->time);
+        break;
+    case 'P':
+        if (event->stack.count)
+            add_sample(trace, event);
+        break;
+    case '\0':
+        /* An empty object is how many writers close the list after a comma. */
+        if (event->name.count || event->time != UNKNOWN)
+            diag_tally(trace->builder->diag, "skipped events with no one-letter \"ph\"");
+        break;
+    default:
+        break;
+    }
+    if (event->phase == 'P' || event->has_data)
+        add_profile_part(trace, event);
+}
+
+static void read_list(struct trace *trace, struct json *json,
+                      void (*add)(struct trace *, struct event_fields *))
+{
+    struct event_fields event = {.data = V8_EMPTY};
+    struct strbuf *const texts[] = {&event.name,  &event.pid,        &event.tid, &event.id,
+                                    &event.stack, &event.given_name, &event.key};
+    while (json_item(json)) {
+        if (!json_object(json))
+            continue;
+        uint64_t offset = json->in->diag->offset;
+        event.time = event.duration = event.cpu_duration = event.weight = UNKNOWN;
+        event.phase = '\0';
+        event.has_average = event.has_data = false;
+        for (size_t i = 0; i < COUNT_OF(texts); i++)
+            texts[i]->count = 0;
+        for (struct str key; json_key(json, &key);)
+            read_field(trace, json, key, &event);
+        json->in->diag->offset = offset;
+        if (!json->cut)
+            add(trace, &event);
+        if (event.has_data)
+            v8_free(&event.data);
+    }
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        free(texts[i]->at);
+}
+
+void trace_read_events(struct trace *trace, struct json *json)
+{
+    read_list(trace, json, add_event);
+}
+
+void trace_read_samples(struct trace *trace, struct json *json)
+{
+    read_list(trace, json, add_sample);
+}

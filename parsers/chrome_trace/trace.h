@@ -1,0 +1,81 @@
+/* trace.h - a Chrome trace between reading and building. Times are ns on the file's clock. */
+#pragma once
+
+#include "v8/v8.h"
+
+/* A B or an E event. Two of them take the 32 bytes that a span may. */
+struct mark {
+    int64_t time;
+    uint32_t frame; /* NO_ID for an end that names no slice */
+    uint32_t order : 31, is_end : 1;
+};
+
+/* A sample that names an entry of "stackFrames", as Hermes writes them. */
+struct stack_sample {
+    int64_t time, weight;
+    uint32_t stack, order;
+};
+
+struct stack_frame {
+    uint32_t parent, definition; /* either may be NO_ID */
+    bool listed, named_root;
+};
+
+/* What one pid and tid hold. */
+struct track {
+    uint32_t process;
+    char *name;
+    uint32_t node;   /* of its thread, once the trace is read */
+    uint32_t events; /* so far, to keep their order */
+    bool profiled;
+    VEC(struct span) spans;
+    VEC(struct mark) marks;
+    VEC(struct stack_sample) samples;
+};
+
+/* The content of one Profile, ProfileChunk or CpuProfile event. */
+struct profile_part {
+    uint32_t profile, track; /* the parts of one profile share its number */
+    int64_t time;
+    size_t order;
+    bool starts;
+    struct v8_profile content;
+};
+
+/* How often the trace has what the user should be told of. */
+struct trace_counts {
+    int64_t events, async, summaries, unfinished, unbegun, twins;
+};
+
+struct trace {
+    struct builder *builder;
+    struct window window;
+    bool cut;
+    int64_t origin; /* the earliest time seen */
+    struct trace_counts counts;
+
+    struct interner track_keys; /* pid NUL tid */
+    VEC(struct track) tracks;
+    struct interner pids;
+    VEC(char *) process_names;
+
+    struct interner profile_keys;
+    VEC(struct profile_part) parts;
+    struct interner stack_keys;
+    VEC(struct stack_frame) stacks;
+    struct definitions definitions;
+};
+
+/* events.c. Each reads an array or object that was just entered. */
+void trace_read_events(struct trace *trace, struct json *json);
+void trace_read_samples(struct trace *trace, struct json *json);
+
+/* slices.c */
+void trace_add_slices(struct trace *trace, struct track *track, uint32_t metric);
+
+/* samples.c */
+uint32_t trace_stack(struct trace *trace, struct str id);
+void trace_read_stack_frames(struct trace *trace, struct json *json);
+/* Leaves one part for each profile, and moves the origin to the earliest of them. */
+void trace_join_profiles(struct trace *trace);
+void trace_add_samples(struct trace *trace);
