@@ -53,11 +53,24 @@ struct spelling {
     bool doubtful;          /* 1,907 or 1.907: its one group may be a fraction */
 };
 
+/* The length of the pairs of digits in India's grouping, the ",23,45" of 1,23,45,678; or 0. */
+static size_t leading_pairs(struct str s)
+{
+    size_t at = 0;
+    while (at < s.len && s.ptr[at] == ',' && digit_run(str_after(s, at + 1)) == 2)
+        at += 3;
+    return at && at < s.len && s.ptr[at] == ',' && group_sign(str_after(s, at)) ? at : 0;
+}
+
 static struct spelling read_spelling(struct str s)
 {
     struct spelling spelling = {.whole_end = digit_run(s)};
     size_t first = spelling.whole_end, at = first;
     bool may_group = first >= 1 && first <= 3 && s.ptr[0] != '0';
+    if (may_group && first < 3) {
+        at += leading_pairs(str_after(s, at));
+        spelling.groups = at > first;
+    }
     for (size_t sign; may_group && (sign = group_sign(str_after(s, at))); at += sign + 3) {
         if (s.ptr[at] != s.ptr[first])
             break;
@@ -109,8 +122,38 @@ static bool take_exponent(struct str *text, struct printed_number *number)
     return true;
 }
 
+/* A quick way through the commonest texts, which are all one number: 12, 12.5 and 12,345. */
+static bool take_simple(struct str text, enum decimal_mark mark, struct printed_number *out)
+{
+    if (!text.len || text.len > MAX_DECIMALS || !is_digit(text.ptr[0]))
+        return false;
+    bool may_group = (mark == MARK_NONE || mark == MARK_POINT) && text.ptr[0] != '0';
+    struct printed_number number = {0};
+    size_t run = 0, commas = 0;
+    for (size_t i = 0; i < text.len; i++) {
+        size_t after = text.len - i - 1;
+        if (is_digit(text.ptr[i])) {
+            number.digits = number.digits * 10 + (text.ptr[i] - '0');
+            run++;
+        } else if (text.ptr[i] == ',' && may_group && after % 4 == 3 && run && run <= 3) {
+            commas++;
+            run = 0;
+        } else if (text.ptr[i] == '.' && run == i && (after == 1 || after == 2)) {
+            number.decimals = (int)after;
+        } else {
+            return false;
+        }
+    }
+    *out = number;
+    return !commas || run == 3;
+}
+
 enum number_status number_take(struct str *text, enum decimal_mark mark, struct printed_number *out)
 {
+    if (take_simple(*text, mark, out)) {
+        *text = str_after(*text, text->len);
+        return NUMBER_OK;
+    }
     struct str s = *text;
     number_skip_spaces(&s);
     struct spelling spelling = read_spelling(s);
@@ -162,5 +205,7 @@ bool number_scale(struct printed_number number, int64_t factor, int64_t *value, 
 
 double number_to_double(struct printed_number number)
 {
-    return (double)number.digits / pow(10, number.decimals);
+    static const double powers[] = {1, 10, 100};
+    bool few = number.decimals >= 0 && number.decimals < (int)COUNT_OF(powers);
+    return (double)number.digits / (few ? powers[number.decimals] : pow(10, number.decimals));
 }
