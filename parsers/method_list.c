@@ -6,49 +6,39 @@ static int compare_frames(const void *left, const void *right)
     return COMPARE(a->frame, b->frame);
 }
 
-static int64_t add_saturating(int64_t a, int64_t b)
-{
-    return a > INT64_MAX - b ? INT64_MAX : a + b;
-}
-
 /* Merges the rows of the function at `*next`, and steps past them. */
 static struct flat_row merge_overloads(const struct method_list *list, size_t *next, size_t column,
-                                       int64_t whole, struct diag *diag)
+                                       struct diag *diag)
 {
-    struct flat_row sum = {.frame = list->rows.at[*next].frame};
-    int64_t largest = 0;
-    bool callees = false;
-    for (; *next < list->rows.count && list->rows.at[*next].frame == sum.frame; ++*next) {
+    struct flat_row merged = {.frame = list->rows.at[*next].frame, .total = UNKNOWN};
+    double sum_of_totals = 0;
+    for (; *next < list->rows.count && list->rows.at[*next].frame == merged.frame; ++*next) {
         const struct printed_row *row = &list->rows.at[*next];
         struct printed_value value = row->values[column];
-        if (__builtin_add_overflow(sum.self, value.self, &sum.self) ||
-            __builtin_add_overflow(sum.calls, MAX(row->calls, 0), &sum.calls))
+        if (__builtin_add_overflow(merged.self, value.self, &merged.self) ||
+            __builtin_add_overflow(merged.calls, MAX(row->calls, 0), &merged.calls))
             diag_fail(diag, "a sum of rows passes the limit of 2^63");
-        sum.rounding = add_saturating(sum.rounding, value.rounding);
-        sum.total = value.total == UNKNOWN ? UNKNOWN : add_saturating(sum.total, value.total);
-        largest = MAX(largest, value.total);
-        callees |= value.total > value.self;
+        merged.rounding = MAX(merged.rounding, value.rounding);
+        merged.total = MAX(merged.total, value.total);
+        sum_of_totals += (double)value.total;
     }
-    if (sum.total > largest && callees) {
-        sum.total = MIN(sum.total, MAX(whole, largest));
-        sum.flags = NODE_ESTIMATED;
+    if (merged.total != UNKNOWN) {
+        merged.total = MAX(merged.total, merged.self);
+        merged.flags = sum_of_totals > (double)merged.total ? NODE_ESTIMATED : 0;
     }
-    return sum;
+    return merged;
 }
 
 static void add_column(const struct method_list *list, struct builder *builder, uint32_t metric,
                        size_t column)
 {
-    int64_t whole = 0;
-    for (size_t i = 0; i < list->rows.count; i++)
-        whole = add_saturating(whole, list->rows.at[i].values[column].self);
     for (size_t next = 0; next < list->rows.count;) {
-        struct flat_row row = merge_overloads(list, &next, column, whole, builder->diag);
+        struct flat_row row = merge_overloads(list, &next, column, builder->diag);
         builder_add_flat(builder, metric, row);
         if (row.flags)
             builder_note(builder,
-                         "The total of a method with overloads is the sum of theirs, which "
-                         "is too high where one calls another.");
+                         "A method with overloads has the total of the largest, as one may "
+                         "call another; the truth may be higher.");
     }
 }
 
