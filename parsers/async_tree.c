@@ -11,7 +11,7 @@
 #define GAP "(?:[ \\t]|\\xc2\\xa0)*+"
 #define SHARE                                                                                      \
     "\\d++(?:[.,]\\d++)?+" GAP "%" GAP "(\\d++(?:(?:[,.' "                                         \
-                                       "]|\\xc2\\xa0|\\xe2\\x80\\xaf)\\d{3}\\b)*+)"
+    "]|\\xc2\\xa0|\\xe2\\x80\\xaf)\\d{3}\\b)*+)"
 
 static const char row_text[] =
     "^[^0-9a-z[]*+\\[(\\d++)\\]" GAP SHARE GAP "self:" GAP SHARE GAP "(.*)";

@@ -7,8 +7,9 @@ enum { TAB_STOP = 8 };
 int64_t cell_indent_width(struct str indent)
 {
     int64_t width = 0;
-    for (; str_starts(indent, STR("        ")); indent = str_after(indent, TAB_STOP))
-        width += TAB_STOP;
+    /* Most indents are all spaces: each byte is then the same as the next. */
+    if (str_starts(indent, STR(" ")) && memcmp(indent.ptr, indent.ptr + 1, indent.len - 1) == 0)
+        return (int64_t)indent.len;
     while (indent.len) {
         uint32_t code;
         size_t length = (unsigned char)indent.ptr[0] < 0x80 ? 1 : utf8_decode(indent, &code);
@@ -27,6 +28,9 @@ int64_t cell_take_indent(struct str *text)
 
 struct str cell_trim(struct str text)
 {
+    if (text.len && text.ptr[0] > ' ' && text.ptr[text.len - 1] > ' ' &&
+        !((text.ptr[0] | text.ptr[text.len - 1]) & 0x80))
+        return text;
     number_skip_spaces(&text);
     while (str_ends(text = str_trim(text), STR("\u00a0")))
         text.len -= STR("\u00a0").len;
@@ -161,9 +165,11 @@ bool cell_costs(struct str total, struct str self, const struct cell_style *styl
 double cell_percent(struct str text)
 {
     struct printed_number number;
-    return text.len && number_take(&text, MARK_UNKNOWN, &number) == NUMBER_OK
-               ? number_to_double(number)
-               : -1;
+    if (!text.len)
+        return -1;
+    /* A percent is too small to have its digits grouped. */
+    enum decimal_mark mark = memchr(text.ptr, ',', text.len) ? MARK_COMMA : MARK_POINT;
+    return number_take(&text, mark, &number) == NUMBER_OK ? number_to_double(number) : -1;
 }
 
 bool cell_is_sum_row(struct str name, struct diag *diag)

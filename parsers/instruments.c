@@ -21,6 +21,7 @@ struct instruments_reader {
     struct printed_tree *tree;
     bool counts_allocations;
     struct printed_row previous;
+    int64_t function_indent; /* of the outermost open function, or INT64_MAX */
 };
 
 static bool is_header(const struct csv_row *row)
@@ -84,7 +85,7 @@ static bool consists_of(struct str text, const char *characters)
 }
 
 /* A process is "name (pid)". A thread is "name 0x1a2b", perhaps followed by "(name, pid: 12)". */
-static uint32_t frame_of(struct instruments_reader *reader, struct str text)
+static uint32_t thread_of(struct instruments_reader *reader, struct str text)
 {
     struct str name = str_find(text, STR(", pid: ")) ? cell_without_arguments(text) : text;
     const char *space = name.len ? memrchr(name.ptr, ' ', name.len) : NULL;
@@ -97,7 +98,18 @@ static uint32_t frame_of(struct instruments_reader *reader, struct str text)
                                          : id.ptr > space + 1 && consists_of(id, "0123456789"))
             return printed_thread(reader->tree, name, id);
     }
-    return builder_function(reader->builder, text);
+    return NO_ID;
+}
+
+static uint32_t frame_of(struct instruments_reader *reader, struct str name, int64_t indent)
+{
+    if (indent <= reader->function_indent) {
+        uint32_t thread = thread_of(reader, name);
+        reader->function_indent = thread == NO_ID ? indent : INT64_MAX;
+        if (thread != NO_ID)
+            return thread;
+    }
+    return builder_function(reader->builder, name);
 }
 
 /* Inverted, a row that is all self has its callers under it. */
@@ -125,7 +137,7 @@ static void read_row(struct instruments_reader *reader)
         return;
     if (shows_inversion(&reader->previous, &row))
         diag_fail(diag, "this tree is inverted; untick Invert Call Tree and copy it again");
-    row.frame = frame_of(reader, cell_trim(cells[NAME]));
+    row.frame = frame_of(reader, cell_trim(cells[NAME]), row.indent);
     printed_add(reader->tree, &row);
     reader->previous = row;
 }
@@ -140,7 +152,8 @@ static void instruments_parse(struct input *in, struct builder *builder,
     struct instruments_reader reader = {.builder = builder,
                                         .csv = csv,
                                         .style.find_scale = find_scale,
-                                        .previous.indent = INT64_MAX};
+                                        .previous.indent = INT64_MAX,
+                                        .function_indent = INT64_MAX};
     for (size_t i = 0; i < FIELD_COUNT; i++)
         reader.columns[i] = csv_column(&csv->header, titles[i]);
     csv->wide_column = reader.columns[NAME];

@@ -1,5 +1,7 @@
 #include "jprofiler/grammar.h"
 
+#include <ctype.h>
+
 #include "cells.h"
 
 /* Patterns work on bytes, so the wider characters are spelled out as UTF-8. */
@@ -15,35 +17,66 @@
 #define INDENT "^(?:\\{[a-z:]++\\}|<pre>)?+([^0-9a-z]*+)"
 #define KNOWN_WORD "(?:hot spot )?(?:inv|alloc|evt)\\."
 
-static const char node_text[] =
-    INDENT "(?:(" PERCENT ")" GAP "%" DASH ")?+" AMOUNT                         //
-           "(?:" GAP "[[(][^])]{1,40}+[])])*+"                                  //
-           "(?:" DASH "(" NUMBER ")" GAP "((?>" KNOWN_WORD "|[^\\s\\d]++))" GAP //
-           "|" SPACE "++)"                                                      //
-           "(?=[a-z_$<]|[\\xc3-\\xe1\\xe3-\\xff]|[^\\s\\d\\xe2-]\\S*[a-z])()";
+/* An average or a self time after the amount. Both follow from the other figures. */
+#define EXTRA "(?:" GAP "[[(][^])]{1,40}+[])]|" DASH NUMBER GAP UNIT "(?: self\\b)?+)"
+/* The word may be translated. No space need follow a known one: editors of HTML drop it. */
+#define COUNT DASH "(" NUMBER ")" GAP "((?>" KNOWN_WORD "|[^\\s\\d]++))" GAP
+/* Anything but a dash or a digit, which would mean that the figures go on. */
+#define NAME_STARTS "(?=[a-z_$<\\xc3-\\xe1\\xe3-\\xff]|[^\\s\\d\\xe2-]\\S*[a-z])()"
+
+static const char node_text[] = INDENT "(?:(" PERCENT ")" GAP "%" DASH ")?+" AMOUNT EXTRA
+                                       "{0,2}+(?:" COUNT "|" SPACE "++)" NAME_STARTS;
+/* The same groups for a row just as JProfiler writes it, which is matched three times as fast. */
+static const char plain_node_text[] =
+    "^( *+)(\\d++\\.\\d)% - (\\d[\\d,]*+) (µs|ms|s)(?: - (\\d[\\d,]*+) (inv\\.))?+ (?=[a-z])()";
 enum { NODE_INDENT = 1, NODE_PERCENT, NODE_AMOUNT, NODE_UNIT, NODE_COUNT, NODE_WORD, NODE_NAME };
 
+#define SPOT_AVERAGE "(?:" GAP "(?:" NUMBER GAP UNIT "|n/a))?+"
+#define SPOT_CALLS "(?:" GAP "(?:(" NUMBER ")|n/a))?+"
+
 /* It starts at the self time, as the name before that may hold anything. */
-static const char hot_spot_text[] = SPACE AMOUNT GAP "\\(" GAP "(" PERCENT ")" GAP "%" GAP "\\)" //
-                                                     "(?:" GAP "(?:" NUMBER GAP UNIT "|n/a))?+"  //
-                                                     "(?:" GAP "(?:(" NUMBER ")|n/a))?+" GAP "$";
+static const char hot_spot_text[] =
+    SPACE AMOUNT GAP "\\(" GAP "(" PERCENT ")" GAP "%" GAP "\\)" SPOT_AVERAGE SPOT_CALLS "$";
 enum { SPOT_AMOUNT = 1, SPOT_UNIT, SPOT_PERCENT, SPOT_COUNT };
 
-/* A line that starts as a row does; the rest may be on the next line. */
 static const char opening_text[] = INDENT PERCENT GAP "%" GAP "(?:$|" DASH "(?:$|\\d))";
-/* What only a row has, anywhere in a line. */
 static const char fragment_text[] = "%" DASH "-?\\d|\\d" SPACE KNOWN_WORD "|\\(\\d++ %\\)";
 
-void jprofiler_grammar_init(struct jprofiler_grammar *grammar, struct diag *diag)
+static bool match(struct jprofiler_grammar *grammar, struct pattern **pattern, const char *text,
+                  struct str line)
 {
-    grammar->node = pattern_compile(node_text, PATTERN_ANY_CASE, diag);
-    grammar->hot_spot = pattern_compile(hot_spot_text, PATTERN_ANY_CASE, diag);
-    grammar->opening = pattern_compile(opening_text, PATTERN_ANY_CASE, diag);
-    grammar->fragment = pattern_compile(fragment_text, PATTERN_ANY_CASE, diag);
+    if (!*pattern)
+        *pattern = pattern_compile(text, PATTERN_ANY_CASE, grammar->diag);
+    return *pattern && pattern_match(*pattern, line, grammar->diag);
+}
+
+/* Spares most files the milliseconds that compiling the full patterns takes. */
+static bool may_start_with_figure(struct str line)
+{
+    size_t at = 0;
+    while (at < line.len && !isalnum((unsigned char)line.ptr[at]))
+        at++;
+    return at < line.len && (is_digit(line.ptr[at]) || line.ptr[0] == '{' || line.ptr[0] == '<');
+}
+
+static bool has_percent(struct str line)
+{
+    return line.len && memchr(line.ptr, '%', line.len);
+}
+
+bool jprofiler_opens_row(struct jprofiler_grammar *grammar, struct str line)
+{
+    return has_percent(line) && match(grammar, &grammar->opening, opening_text, line);
+}
+
+bool jprofiler_has_part_of_row(struct jprofiler_grammar *grammar, struct str line)
+{
+    return match(grammar, &grammar->fragment, fragment_text, line);
 }
 
 void jprofiler_grammar_free(struct jprofiler_grammar *grammar)
 {
+    pattern_free(grammar->plain_node);
     pattern_free(grammar->node);
     pattern_free(grammar->hot_spot);
     pattern_free(grammar->opening);
@@ -51,13 +84,19 @@ void jprofiler_grammar_free(struct jprofiler_grammar *grammar)
 }
 
 bool jprofiler_match_node(struct jprofiler_grammar *grammar, struct str line,
-                          struct jprofiler_row *row, struct diag *diag)
+                          struct jprofiler_row *row)
 {
-    struct pattern *node = grammar->node;
-    if (!pattern_match(node, line, diag))
+    /* In a deep tree most of a line is spaces, which the pattern would take one at a time. */
+    struct str rest = line;
+    while (str_starts(rest, STR("        ")))
+        rest = str_after(rest, 8);
+    bool plain = match(grammar, &grammar->plain_node, plain_node_text, rest);
+    if (!plain && !(may_start_with_figure(rest) && match(grammar, &grammar->node, node_text, rest)))
         return false;
+    const struct pattern *node = plain ? grammar->plain_node : grammar->node;
+    struct str indent = pattern_group(node, NODE_INDENT);
     *row = (struct jprofiler_row){
-        .indent = pattern_group(node, NODE_INDENT),
+        .indent = rest.len < line.len ? str_between(line.ptr, indent.ptr + indent.len) : indent,
         .percent = pattern_group(node, NODE_PERCENT),
         .amount = pattern_group(node, NODE_AMOUNT),
         .unit = pattern_group(node, NODE_UNIT),
@@ -69,13 +108,14 @@ bool jprofiler_match_node(struct jprofiler_grammar *grammar, struct str line,
 }
 
 bool jprofiler_match_hot_spot(struct jprofiler_grammar *grammar, struct str line,
-                              struct jprofiler_row *row, struct diag *diag)
+                              struct jprofiler_row *row)
 {
     enum { LONGEST_FIGURES = 160 };
-    struct pattern *spot = grammar->hot_spot;
     line = cell_trim(line);
-    if (!pattern_match(spot, str_after(line, line.len - MIN(line.len, LONGEST_FIGURES)), diag))
+    struct str figures = str_after(line, line.len - MIN(line.len, LONGEST_FIGURES));
+    if (!has_percent(figures) || !match(grammar, &grammar->hot_spot, hot_spot_text, figures))
         return false;
+    const struct pattern *spot = grammar->hot_spot;
     *row = (struct jprofiler_row){
         .percent = pattern_group(spot, SPOT_PERCENT),
         .amount = pattern_group(spot, SPOT_AMOUNT),
@@ -88,28 +128,38 @@ bool jprofiler_match_hot_spot(struct jprofiler_grammar *grammar, struct str line
     return row->name.len;
 }
 
-struct str jprofiler_function_name(struct str name)
+/* A name with spaces of its own, as "HTTP: /login" and SQL have, may hold brackets too. */
+static struct str cut_spaced_name(struct str name, struct str first_word)
 {
-    name = cell_trim(name);
-    const char *space = memchr(name.ptr, ' ', name.len);
-    struct str word = space ? str_between(name.ptr, space) : name;
-    struct str method = cell_without_arguments(word);
-    if (method.len < word.len)
-        return method;
-    /* What is left has spaces of its own, as "HTTP: /login" and SQL have, or is the last row. */
-    const struct str endings[] = {STR(" (line"), STR(" ["), STR(" <-"), STR("  "), STR(" ()")};
-    for (size_t i = 0; space && i < COUNT_OF(endings); i++) {
+    if (jprofiler_is_qualified(first_word) && name.ptr[first_word.len + 1] == '(')
+        return first_word;
+    const struct str endings[] = {STR(" (line"), STR(" ["), STR(" <-"), STR("  ")};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
         const char *end = str_find(name, endings[i]);
         name = end ? str_between(name.ptr, end) : name;
     }
-    if (space && name.len > word.len && space[1] == '(' && jprofiler_is_qualified(word))
-        return word;
-    const struct str markup[] = {STR("{code}"), STR("{noformat}"), STR("</pre>"), STR("```")};
-    for (size_t i = 0; i < COUNT_OF(markup); i++)
-        if (name.len > markup[i].len &&
-            name.ptr[name.len - 1] == markup[i].ptr[markup[i].len - 1] && str_ends(name, markup[i]))
-            name.len -= markup[i].len;
     return cell_trim(name);
+}
+
+/* A ticket's markup may close on the last row. */
+static struct str without_markup(struct str name)
+{
+    const struct str marks[] = {STR("{code}"), STR("{noformat}"), STR("</pre>"), STR("```")};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (name.len > marks[i].len && str_ends(name, marks[i]))
+            name.len -= marks[i].len;
+    return cell_trim(name);
+}
+
+struct str jprofiler_function_name(struct str name)
+{
+    name = cell_trim(name);
+    if (str_ends(name, STR("}")) || str_ends(name, STR(">")) || str_ends(name, STR("`")))
+        name = without_markup(name);
+    const char *space = memchr(name.ptr, ' ', name.len);
+    struct str word = space ? str_between(name.ptr, space) : name;
+    struct str method = cell_without_arguments(word);
+    return space && method.len == word.len ? cut_spaced_name(name, word) : method;
 }
 
 bool jprofiler_is_qualified(struct str name)

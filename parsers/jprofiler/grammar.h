@@ -8,8 +8,10 @@
 
 #include "base/pattern.h"
 
+/* Starts as all zeros but for `diag`. A pattern is compiled when a line first needs it. */
 struct jprofiler_grammar {
-    struct pattern *node, *hot_spot, *opening, *fragment;
+    struct diag *diag;
+    struct pattern *plain_node, *node, *hot_spot, *opening, *fragment;
 };
 
 /* Slices of the line that was matched; a part that the row lacks is empty. */
@@ -17,13 +19,16 @@ struct jprofiler_row {
     struct str indent, percent, amount, unit, count, word, name;
 };
 
-void jprofiler_grammar_init(struct jprofiler_grammar *grammar, struct diag *diag);
 void jprofiler_grammar_free(struct jprofiler_grammar *grammar);
 
 bool jprofiler_match_node(struct jprofiler_grammar *grammar, struct str line,
-                          struct jprofiler_row *row, struct diag *diag);
+                          struct jprofiler_row *row);
 bool jprofiler_match_hot_spot(struct jprofiler_grammar *grammar, struct str line,
-                              struct jprofiler_row *row, struct diag *diag);
+                              struct jprofiler_row *row);
+/* True if the line starts as a row does. The rest may be on the next line. */
+bool jprofiler_opens_row(struct jprofiler_grammar *grammar, struct str line);
+/* True if the line holds something that only a row has. */
+bool jprofiler_has_part_of_row(struct jprofiler_grammar *grammar, struct str line);
 
 /* The function that a row names: no arguments, line, real class of a proxy, or reader's remark. */
 struct str jprofiler_function_name(struct str name);

@@ -101,9 +101,9 @@ static void end_row(struct html_reader *reader)
     if (!reader->connectors) {
         if (reader->view->kind == VIEW_EMPTY)
             read_field(reader, text);
-    } else if (jprofiler_match_node(&reader->grammar, text, &row, reader->diag)) {
+    } else if (jprofiler_match_node(&reader->grammar, text, &row)) {
         jprofiler_read_node(reader->view, &row, reader->connectors, reader->collapsed);
-    } else if (jprofiler_match_hot_spot(&reader->grammar, text, &row, reader->diag)) {
+    } else if (jprofiler_match_hot_spot(&reader->grammar, text, &row)) {
         jprofiler_read_hot_spot(reader->view, &row);
     } else {
         diag_fail(reader->diag, "expected a row such as '12.5%% - 340 ms a.B.run', found '%.*s'",
@@ -161,8 +161,7 @@ static bool take_until(struct input *in, char end, struct str *taken)
 
 void jprofiler_read_html(struct input *in, struct jprofiler_view *view)
 {
-    struct html_reader reader = {.view = view, .diag = in->diag};
-    jprofiler_grammar_init(&reader.grammar, in->diag);
+    struct html_reader reader = {.view = view, .diag = in->diag, .grammar.diag = in->diag};
     in->diag->line = 1;
     for (struct str piece; take_until(in, '<', &piece);) {
         if (reader.in_table)

@@ -19,33 +19,65 @@ struct text_reader {
     uint64_t stray_line; /* the first line of other text since the last row, or 0 */
 };
 
+/* A method, or a node that splits the tree by request, such as "HTTP: /login". */
+static bool is_node_name(struct str name)
+{
+    name = jprofiler_function_name(name);
+    return jprofiler_is_qualified(name) || str_starts(name, STR("HTTP: ")) ||
+           str_starts(name, STR("URL: "));
+}
+
+static struct str unquoted(struct str line)
+{
+    do
+        number_skip_spaces(&line);
+    while (str_skip(&line, STR(">")));
+    return cell_trim(line);
+}
+
 /* A sentence can start with "5 s", so a row needs a percent, a count or a method's name. */
 static bool is_telling(const struct jprofiler_row *row)
 {
-    return str_ends(row->word, STR(".")) ||
-           jprofiler_is_qualified(jprofiler_function_name(row->name));
+    return str_ends(row->word, STR(".")) || is_node_name(row->name);
+}
+
+/* As in "40% - 12 s of it is spent parsing". */
+static bool is_prose(const struct jprofiler_row *row)
+{
+    struct str rest = jprofiler_function_name(row->name), word = str_cut(&rest, ' ');
+    return rest.len && islower((unsigned char)word.ptr[0]) && !jprofiler_is_qualified(word);
+}
+
+/* A count, or a percent sign that may follow a number. */
+static bool has_sign_of_row(struct str line)
+{
+    return (line.len && memchr(line.ptr + 1, '%', line.len - 1)) || str_find(line, STR(" inv."));
 }
 
 enum confidence jprofiler_sniff_text(struct str head)
 {
     enum { PLAIN_ROWS_NEEDED = 3 };
-    if (!memchr(head.ptr, '%', head.len) && !str_find(head, STR(" inv.")))
-        return SNIFF_NO;
     struct diag diag = {0};
-    struct jprofiler_grammar grammar;
-    jprofiler_grammar_init(&grammar, &diag);
+    struct jprofiler_grammar grammar = {.diag = &diag};
     struct jprofiler_row row;
     size_t plain_rows = 0;
     bool found = false;
     for (struct str line; !found && str_next_line(&head, &line);) {
-        if (jprofiler_match_node(&grammar, line, &row, &diag)) {
-            plain_rows += row.percent.len > 2 && !is_digit(row.percent.ptr[row.percent.len - 2]);
+        if (!has_sign_of_row(line))
+            continue;
+        if (jprofiler_match_node(&grammar, line, &row)) {
+            plain_rows += !is_prose(&row) && row.percent.len > 2 &&
+                          !is_digit(row.percent.ptr[row.percent.len - 2]);
             found = ((row.percent.len || row.count.len) && is_telling(&row)) ||
                     plain_rows == PLAIN_ROWS_NEEDED;
-        } else if (jprofiler_match_hot_spot(&grammar, line, &row, &diag)) {
+        } else if (jprofiler_match_hot_spot(&grammar, line, &row)) {
             found = is_telling(&row) && (row.count.len || str_find(line, STR("n/a")));
-        } else {
-            found = pattern_match(grammar.opening, line, &diag) && str_find(line, STR(" inv."));
+        } else if (jprofiler_opens_row(&grammar, line)) {
+            /* It is wrapped, or it shows no time, which the reader explains. */
+            struct str rest = head, next = STR("");
+            str_next_line(&rest, &next);
+            found = str_find(line, STR(" inv.")) || str_find(next, STR("inv. ")) ||
+                    (memchr(line.ptr, '-', line.len) && is_node_name(unquoted(next)));
         }
     }
     jprofiler_grammar_free(&grammar);
@@ -56,14 +88,6 @@ enum confidence jprofiler_sniff_text(struct str head)
 static void skip_damaged(struct text_reader *reader, uint64_t line)
 {
     diag_tally_at(reader->diag, line, "skipped lines that look like damaged rows");
-}
-
-static struct str unquoted(struct str line)
-{
-    do
-        number_skip_spaces(&line);
-    while (str_skip(&line, STR(">")));
-    return cell_trim(line);
 }
 
 static bool is_header_label(struct str label)
@@ -115,13 +139,11 @@ static bool read_node(struct text_reader *reader, struct str line)
 {
     struct jprofiler_view *view = reader->view;
     struct jprofiler_row row;
-    if (!jprofiler_match_node(&reader->grammar, line, &row, reader->diag))
+    if (!jprofiler_match_node(&reader->grammar, line, &row))
         return false;
-    if (!row.percent.len && !is_telling(&row)) {
-        bool follows_row = view->kind != VIEW_EMPTY && !reader->after_gap;
-        if (!follows_row)
-            return false;
-    }
+    bool follows_row = view->kind != VIEW_EMPTY && !reader->after_gap;
+    if (!follows_row && !is_telling(&row) && (!row.percent.len || is_prose(&row)))
+        return false;
     end_stray_text(reader);
     reader->after_gap = false;
     jprofiler_read_node(view, &row, cell_indent_width(row.indent), is_collapsed(row.indent));
@@ -131,7 +153,7 @@ static bool read_node(struct text_reader *reader, struct str line)
 static bool read_hot_spot(struct text_reader *reader, struct str line)
 {
     struct jprofiler_row row;
-    if (!jprofiler_match_hot_spot(&reader->grammar, line, &row, reader->diag))
+    if (!jprofiler_match_hot_spot(&reader->grammar, line, &row))
         return false;
     bool has_columns = row.count.len || str_ends(cell_trim(line), STR("n/a"));
     if (!has_columns && !is_telling(&row))
@@ -153,17 +175,16 @@ static bool continue_wrapped(struct text_reader *reader, struct str line)
 {
     struct str rest = unquoted(line);
     if (!rest.len || reader->wrapped.count + rest.len > LONGEST_WRAPPED_ROW ||
-        pattern_match(reader->grammar.opening, line, reader->diag)) {
+        jprofiler_opens_row(&reader->grammar, line)) {
         drop_wrapped(reader);
         return false;
     }
     strbuf_putc(&reader->wrapped, ' ');
     strbuf_add(&reader->wrapped, rest);
     struct jprofiler_row row;
-    if (!jprofiler_match_node(&reader->grammar, strbuf_str(&reader->wrapped), &row, reader->diag))
+    if (!jprofiler_match_node(&reader->grammar, strbuf_str(&reader->wrapped), &row))
         return true;
-    struct str name = jprofiler_function_name(row.name);
-    if (jprofiler_is_qualified(name) || str_find(name, STR(": /"))) {
+    if (is_node_name(row.name)) {
         read_node(reader, strbuf_str(&reader->wrapped));
         strbuf_truncate(&reader->wrapped, 0);
         builder_note(reader->view->builder, "Rows that were wrapped over lines are joined again.");
@@ -187,10 +208,12 @@ static void read_other_line(struct text_reader *reader, struct str line)
     reader->after_gap = true;
     if (!text.len)
         return;
-    if (pattern_match(reader->grammar.opening, line, diag)) {
+    struct jprofiler_row prose;
+    if (jprofiler_opens_row(&reader->grammar, line) &&
+        !jprofiler_match_node(&reader->grammar, line, &prose)) {
         strbuf_add(&reader->wrapped, str_between(line.ptr, text.ptr + text.len));
         reader->wrapped_line = diag->line;
-    } else if (pattern_match(reader->grammar.fragment, line, diag)) {
+    } else if (jprofiler_has_part_of_row(&reader->grammar, line)) {
         skip_damaged(reader, diag->line);
     } else if (reader->view->kind == VIEW_EMPTY) {
         read_header_line(reader, text);
@@ -201,9 +224,8 @@ static void read_other_line(struct text_reader *reader, struct str line)
 
 void jprofiler_read_text(struct input *in, struct jprofiler_view *view)
 {
-    struct text_reader reader = {.view = view, .diag = in->diag};
+    struct text_reader reader = {.view = view, .diag = in->diag, .grammar.diag = in->diag};
     view->indents = INDENTS_MAY_BE_LOST;
-    jprofiler_grammar_init(&reader.grammar, in->diag);
     for (struct str line; input_line(in, &line);) {
         if (reader.wrapped.count && continue_wrapped(&reader, line))
             continue;

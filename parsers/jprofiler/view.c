@@ -86,10 +86,11 @@ static bool is_outside(struct jprofiler_view *view, const struct jprofiler_row *
     if (view->outside && (row->indent > view->outside_indent || !text->percent.len))
         return true;
     view->outside = false;
-    if (text->percent.len || view->kind == VIEW_EMPTY || view->first_percent < 0)
+    if (view->kind == VIEW_EMPTY || (row->percent < 0) == (view->first_percent < 0))
         return false;
-    if (jprofiler_is_qualified(jprofiler_function_name(text->name))) {
-        diag_tally(view->builder->diag, "rows have lost their percent, and perhaps their indent");
+    if (text->percent.len || jprofiler_is_qualified(jprofiler_function_name(text->name))) {
+        diag_warn(view->builder->diag,
+                  "only some rows start with a percent; the others may have lost their start");
         return false;
     }
     view->outside = true;
