@@ -34,6 +34,7 @@ void jprofiler_add_node(struct jprofiler_view *view, enum unit unit, struct str 
     if (!admit(view, true, unit, row))
         return;
     row->frame = builder_function(view->builder, name);
+    row->cut = true;
     printed_add(view->tree, row);
 }
 

@@ -7,7 +7,8 @@
 struct nesting_row {
     uint32_t frame;
     int64_t total;
-    int64_t rounding; /* what the total's last digit is worth; it may be cut or rounded */
+    int64_t rounding; /* what the total's last digit is worth, or 0 if it is exact */
+    bool cut;         /* the digits beyond are known to be cut off; otherwise they may be rounded */
     int64_t calls;    /* or UNKNOWN */
     double percent;   /* as printed, or negative */
 
@@ -17,6 +18,6 @@ struct nesting_row {
     bool self_guessed; /* its children are not certain */
 };
 
-/* Always gives every row a depth. Warns if the rows fit no tree. */
+/* Gives every row a depth. No total may be negative. Warns if the rows fit no tree. */
 void nesting_recover(struct nesting_row *rows, size_t count, const struct frame_table *frames,
                      struct diag *diag);

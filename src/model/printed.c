@@ -161,6 +161,7 @@ static void recover_nesting(struct printed_tree *tree)
         rows[i] = (struct nesting_row){.frame = row->frame,
                                        .total = row->values[0].total,
                                        .rounding = row->values[0].rounding,
+                                       .cut = row->cut,
                                        .calls = row->calls,
                                        .percent = row->percent};
     }

@@ -25,6 +25,7 @@ struct printed_row {
     struct printed_value values[PRINTED_MAX_METRICS];
     int64_t calls;  /* or UNKNOWN */
     double percent; /* or negative; only used to recover nesting */
+    bool cut;       /* its values are cut, never rounded; likewise */
     bool collapsed; /* it has callees, whether or not any follow */
 };
 
