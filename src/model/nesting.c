@@ -1,27 +1,113 @@
+/*
+ * Recovers lost nesting in four steps: find what the values allow, weigh the allowed trees by the
+ * evidence, pick the tree with the most rows likely to be right, and mark what stays in doubt.
+ * docs/nesting.md describes the method.
+ */
 #include "model/nesting.h"
 
-struct room {
-    int64_t left, last_child;
+#include "base/units.h"
+#include "model/nesting_evidence.h"
+
+#define ROUNDS 3 /* of search; each after the first uses the habits that the one before found */
+#define FULL_WIDTH 64
+#define LEAST_WIDTH 2
+#define TRUSTED_WIDTH 8     /* a narrower search drops too many rivals to be sure of anything */
+#define STATE_BUDGET 800000 /* rows times width; it bounds time and memory */
+#define SURE 0.99
+#define SURE_UNAIDED 0.7
+#define SCORE_PER_ROW 8.0 /* for a row that is right, when the tree is picked */
+
+struct verdicts {
+    struct belief *unaided; /* of the first round, which knows no habits */
+    struct belief *final;
 };
 
-/* Gives each row the deepest parent that still has room for it. */
+static struct verdicts weigh_trees(const struct nesting_limits *limits,
+                                   const struct frame_table *frames, size_t width)
+{
+    struct verdicts verdicts = {xmalloc(limits->count, sizeof(struct belief)),
+                                xmalloc(limits->count, sizeof(struct belief))};
+    struct nesting_evidence evidence;
+    nesting_evidence_init(&evidence, limits, frames);
+    struct nesting_judge judge = nesting_evidence_judge(&evidence);
+    nesting_search_beliefs(limits, &judge, width, verdicts.unaided);
+    memcpy(verdicts.final, verdicts.unaided, limits->count * sizeof(struct belief));
+    for (int round = 1; round < (width < TRUSTED_WIDTH ? 2 : ROUNDS); round++) {
+        nesting_evidence_learn(&evidence, verdicts.final);
+        nesting_search_beliefs(limits, &judge, width, verdicts.final);
+    }
+    nesting_evidence_free(&evidence);
+    return verdicts;
+}
+
+static double score_by_belief(const void *beliefs, uint32_t parent, uint32_t row)
+{
+    return SCORE_PER_ROW * belief_in_parent((const struct belief *)beliefs + row, parent);
+}
+
+/*
+ * Copies of one subtree make the same mistake and then vouch for each other, so the row's own
+ * evidence must lean the same way.
+ */
+static bool parent_is_sure(const struct verdicts *verdicts, uint32_t row, uint32_t parent)
+{
+    return belief_in_parent(&verdicts->final[row], parent) >= SURE &&
+           belief_in_parent(&verdicts->unaided[row], parent) >= SURE_UNAIDED;
+}
+
+static void mark_guesses(struct nesting_row *rows, uint32_t count, const uint32_t *parents,
+                         const struct verdicts *verdicts)
+{
+    /* For each row, how many children it may have besides those that it was given. */
+    double *strays = xmalloc(count, sizeof *strays);
+    for (uint32_t row = 0; row < count; row++)
+        strays[row] = verdicts->final[row].children;
+    for (uint32_t row = 1; row < count; row++)
+        strays[parents[row]] -= belief_in_parent(&verdicts->final[row], parents[row]);
+    for (uint32_t row = 1; row < count; row++) {
+        rows[row - 1].guessed = !parent_is_sure(verdicts, row, parents[row]);
+        rows[row - 1].self_guessed = strays[row] > 1 - SURE;
+        if (rows[row - 1].guessed && parents[row] != NESTING_TOP)
+            rows[parents[row] - 1].self_guessed = true;
+    }
+    free(strays);
+}
+
+static void warn_of_misfits(const struct nesting_limits *limits, const struct frame_table *frames,
+                            struct diag *diag)
+{
+    uint32_t row = 1;
+    while (!limits->rows[row].out_of_order)
+        row++;
+    diag_warn(diag,
+              "the rows fit no tree with siblings largest first: row %s (%.*s) is too large for "
+              "its place (%s such in all); if rows were edited, cut out or sorted otherwise, the "
+              "nesting may be far off",
+              format_count(row).text, STR_SHOWN(str_of(frames->at[limits->rows[row].frame].name)),
+              format_count(limits->out_of_order).text);
+}
+
 void nesting_recover(struct nesting_row *rows, size_t count, const struct frame_table *frames,
                      struct diag *diag)
 {
-    (void)frames;
-    (void)diag;
-    VEC(struct room) open = {0};
-    for (size_t i = 0; i < count; i++) {
-        while (open.count && rows[i].total > MIN(VEC_LAST(open).left, VEC_LAST(open).last_child))
-            open.count--;
-        if (open.count) {
-            VEC_LAST(open).left -= rows[i].total;
-            VEC_LAST(open).last_child = rows[i].total;
-        }
-        rows[i].depth = (uint32_t)open.count;
-        rows[i].guessed = i > 0;
-        rows[i].self_guessed = true;
-        VEC_PUSH(open, (struct room){rows[i].total + rows[i].rounding, INT64_MAX});
+    struct nesting_limits limits = nesting_limits_find(rows, count);
+    size_t width = MIN(MAX(STATE_BUDGET / limits.count, LEAST_WIDTH), FULL_WIDTH);
+    struct verdicts verdicts = weigh_trees(&limits, frames, width);
+    uint32_t *parents = xcalloc(limits.count, sizeof *parents);
+    struct nesting_judge judge = {.context = verdicts.final, .pair = score_by_belief};
+    nesting_search_tree(&limits, &judge, width, parents);
+
+    for (uint32_t row = 1; row < limits.count; row++) {
+        rows[row - 1].depth = parents[row] == NESTING_TOP ? 0 : rows[parents[row] - 1].depth + 1;
+        rows[row - 1].guessed = row > 1;
+        rows[row - 1].self_guessed = true;
     }
-    free(open.at);
+    if (limits.out_of_order)
+        warn_of_misfits(&limits, frames, diag);
+    else if (width >= TRUSTED_WIDTH)
+        mark_guesses(rows, limits.count, parents, &verdicts);
+    free(parents);
+    free(verdicts.unaided);
+    free(verdicts.final);
+    free(limits.rows);
 }

@@ -1,0 +1,22 @@
+/* nesting_evidence.h - scores a placing by the rows' values, call counts, names and habits. */
+#pragma once
+
+#include "model/nesting_habits.h"
+
+struct nesting_evidence {
+    const struct nesting_limits *limits;
+    struct nesting_names names;
+    double trust;     /* scales every score */
+    double grain;     /* a cost too small to tell from none */
+    double call_cost; /* what the cheapest calls cost, or 0 without call counts */
+    struct row_facts *facts;
+    bool has_habits;
+    struct nesting_habits habits;
+};
+
+void nesting_evidence_init(struct nesting_evidence *evidence, const struct nesting_limits *limits,
+                           const struct frame_table *frames);
+/* From now on the judge also counts what these beliefs say of each function's other rows. */
+void nesting_evidence_learn(struct nesting_evidence *evidence, const struct belief *beliefs);
+struct nesting_judge nesting_evidence_judge(const struct nesting_evidence *evidence);
+void nesting_evidence_free(struct nesting_evidence *evidence);

@@ -1,0 +1,35 @@
+/* nesting_search.h - weighs the trees that the limits allow against each other. */
+#pragma once
+
+#include "model/nesting_limits.h"
+
+/* A tree's score is the sum of these over its rows, and its weight is e to that power. */
+struct nesting_judge {
+    const void *context;
+    /* For a row under a parent, whatever its siblings are. */
+    double (*pair)(const void *context, uint32_t parent, uint32_t row);
+    /* For a row as the family's next child. May be NULL. */
+    double (*join)(const void *context, const struct family *family, uint32_t row);
+    /* For a family that takes no more children. May be NULL. */
+    double (*close)(const void *context, const struct family *family);
+};
+
+#define BELIEF_PARENTS 5
+
+/* What the weighted trees say about one row. */
+struct belief {
+    struct {
+        uint32_t row;
+        float chance;
+    } parents[BELIEF_PARENTS]; /* the likeliest first; spare ones have no chance */
+    float children;            /* how many to expect */
+};
+
+double belief_in_parent(const struct belief *belief, uint32_t parent);
+
+/* Both fill one element for each row, and follow at most `width` placings of a row. */
+void nesting_search_beliefs(const struct nesting_limits *limits, const struct nesting_judge *judge,
+                            size_t width, struct belief *beliefs);
+/* The tree of about the best score. It obeys the limits. */
+void nesting_search_tree(const struct nesting_limits *limits, const struct nesting_judge *judge,
+                         size_t width, uint32_t *parents);
