@@ -37,6 +37,16 @@ struct str cell_trim(struct str text)
     return text;
 }
 
+bool cell_next_line(struct input *in, struct strbuf *buffer, struct str *line)
+{
+    if (!input_line(in, line))
+        return false;
+    strbuf_truncate(buffer, 0);
+    number_append_plain_spaces(buffer, *line);
+    *line = strbuf_str(buffer);
+    return true;
+}
+
 struct str cell_without_arguments(struct str name)
 {
     const char *open = name.len ? memchr(name.ptr, '(', name.len) : NULL;
@@ -99,10 +109,7 @@ static struct str without_percent(struct str text)
     text = cell_trim((struct str){text.ptr, text.len - 1});
     while (text.len && strchr("0123456789.,<", text.ptr[text.len - 1]))
         text.len--;
-    /* Instruments pads the percent with figure spaces. */
-    while (str_ends(text = cell_trim(text), STR("\u2007")))
-        text.len -= STR("\u2007").len;
-    return text;
+    return cell_trim(text);
 }
 
 static bool find_scale(struct str spelling, const struct cell_style *style, struct scale *scale)

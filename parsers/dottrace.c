@@ -108,19 +108,27 @@ static void add_row(struct dottrace_reader *reader, const struct dottrace_row *t
         printed_add(reader->tree, &row);
 }
 
+/* Before the tree, prose may well have a percent or a bullet, but hardly both. */
+static bool looks_like_row(struct str line, bool in_tree)
+{
+    bool percent = str_find(line, STR("%")), bullet = str_find(line, BULLET);
+    return in_tree ? percent || bullet : percent && bullet;
+}
+
 static void dottrace_parse(struct input *in, struct builder *builder,
                            const struct read_options *options)
 {
     (void)options;
     struct dottrace_reader reader = {.builder = builder};
-    for (struct str line; input_line(in, &line);) {
+    struct strbuf buffer = {0};
+    for (struct str line; cell_next_line(in, &buffer, &line);) {
         struct dottrace_row row;
         if (split_row(line, &row))
             add_row(&reader, &row);
-        else if (memchr(line.ptr, '%', line.len) ? reader.tree || str_find(line, BULLET)
-                                                 : reader.tree && str_find(line, BULLET))
+        else if (looks_like_row(line, reader.tree))
             diag_tally(in->diag, "skipped lines that look like damaged rows");
     }
+    free(buffer.at);
     diag_leave_place(in->diag);
     if (reader.tree)
         printed_end(reader.tree);

@@ -1,7 +1,8 @@
 /*
  * A call tree from Xcode Instruments: Edit > Deep Copy gives tab-separated text, and old versions
  * export the same columns as CSV without quoting the names. Depth is the spaces before the name.
- * The percents are not used: some versions print 0.0% on nearly every row.
+ * The percents are not used: some versions print 0.0% on nearly every row. No value has three
+ * decimals, so 1.200 is 1200.
  */
 #include "cells.h"
 #include "format.h"
@@ -151,13 +152,12 @@ static void instruments_parse(struct input *in, struct builder *builder,
         return;
     struct instruments_reader reader = {.builder = builder,
                                         .csv = csv,
-                                        .style.find_scale = find_scale,
+                                        .style = {.mark = MARK_NONE, .find_scale = find_scale},
                                         .previous.indent = INT64_MAX,
                                         .function_indent = INT64_MAX};
     for (size_t i = 0; i < FIELD_COUNT; i++)
         reader.columns[i] = csv_column(&csv->header, titles[i]);
     csv->wide_column = reader.columns[NAME];
-    reader.style.mark = csv_decimal_mark(csv, &reader.columns[TOTAL], 2);
     while (csv_next(csv))
         read_row(&reader);
     csv_close(csv);

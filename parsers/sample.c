@@ -100,10 +100,15 @@ static uint32_t function_of(struct builder *builder, struct str text)
 static void read_tree(struct input *in, struct builder *builder, struct printed_tree *tree)
 {
     bool ended = false;
-    for (struct str line; input_line(in, &line) && !(ended = is_later_title(cell_trim(line)));) {
+    struct strbuf buffer = {0};
+    for (struct str line; cell_next_line(in, &buffer, &line);) {
         int64_t indent, count;
-        if ((ended = !cell_trim(line).len))
+        struct str text = str_trim(line);
+        ended = !text.len || is_later_title(text);
+        if (!text.len)
             continue;
+        if (ended)
+            break;
         if (!take_figures(&line, &indent, &count)) {
             diag_tally(in->diag, "skipped lines that are no row of the call graph");
             continue;
@@ -114,6 +119,7 @@ static void read_tree(struct input *in, struct builder *builder, struct printed_
         row.values[0].total = count;
         printed_add(tree, &row);
     }
+    free(buffer.at);
     if (!ended && in->unterminated)
         diag_warn(in->diag,
                   "the file may be cut short: it ends at line %" PRIu64 ", inside the call "

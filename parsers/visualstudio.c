@@ -96,7 +96,9 @@ static void read_row(struct visualstudio_reader *reader, const struct str *cells
 {
     struct diag *diag = reader->builder->diag;
     int64_t level;
-    if (!cell_count(cells[LEVEL], &level, diag))
+    if (!cell_trim(cells[NAME]).len)
+        diag_fail(diag, "this row has no function name");
+    if (diag->failed || !cell_count(cells[LEVEL], &level, diag))
         return;
     struct relative_row held = {.row = printed_blank_row(frame_of(reader, cells, level), level),
                                 .line = diag->line};

@@ -13,8 +13,8 @@
 enum field { NAME, CALLS, TIME, SELF_TIME, CPU, SELF_CPU, FIELD_COUNT };
 
 static const char *const titles[FIELD_COUNT] = {
-    "Name|Call Tree - Method|Call Tree - Class|Call Tree - Package|Hot Spots - Method|"
-    "Hot Spots - Class|Hot Spots - Package",
+    ("Name|Call Tree - Method|Call Tree - Class|Call Tree - Package|Hot Spots - Method|"
+     "Hot Spots - Class|Hot Spots - Package"),
     "Invocations",
     "Total Time|Time",
     "Self Time",
@@ -116,7 +116,8 @@ static void add_row(struct visualvm_reader *reader, int64_t indent, const struct
         return;
     if (!reader->metric_count)
         begin(reader, cells);
-    if (!reader->tree && cell_is_sum_row(name, diag))
+    /* In a tree, a thread may have no name. */
+    if ((!reader->tree || (!indent && name.len)) && cell_is_sum_row(name, diag))
         return;
     struct printed_row row = printed_blank_row(NO_ID, indent);
     for (size_t i = 0; i < reader->metric_count; i++) {

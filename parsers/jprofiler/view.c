@@ -171,7 +171,7 @@ void jprofiler_finish(struct jprofiler_view *view)
         builder_describe(builder, view->metric, "bytes allocated; the calls count allocations");
     else if (view->runnable_only)
         builder_describe(builder, view->metric,
-                         "time while runnable; waiting and blocked time is left out");
+                         "while runnable; waiting and being blocked are left out");
     if (view->assumed_kilobytes)
         builder_note(builder, "A kB is taken as 1,000 bytes, and a MB as 1,000 kB.");
     if (view->outside_total)

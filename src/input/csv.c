@@ -16,7 +16,7 @@ struct csv_splitter {
 
 static void add_cell(struct csv_row *row, struct str text)
 {
-    strbuf_add(&row->text, text);
+    number_append_plain_spaces(&row->text, text);
     VEC_PUSH(row->ends, row->text.count);
 }
 

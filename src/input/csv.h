@@ -3,7 +3,8 @@
  *
  * The separator (comma, semicolon, tab, or the bar of a drawn table) is the one under which a row
  * near the top is a header. What stands above that row, `sep=;` included, is passed over, and so
- * are empty rows. Cells keep their leading spaces, which may be an indent.
+ * are empty rows. Cells keep their leading spaces, which may be an indent; spaces of every kind
+ * become plain ones.
  */
 #pragma once
 

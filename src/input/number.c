@@ -21,6 +21,22 @@ void number_skip_spaces(struct str *text)
         *text = str_after(*text, length);
 }
 
+void number_append_plain_spaces(struct strbuf *out, struct str text)
+{
+    for (size_t at = 0; at < text.len;) {
+        size_t length = space_length(str_after(text, at));
+        if (length < 2) {
+            at++;
+            continue;
+        }
+        strbuf_add(out, (struct str){text.ptr, at});
+        strbuf_putc(out, ' ');
+        text = str_after(text, at + length);
+        at = 0;
+    }
+    strbuf_add(out, text);
+}
+
 static size_t digit_run(struct str s)
 {
     size_t length = 0;

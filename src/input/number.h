@@ -42,3 +42,5 @@ bool number_scale(struct printed_number number, int64_t factor, int64_t *value, 
 double number_to_double(struct printed_number number);
 /* Consumes spaces of every kind: plain, tab, no-break, figure, thin. */
 void number_skip_spaces(struct str *text);
+/* Appends the text with a plain space for each no-break, figure or thin one. */
+void number_append_plain_spaces(struct strbuf *out, struct str text);

@@ -22,6 +22,9 @@ class DotTrace(Case):
         text = TREE.replace(",000", "\xa0000").replace("1,500", "1.500").replace("0.1 ms", "0,1 ms")
         self.assertEqual(self.outline("-", stdin=text.replace("\n ", "\n>  ")), OUTLINE)
 
+    def test_no_break_spaces(self):
+        self.assertEqual(self.outline("-", "--strict", stdin=TREE.replace(" ", "\xa0")), OUTLINE)
+
     def test_lost_indent_is_inferred(self):
         text = "".join(line.lstrip(" ►") for line in TREE.splitlines(keepends=True))
         report = self.json("top", "-", stdin=text)

@@ -29,6 +29,9 @@ class VisualVm(Case):
         for name in ('pool "a"', 'say "a" twice'):
             self.assertEqual(self.costs("-", stdin=TREE.replace("RMI Scheduler(0)", name)), COSTS)
 
+    def test_a_sum_is_no_thread(self):
+        self.assertEqual(self.costs("-", stdin=TREE + "Total,9 ms,9 ms,4\n"), COSTS)
+
     def test_lost_indent_is_an_error(self):
         self.refused("top", "-", stdin=TREE.replace('\n" ', '\n"'), saying=":3: .*leading spaces")
 

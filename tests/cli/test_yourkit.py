@@ -23,6 +23,9 @@ class YourKit(Case):
         text = "Monday;;\n\n" + TREE.replace('","', ";").replace('"', "").replace(";1500", ";1.500")
         self.assertEqual(self.costs("-", "--strict", stdin=text), COSTS)
 
+    def test_no_break_spaces(self):
+        self.assertEqual(self.costs("-", "--strict", stdin=TREE.replace(" ", "\xa0")), COSTS)
+
     def test_drawn_tree(self):
         text = """Call tree (all threads together)
 +-------------------------+---------------+
