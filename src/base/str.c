@@ -104,6 +104,14 @@ bool str_to_scaled(struct str s, int power, int64_t *value)
     return true;
 }
 
+struct str str_basename(struct str path)
+{
+    size_t start = path.len;
+    while (start && path.ptr[start - 1] != '/' && path.ptr[start - 1] != '\\')
+        start--;
+    return str_after(path, start);
+}
+
 char *str_dup(struct str s)
 {
     struct strbuf copy = {0};

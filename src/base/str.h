@@ -81,6 +81,8 @@ bool str_skip(struct str *s, struct str prefix);
 struct str str_cut(struct str *s, char separator);
 /* Removes the first line from s, however it ends. False when s is empty. */
 bool str_next_line(struct str *s, struct str *line);
+/* What follows the last slash or backslash of a path. */
+struct str str_basename(struct str path);
 /* An optional sign and decimal digits, nothing else. False if it does not fit. */
 bool str_to_i64(struct str s, int64_t *value);
 /*
