@@ -1,0 +1,377 @@
+/*
+ * The text that `perf script` prints, and simpleperf's copy of it: a header line, the frames leaf
+ * first, and an empty line. Without call stacks, a sample is a single line that ends in its frame.
+ *
+ * perf-script(1) lists the fields but not their layout, which depends on the version, on how the
+ * recording was made, and on -F. Any field can be missing, and one file can mix events.
+ */
+#include "perf_script/lines.h"
+
+/* Code that is compiled while it runs has no end of addresses, so the cache starts over. */
+enum { MAX_CACHED_LINES = 100000 };
+
+struct event_metrics {
+    uint32_t weight, samples; /* the same metric if the event has no periods */
+};
+
+/* A frame line, which is parsed only the first time that it is seen. */
+struct site {
+    struct perf_frame text;
+    uint32_t frame; /* NO_ID until it is needed */
+};
+
+struct sample {
+    bool open;
+    bool tentative; /* its header could be any text, so it counts only if frames follow */
+    bool wanted;
+    bool frame_in_header;
+    uint64_t line;
+    uint32_t thread;
+    struct event_metrics metrics;
+    int64_t period;
+};
+
+struct reader {
+    struct input *in;
+    struct builder *builder;
+    struct window window;
+    struct interner event_names, lines;
+    VEC(struct event_metrics) events; /* by id in event_names */
+    VEC(struct site) sites;           /* by id in lines */
+    VEC(uint32_t) stack;              /* the open sample's sites, leaf first */
+    struct sample sample;
+    struct strbuf held; /* the header of a tentative sample */
+    struct strbuf scratch;
+    bool anchored;  /* some header had a time or an event */
+    bool has_stack; /* some sample had frame lines */
+    int64_t first_time, last_time;
+    int64_t samples;
+};
+
+static struct str module_name(struct str path)
+{
+    if (str_ends(path, STR(" (deleted)")))
+        path.len -= strlen(" (deleted)");
+    if (str_is(path, "[unknown]") || str_is(path, "unknown"))
+        return STR("");
+    return str_starts(path, STR("[")) ? path : str_basename(path);
+}
+
+/* Code without a symbol is named after its module. simpleperf writes "libc.so[+4f2a]" for it. */
+static uint32_t make_frame(struct reader *reader, const struct perf_frame *text, struct str path)
+{
+    struct str name = text->symbol, module = module_name(path);
+    bool unknown = str_is(name, "[unknown]") || str_is(name, "unknown") ||
+                   (str_ends(name, STR("]")) && str_starts(name, module) &&
+                    str_starts(str_after(name, module.len), STR("[+")));
+    if (!name.len || (unknown && module.len)) {
+        bool bracketed = !unknown || module.ptr[0] == '[';
+        strbuf_truncate(&reader->scratch, 0);
+        strbuf_puts(&reader->scratch, !unknown ? "0x" : bracketed ? "" : "[");
+        strbuf_add(&reader->scratch, unknown ? module : text->address);
+        strbuf_puts(&reader->scratch, bracketed ? "" : "]");
+        name = strbuf_str(&reader->scratch);
+    }
+    return builder_function_in(reader->builder, name, module, STR(""));
+}
+
+static uint32_t find_node(struct reader *reader)
+{
+    uint32_t node = reader->sample.thread;
+    const struct site *host = NULL;
+    for (size_t i = reader->stack.count; i-- > 0;) {
+        struct site *site = &reader->sites.at[reader->stack.at[i]];
+        uint32_t frame = site->frame;
+        if (site->text.module.len)
+            host = site;
+        /* An inlined frame names no module, but shares its address with the frame that holds it. */
+        if (host && host != site && str_equal(host->text.address, site->text.address))
+            frame = make_frame(reader, &site->text, host->text.module);
+        else if (frame == NO_ID)
+            frame = site->frame = make_frame(reader, &site->text, site->text.module);
+        node = builder_child(reader->builder, node, frame);
+    }
+    return node;
+}
+
+static void skip_line(struct reader *reader, uint64_t line)
+{
+    diag_tally_at(reader->in->diag, line, "skipped lines that are neither a sample nor a frame");
+}
+
+static void close_sample(struct reader *reader)
+{
+    const struct sample *sample = &reader->sample;
+    if (sample->tentative) {
+        skip_line(reader, sample->line);
+    } else if (sample->wanted) {
+        uint32_t node = find_node(reader);
+        builder_add(reader->builder, node, sample->metrics.samples, 1);
+        if (sample->metrics.weight != sample->metrics.samples)
+            builder_add(reader->builder, node, sample->metrics.weight, sample->period);
+    }
+    reader->sample = (struct sample){0};
+    reader->stack.count = 0;
+    if (reader->sites.count > MAX_CACHED_LINES) {
+        interner_free(&reader->lines);
+        reader->sites.count = 0;
+    }
+}
+
+static bool is_clock(struct str event)
+{
+    event = str_cut(&event, ':');
+    event = str_cut(&event, '/');
+    return str_is(event, "cpu-clock") || str_is(event, "task-clock");
+}
+
+static struct event_metrics add_event(struct reader *reader, struct str name, bool has_period)
+{
+    struct builder *builder = reader->builder;
+    bool timed = has_period && is_clock(name);
+    uint32_t weight = builder_metric(builder, name, timed ? UNIT_NS : UNIT_COUNT), samples = weight;
+    if (has_period) {
+        strbuf_truncate(&reader->scratch, 0);
+        strbuf_add(&reader->scratch, name);
+        strbuf_puts(&reader->scratch, "-samples");
+        samples = builder_metric(builder, strbuf_str(&reader->scratch), UNIT_COUNT);
+        builder_describe(builder, weight,
+                         timed ? "time on a processor: the sum of the samples' periods"
+                               : "events: the sum of the samples' periods");
+    }
+    builder_describe(builder, samples,
+                     has_period ? "the number of samples, whatever their periods"
+                                : "the number of samples; the file gives no periods");
+    builder_set_samples(builder, weight, samples);
+    builder_set_samples(builder, samples, samples);
+    return (struct event_metrics){weight, samples};
+}
+
+/* False if the sample cannot be weighed as the others of its event are. */
+static bool weigh_sample(struct reader *reader, const struct perf_header *header)
+{
+    struct sample *sample = &reader->sample;
+    bool has_period = header->period.len > 0;
+    struct str name = header->event.len ? header->event
+                      : has_period      ? STR("events")
+                                        : STR("samples");
+    uint32_t id = intern(&reader->event_names, name);
+    if (id == reader->events.count)
+        VEC_PUSH(reader->events, add_event(reader, name, has_period));
+    sample->metrics = reader->events.at[id];
+    if (has_period != (sample->metrics.weight != sample->metrics.samples)) {
+        diag_tally(reader->in->diag, "skipped samples that differ from the first of their event "
+                                     "in having a period or not");
+        return false;
+    }
+    if (has_period && !str_to_i64(header->period, &sample->period))
+        return input_fail(reader->in, "the period '%.*s' passes the limit of 2^63",
+                          STR_SHOWN(header->period));
+    return true;
+}
+
+static bool is_in_window(struct reader *reader, struct str seconds)
+{
+    int64_t time;
+    if (!seconds.len)
+        return !window_is_set(reader->window) ||
+               input_fail(reader->in, "--from and --until need timestamps, and this sample has "
+                                      "none; print them with `perf script -F +time`");
+    if (!str_to_scaled(seconds, 9, &time))
+        return input_fail(reader->in, "the time '%.*s' passes the limit of 2^63 ns",
+                          STR_SHOWN(seconds));
+    if (reader->first_time == UNKNOWN)
+        reader->first_time = time;
+    reader->last_time = MAX(reader->last_time, time);
+    return window_holds(reader->window, time - reader->first_time);
+}
+
+/* The id of a frame line's site, or NO_ID if the line is no frame. */
+static uint32_t add_site(struct reader *reader, struct str line)
+{
+    struct site site = {.frame = NO_ID};
+    if (!perf_read_frame(line, &site.text))
+        return NO_ID;
+    uint32_t id = intern(&reader->lines, line);
+    if (id == reader->sites.count) {
+        perf_read_frame(reader->lines.keys.at[id], &site.text);
+        VEC_PUSH(reader->sites, site);
+    }
+    return id;
+}
+
+static void open_sample(struct reader *reader, const struct perf_header *header)
+{
+    struct sample *sample = &reader->sample;
+    *sample = (struct sample){.open = true, .thread = ROOT};
+    reader->samples++;
+    bool weighed = weigh_sample(reader, header);
+    sample->wanted = is_in_window(reader, header->time) && weighed;
+    struct str name = header->command.len ? header->command : header->thread;
+    if (name.len)
+        sample->thread = builder_thread(reader->builder, ROOT, name, header->thread);
+    if (header->frame.address.len) {
+        sample->frame_in_header = true;
+        VEC_PUSH(reader->stack, add_site(reader, header->frame.whole));
+    }
+}
+
+static void push_frame(struct reader *reader, uint32_t site)
+{
+    struct sample *sample = &reader->sample;
+    if (!sample->open) {
+        if (reader->anchored) {
+            diag_tally(reader->in->diag, "skipped frames that follow no sample's header");
+            return;
+        }
+        /* With -F ip,sym the header is an empty line. */
+        struct str line = sample->tentative ? strbuf_str(&reader->held) : STR("");
+        struct perf_header header;
+        if (!perf_read_header(line, &header))
+            perf_read_bare_header(line, &header);
+        open_sample(reader, &header);
+    }
+    /* Above a call stack, what looked like a frame is the address of the data. */
+    if (sample->frame_in_header)
+        reader->stack.count = 0;
+    sample->frame_in_header = false;
+    reader->has_stack = true;
+    if (reader->stack.count == MAX_STACK_DEPTH)
+        input_fail(reader->in, "this stack is deeper than the limit of %s frames",
+                   format_count(MAX_STACK_DEPTH).text);
+    VEC_PUSH(reader->stack, site);
+}
+
+static void read_comment(struct reader *reader, struct str line)
+{
+    static const char *const kept[] = {"captured on", "hostname",      "os release", "perf version",
+                                       "arch",        "nrcpus online", "cpudesc",    "cmdline"};
+    line = str_after(line, 1);
+    struct str key = str_trim(str_cut(&line, ':'));
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        if (str_is(key, kept[i]))
+            builder_meta(reader->builder, key, str_trim(line));
+}
+
+/* Without a time, a frame such as "4f2a RegExp: a+" or a warning from perf reads as a header. */
+static bool is_credible(const struct reader *reader, const struct perf_header *header)
+{
+    if (header->time.len || header->side_band)
+        return true;
+    if (reader->first_time != UNKNOWN)
+        return false;
+    if (intern_find(&reader->event_names, header->event) != NO_ID)
+        return true;
+    bool in_stack = reader->sample.open && reader->stack.count && !reader->sample.frame_in_header;
+    return !in_stack && (header->thread.len || header->period.len || header->frame.address.len);
+}
+
+static void read_header(struct reader *reader, const struct perf_header *header)
+{
+    close_sample(reader);
+    if (!header->side_band) {
+        reader->anchored = true;
+        open_sample(reader, header);
+    } else if (str_starts(header->event, STR("PERF_RECORD_LOST"))) {
+        diag_tally(reader->in->diag, "places where perf lost samples, which no figure includes");
+    }
+}
+
+static void read_bare_header(struct reader *reader, struct str line)
+{
+    struct perf_header header;
+    close_sample(reader);
+    perf_read_bare_header(line, &header);
+    if (header.frame.address.len) {
+        open_sample(reader, &header);
+        return;
+    }
+    strbuf_truncate(&reader->held, 0);
+    strbuf_add(&reader->held, line);
+    reader->sample = (struct sample){.tentative = true, .line = reader->in->diag->line};
+}
+
+/* perf starts a frame with a tab. Pasted text has lost them, and is known by what precedes it. */
+static void read_line(struct reader *reader, struct str line)
+{
+    const struct sample *sample = &reader->sample;
+    bool tabbed = line.len && line.ptr[0] == '\t';
+    bool expects_frame = sample->tentative || (sample->open && !sample->frame_in_header);
+    uint32_t site = tabbed || expects_frame ? intern_find(&reader->lines, line) : NO_ID;
+    struct perf_header header;
+    if (site != NO_ID)
+        push_frame(reader, site);
+    else if (!str_trim(line).len)
+        close_sample(reader);
+    else if (perf_is_comment(line))
+        read_comment(reader, line);
+    else if (perf_read_header(line, &header) && (header.time.len || !tabbed) &&
+             is_credible(reader, &header))
+        read_header(reader, &header);
+    else if (reader->stack.count && perf_is_source_line(line))
+        return;
+    else if ((tabbed || expects_frame) && (site = add_site(reader, line)) != NO_ID)
+        push_frame(reader, site);
+    else if (!reader->anchored && !(sample->open && expects_frame))
+        read_bare_header(reader, line);
+    else
+        skip_line(reader, reader->in->diag->line);
+}
+
+/* A last line without its line end is whole if it ends as a frame does. */
+static bool is_cut(const struct reader *reader, struct str line)
+{
+    bool has_modules = reader->sites.count && reader->sites.at[0].text.module.len;
+    struct str text = str_trim(line);
+    return has_modules && text.len && !str_ends(text, STR(")")) && !perf_is_comment(line) &&
+           !perf_is_source_line(line) && !str_find(line, STR("PERF_RECORD_"));
+}
+
+static void describe(struct reader *reader)
+{
+    struct builder *builder = reader->builder;
+    builder_count(builder, "samples", reader->samples);
+    if (reader->first_time != UNKNOWN)
+        builder_meta(builder, STR("duration"),
+                     str_of(format_value(reader->last_time - reader->first_time, UNIT_NS).text));
+    if (!reader->has_stack)
+        builder_note(builder,
+                     "The samples have no call stacks; record them with `perf record -g`.");
+    if (reader->events.count > 1)
+        builder_note(builder, "The file has %zu events, each a metric; choose one with --metric.",
+                     reader->events.count);
+}
+
+static void perf_parse(struct input *in, struct builder *builder,
+                       const struct read_options *options)
+{
+    struct reader reader = {
+        .in = in, .builder = builder, .window = options->window, .first_time = UNKNOWN};
+    for (struct str line; input_line(in, &line);) {
+        if (in->unterminated && is_cut(&reader, line))
+            diag_warn(in->diag, "the file is cut short in line %llu, so its last sample is partial",
+                      (unsigned long long)in->diag->line);
+        else
+            read_line(&reader, line);
+    }
+    close_sample(&reader);
+    diag_leave_place(in->diag);
+    if (!reader.samples)
+        input_fail(in, "it holds no sample as `perf script` prints them");
+    describe(&reader);
+    interner_free(&reader.event_names);
+    interner_free(&reader.lines);
+    free(reader.events.at);
+    free(reader.sites.at);
+    free(reader.stack.at);
+    free(reader.scratch.at);
+    free(reader.held.at);
+}
+
+const struct format format_perf_script = {
+    .name = "perf-script",
+    .summary = "the text that Linux `perf script` and Android's simpleperf print",
+    .takes = TAKES_WINDOW,
+    .sniff = perf_sniff,
+    .parse = perf_parse,
+};
