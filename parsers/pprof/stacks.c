@@ -1,0 +1,330 @@
+#include "pprof/stacks.h"
+
+#include <inttypes.h>
+
+#include "base/pattern.h"
+
+/* What a location stands for: one function, and those that were inlined into it. */
+struct site {
+    uint32_t first, count; /* in `frames`, outermost first; count is 0 until it is needed */
+};
+
+struct site_frame {
+    uint32_t frame;
+    bool dropped; /* by drop_frames */
+};
+
+/* A location on the current stack, and the state of the walk once it is entered. */
+struct step {
+    uint32_t site, bytes; /* the ids up to and including this one take `bytes` */
+    uint32_t node;
+    bool kept_any, dropping;
+};
+
+/* A label's key by what it says of the thread. */
+enum label_role { ROLE_UNSEEN, ROLE_NONE, ROLE_NAME, ROLE_ID };
+
+struct thread_labels {
+    uint64_t name, id_text, id_number;
+    uint64_t has_number;
+};
+
+struct walker {
+    const struct pprof_tables *tables;
+    struct builder *builder;
+    struct diag *diag;
+    struct pattern *drop, *keep;
+    struct site *sites; /* by location, and one more for those that are missing */
+    VEC(struct site_frame) frames;
+    VEC(struct step) steps; /* the first stands for the thread */
+    uint8_t *roles;         /* by string */
+    struct thread_labels thread;
+    struct strbuf scratch;
+    bool lacks_symbols, dropped_any;
+};
+
+static struct pattern *compile_filter(struct walker *walker, enum profile_field field)
+{
+    struct str text = pprof_string(walker->tables, walker->tables->header[field]);
+    if (!text.len)
+        return NULL;
+    struct diag trial = {0};
+    char *whole = xformat("^(?:%s)$", text.ptr);
+    struct pattern *pattern = pattern_compile(whole, PATTERN_PLAIN, &trial);
+    if (!pattern)
+        diag_warn(walker->diag, "the file's frame filter '%.*s' is not a pattern, and is ignored",
+                  STR_SHOWN(text));
+    diag_clear(&trial);
+    free(whole);
+    return pattern;
+}
+
+/* pprof matches its filters against a name without its parameters. */
+static struct str without_parameters(struct str name)
+{
+    str_skip(&name, STR("."));
+    for (struct str rest = name; rest.len;) {
+        if (str_skip(&rest, STR("(anonymous namespace)")) || str_skip(&rest, STR("operator()")))
+            continue;
+        if (rest.ptr[0] == '(')
+            return str_between(name.ptr, rest.ptr);
+        rest = str_after(rest, 1);
+    }
+    return name;
+}
+
+static void add_frame(struct walker *walker, struct str name, struct str module, struct str file)
+{
+    struct site_frame frame = {builder_function_in(walker->builder, name, module, file), false};
+    if (walker->drop && !walker->diag->failed) {
+        name = without_parameters(name);
+        frame.dropped = pattern_match(walker->drop, name, walker->diag) &&
+                        !(walker->keep && pattern_match(walker->keep, name, walker->diag));
+    }
+    VEC_PUSH(walker->frames, frame);
+}
+
+static bool is_anonymous(struct str name)
+{
+    return !name.len || str_starts(name, STR("(anonymous)")) || str_is(name, "<anonymous>") ||
+           str_is(name, "<lambda>");
+}
+
+/* False if the file gives no name for it. */
+static bool add_function(struct walker *walker, uint64_t id, struct str module)
+{
+    const struct pprof_tables *tables = walker->tables;
+    uint32_t index = pprof_find(&tables->functions, id);
+    if (index == NO_ID) {
+        if (id)
+            diag_tally(walker->diag, "references to functions that the file does not have");
+        return false;
+    }
+    const uint64_t *function = tables->functions.entries.at[index].field;
+    struct str name = pprof_string(tables, function[FUNCTION_NAME]);
+    struct str file = pprof_string(tables, function[FUNCTION_FILE]);
+    if (!name.len)
+        name = pprof_string(tables, function[FUNCTION_SYSTEM_NAME]);
+    if (!name.len && !file.len)
+        return false;
+    if (is_anonymous(name) && function[FUNCTION_START_LINE]) {
+        strbuf_truncate(&walker->scratch, 0);
+        strbuf_printf(&walker->scratch, "%s:%" PRIu64, file.ptr, function[FUNCTION_START_LINE]);
+        file = strbuf_str(&walker->scratch);
+    }
+    add_frame(walker, name.len ? name : STR("(anonymous)"), module, file);
+    return true;
+}
+
+/* The offset in the mapped file is the same in every run, and is what addr2line takes. */
+static void add_address(struct walker *walker, uint64_t address, const uint64_t *mapping,
+                        struct str module)
+{
+    struct strbuf *name = &walker->scratch;
+    strbuf_truncate(name, 0);
+    if (module.len && address >= mapping[MAPPING_START]) {
+        strbuf_add(name, module);
+        strbuf_putc(name, '+');
+        address += mapping[MAPPING_OFFSET] - mapping[MAPPING_START];
+    }
+    if (name->count || address)
+        strbuf_printf(name, "0x%" PRIx64, address);
+    walker->lacks_symbols |= name->count > 0;
+    add_frame(walker, name->count ? strbuf_str(name) : STR("[unknown]"), module, STR(""));
+}
+
+static void resolve_site(struct walker *walker, uint32_t index)
+{
+    static const struct pprof_entry none;
+    const struct pprof_tables *tables = walker->tables;
+    const struct pprof_entry *location =
+        index < tables->locations.entries.count ? &tables->locations.entries.at[index] : &none;
+    uint32_t mapped = pprof_find(&tables->mappings, location->field[LOCATION_MAPPING]);
+    const uint64_t *mapping =
+        (mapped == NO_ID ? &none : &tables->mappings.entries.at[mapped])->field;
+    struct str module = str_basename(pprof_string(tables, mapping[MAPPING_FILE]));
+
+    size_t first = walker->frames.count;
+    for (uint32_t line = location->line_count; line-- > 0;)
+        if (!add_function(walker, tables->lines.at[location->first_line + line], module))
+            add_address(walker, location->field[LOCATION_ADDRESS], mapping, module);
+    if (!location->line_count)
+        add_address(walker, location->field[LOCATION_ADDRESS], mapping, module);
+    walker->sites[index] = (struct site){(uint32_t)first, (uint32_t)(walker->frames.count - first)};
+}
+
+static uint32_t find_site(struct walker *walker, uint64_t id)
+{
+    uint32_t index = pprof_find(&walker->tables->locations, id);
+    if (index == NO_ID) {
+        diag_tally(walker->diag, "references to locations that the file does not have");
+        index = (uint32_t)walker->tables->locations.entries.count;
+    }
+    if (!walker->sites[index].count)
+        resolve_site(walker, index);
+    return index;
+}
+
+/* A dropped frame takes its callees along, but as in pprof, not before some frame was kept. */
+static void enter_site(struct walker *walker, const struct step *from, struct step *step)
+{
+    struct site site = walker->sites[step->site];
+    *step = (struct step){step->site, step->bytes, from->node, from->kept_any, from->dropping};
+    for (uint32_t i = 0; i < site.count && !step->dropping; i++) {
+        struct site_frame frame = walker->frames.at[site.first + i];
+        if (frame.dropped && step->kept_any) {
+            walker->dropped_any = step->dropping = true;
+        } else {
+            step->kept_any |= !frame.dropped;
+            step->node = builder_child(walker->builder, step->node, frame.frame);
+        }
+    }
+}
+
+/* Replaces the inner part of the stack, and returns how many steps stayed. */
+static size_t replace_steps(struct walker *walker, const struct pprof_sample *sample)
+{
+    while (VEC_LAST(walker->steps).bytes > sample->shared)
+        walker->steps.count--;
+    size_t kept = walker->steps.count, count = 0;
+    struct str ids = sample->fresh;
+    for (size_t i = 0; i < ids.len; i++)
+        count += !(ids.ptr[i] & 0x80);
+    if (kept + count - 1 > MAX_STACK_DEPTH)
+        return diag_fail(walker->diag, "this stack is deeper than the limit of %s frames",
+                         format_count(MAX_STACK_DEPTH).text);
+    VEC_RESERVE(walker->steps, kept + count);
+    for (size_t i = kept + count; i-- > kept;) {
+        uint64_t id;
+        walker->steps.at[i].bytes = (uint32_t)(sample->shared + ids.len);
+        if (!protobuf_varint(&ids, &id))
+            return diag_fail(walker->diag, "a location id of this sample is damaged");
+        walker->steps.at[i].site = find_site(walker, id);
+    }
+    walker->steps.count += count;
+    return kept;
+}
+
+static enum label_role role_of_key(struct str key)
+{
+    if (str_is_folded(key, "tid"))
+        return ROLE_ID;
+    if (key.len < strlen("thread") || !str_is_folded((struct str){key.ptr, 6}, "thread"))
+        return ROLE_NONE;
+    key = str_after(key, strlen("thread"));
+    if (key.len && strchr(" _.-", key.ptr[0]))
+        key = str_after(key, 1);
+    if (!key.len || str_is_folded(key, "name"))
+        return ROLE_NAME;
+    return str_is_folded(key, "id") ? ROLE_ID : ROLE_NONE;
+}
+
+static struct thread_labels read_labels(struct walker *walker, struct str labels)
+{
+    struct thread_labels thread = {0};
+    for (struct protobuf_field field; protobuf_next(&labels, &field);) {
+        uint64_t label[LABEL_NUMBER + 1];
+        if (!protobuf_numbers(field.bytes, label, COUNT_OF(label)))
+            diag_fail(walker->diag, "a label of this sample is damaged");
+        if (label[LABEL_KEY] >= walker->tables->strings.count)
+            continue;
+        uint8_t *role = &walker->roles[label[LABEL_KEY]];
+        if (*role == ROLE_UNSEEN)
+            *role = (uint8_t)role_of_key(walker->tables->strings.at[label[LABEL_KEY]]);
+        if (*role == ROLE_NONE)
+            continue;
+        if (label[LABEL_TEXT]) {
+            *(*role == ROLE_NAME ? &thread.name : &thread.id_text) = label[LABEL_TEXT];
+        } else if (*role == ROLE_ID || label[LABEL_NUMBER]) {
+            thread.id_number = label[LABEL_NUMBER];
+            thread.has_number = true;
+        }
+    }
+    return thread;
+}
+
+static uint32_t find_thread(struct walker *walker)
+{
+    struct str name = pprof_string(walker->tables, walker->thread.name);
+    struct str id = pprof_string(walker->tables, walker->thread.id_text);
+    if (!id.len && walker->thread.has_number) {
+        strbuf_truncate(&walker->scratch, 0);
+        strbuf_printf(&walker->scratch, "%" PRId64, (int64_t)walker->thread.id_number);
+        id = strbuf_str(&walker->scratch);
+    }
+    return name.len || id.len ? builder_thread(walker->builder, ROOT, name.len ? name : id, id)
+                              : ROOT;
+}
+
+static uint32_t find_node(struct walker *walker, const struct pprof_sample *sample)
+{
+    size_t valid = replace_steps(walker, sample);
+    struct thread_labels thread = read_labels(walker, sample->labels);
+    if (walker->diag->failed)
+        return ROOT;
+    if (memcmp(&thread, &walker->thread, sizeof thread) != 0) {
+        walker->thread = thread;
+        walker->steps.at[0].node = find_thread(walker);
+        valid = 1;
+    }
+    for (size_t i = valid; i < walker->steps.count && !walker->diag->failed; i++)
+        enter_site(walker, &walker->steps.at[i - 1], &walker->steps.at[i]);
+    return VEC_LAST(walker->steps).node;
+}
+
+static void add_values(struct walker *walker, uint32_t node, struct str values,
+                       const int64_t *factors)
+{
+    uint32_t metric = 0;
+    for (uint64_t value; metric < walker->tables->types.count && protobuf_varint(&values, &value);
+         metric++) {
+        const char *name = walker->builder->profile->metrics.at[metric].name;
+        int64_t scaled;
+        if (value > INT64_MAX)
+            diag_fail(walker->diag,
+                      "a value of '%s' is negative, as in a difference of two profiles; give "
+                      "those to `proftree diff`",
+                      name);
+        else if (__builtin_mul_overflow(value, factors[metric], &scaled))
+            diag_fail(walker->diag, "a value of '%s' passes the limit of 2^63", name);
+        else if (scaled)
+            builder_add(walker->builder, node, metric, scaled);
+    }
+    if (values.len || metric < walker->tables->types.count)
+        diag_fail(walker->diag, "this sample does not have one value for each of the %zu types",
+                  walker->tables->types.count);
+}
+
+void pprof_add_samples(const struct pprof_tables *tables, const int64_t *factors,
+                       struct builder *builder)
+{
+    struct walker walker = {
+        .tables = tables,
+        .builder = builder,
+        .diag = builder->diag,
+        .sites = xcalloc(tables->locations.entries.count + 1, sizeof *walker.sites),
+        .roles = xcalloc(tables->strings.count, sizeof *walker.roles),
+    };
+    walker.drop = compile_filter(&walker, PPROF_DROP_FRAMES);
+    walker.keep = compile_filter(&walker, PPROF_KEEP_FRAMES);
+    VEC_PUSH(walker.steps, (struct step){.node = ROOT});
+
+    struct str samples = strbuf_str(&tables->samples);
+    struct pprof_sample sample = {0};
+    while (!walker.diag->failed && pprof_next_sample(&samples, &sample)) {
+        walker.diag->offset = sample.offset;
+        add_values(&walker, find_node(&walker, &sample), sample.values, factors);
+    }
+    diag_leave_place(walker.diag);
+    if (walker.lacks_symbols)
+        builder_note(builder, "Some frames are addresses; `pprof -proto PROGRAM FILE` names them.");
+    if (walker.dropped_any)
+        builder_note(builder, "Frames that the file's drop_frames matches count as their caller.");
+    pattern_free(walker.drop);
+    pattern_free(walker.keep);
+    free(walker.sites);
+    free(walker.roles);
+    free(walker.frames.at);
+    free(walker.steps.at);
+    free(walker.scratch.at);
+}
