@@ -1,0 +1,318 @@
+/*
+ * The callgrind format, as "Callgrind Format Specification" in Valgrind's manual defines it. It
+ * holds a call graph: each function's self cost, and the count and cost of its calls to each other.
+ *
+ * Cachegrind writes no calls. Xdebug writes a block per call, and more words after calls= than the
+ * positions. Converters define an id twice, use fi= for fl=, and put cfi= after cfn=.
+ */
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "callgrind/calls.h"
+#include "callgrind/header.h"
+
+enum name_table { OBJECTS, FILES, FUNCTIONS, NAME_TABLES };
+
+/* Ids of texts, or NO_ID for those that a call leaves to their defaults. */
+struct place {
+    uint32_t object, file, name;
+};
+
+static const struct place no_place = {NO_ID, NO_ID, NO_ID};
+
+struct reader {
+    struct input *in;
+    struct callgrind_header header;
+    struct callgrind_calls calls;
+    struct id_map compressed[NAME_TABLES]; /* the number in "(12)" to a text */
+    struct interner places;                /* numbers the functions */
+    VEC(uint32_t) latest; /* by name: its last function + 1, which saves a search */
+    struct id_map arcs;
+
+    uint32_t object, file, inlined_file;
+    bool has_fl;
+    struct place callee;
+    uint32_t function; /* or NO_ID */
+    uint32_t arc;      /* that the next cost line belongs to, or NO_ID */
+};
+
+/* Consumes decimal digits, as long as their value is sure to fit. */
+static inline uint64_t take_digits(struct str *text)
+{
+    uint64_t value = 0;
+    size_t length = 0;
+    for (; length < text->len && length < 18 && is_digit(text->ptr[length]); length++)
+        value = value * 10 + (uint64_t)(text->ptr[length] - '0');
+    *text = str_after(*text, length);
+    return value;
+}
+
+/* "(12) name" defines a number, and "(12)" uses it. "(below main)" is a name. */
+static uint32_t read_name(struct reader *reader, enum name_table table, struct str text)
+{
+    text = str_trim(text);
+    struct str rest = text;
+    bool numbered = rest.len > 2 && rest.ptr[0] == '(' && is_digit(rest.ptr[1]);
+    uint64_t number = 0;
+    if (numbered) {
+        rest = str_after(rest, 1);
+        number = take_digits(&rest);
+    }
+    if (!numbered || !rest.len || rest.ptr[0] != ')')
+        return intern(&reader->calls.texts, text);
+
+    uint32_t *id = id_map_at(&reader->compressed[table], number);
+    if (rest.len > 1) {
+        *id = intern(&reader->calls.texts, str_trim(str_after(rest, 1)));
+    } else if (*id == NO_ID) {
+        /* A file or an object whose name is empty is defined so. */
+        if (table == FUNCTIONS)
+            diag_tally(reader->in->diag, "functions that have a number and no name");
+        *id = table == FUNCTIONS ? intern(&reader->calls.texts, text) : 0;
+    }
+    return *id;
+}
+
+static uint32_t find_function(struct reader *reader, struct place place)
+{
+    VEC_EXTEND(reader->latest, (size_t)place.name + 1);
+    uint32_t id = reader->latest.at[place.name] - 1;
+    if (id != NO_ID && reader->calls.functions.at[id].file == place.file &&
+        reader->calls.functions.at[id].object == place.object)
+        return id;
+    id = intern(&reader->places, (struct str){(const char *)&place, sizeof place});
+    if (id == reader->calls.functions.count)
+        VEC_PUSH(reader->calls.functions,
+                 (struct callgrind_function){place.object, place.file, place.name, false});
+    reader->latest.at[place.name] = id + 1;
+    return id;
+}
+
+static bool read_unusual_number(struct reader *reader, struct str word, bool may_shrink,
+                                int64_t *value)
+{
+    struct str digits = word;
+    bool negative = str_skip(&digits, STR("-")), hex = str_skip(&digits, STR("0x")), fits = true;
+    *value = 0;
+    for (size_t i = 0; i < digits.len; i++) {
+        int c = (unsigned char)digits.ptr[i];
+        if (!(hex ? isxdigit(c) : isdigit(c)))
+            digits.len = 0;
+        else if (__builtin_mul_overflow(*value, hex ? 16 : 10, value) ||
+                 __builtin_add_overflow(*value, isdigit(c) ? c - '0' : (c | 0x20) - 'a' + 10,
+                                        value))
+            fits = false;
+    }
+    /* Cachegrind once wrote a point for 0. */
+    if (str_is(word, ".") || (negative && digits.len && (may_shrink || !*value))) {
+        *value = 0;
+        return true;
+    }
+    if (!digits.len)
+        return input_fail(reader->in, "expected a whole number, found '%.*s'", STR_SHOWN(word));
+    if (negative)
+        return input_fail(reader->in, "'%.*s' is negative; a profile can only add up",
+                          STR_SHOWN(word));
+    return fits || input_fail(reader->in, "'%.*s' passes the limit of 2^63", STR_SHOWN(word));
+}
+
+/* Consumes a number. False at the end of the line, and after an error. */
+static inline bool take_number(struct reader *reader, struct str *line, bool may_shrink,
+                               int64_t *value)
+{
+    while (line->len && is_blank(line->ptr[0]))
+        *line = str_after(*line, 1);
+    if (!line->len)
+        return false;
+    struct str rest = *line;
+    *value = (int64_t)take_digits(&rest);
+    if (rest.len && !is_blank(rest.ptr[0]))
+        return read_unusual_number(reader, callgrind_word(line), may_shrink, value);
+    *line = rest;
+    return true;
+}
+
+static void add_checked(struct reader *reader, int64_t *sum, int64_t value, int64_t factor)
+{
+    if (__builtin_mul_overflow(value, factor, &value) || __builtin_add_overflow(*sum, value, sum))
+        input_fail(reader->in, "a sum passes the limit of 2^63");
+}
+
+static void read_costs(struct reader *reader, struct str line)
+{
+    if (!reader->header.columns.count || reader->function == NO_ID) {
+        diag_tally(reader->in->diag, "skipped cost lines that come before events: or fn=");
+        return;
+    }
+    for (size_t i = 0; i < reader->header.positions && line.len; i++)
+        callgrind_word(&line);
+    int64_t value;
+    for (size_t i = 0; i < reader->header.columns.count; i++) {
+        struct callgrind_column *column = &reader->header.columns.at[i];
+        struct callgrind_costs *costs = &reader->calls.costs.at[column->metric];
+        if (!take_number(reader, &line, column->may_shrink, &value))
+            break;
+        if (reader->arc != NO_ID) {
+            VEC_EXTEND(costs->inclusive, (size_t)reader->arc + 1);
+            add_checked(reader, &costs->inclusive.at[reader->arc], value, column->factor);
+        } else {
+            VEC_EXTEND(costs->self, (size_t)reader->function + 1);
+            add_checked(reader, &costs->self.at[reader->function], value, column->factor);
+            column->sum += (uint64_t)value;
+        }
+    }
+    if (line.len && callgrind_word(&line).len)
+        input_fail(reader->in, "this line has more numbers than positions: and events: name");
+    reader->arc = NO_ID;
+}
+
+/* A callee's object and file hold for one call; its name holds until the next cfn=. */
+static void read_call(struct reader *reader, struct str text)
+{
+    struct place callee = reader->callee;
+    int64_t count;
+    if (reader->function == NO_ID || callee.name == NO_ID ||
+        !take_number(reader, &text, false, &count)) {
+        input_fail(reader->in, "calls= needs a count, and fn= and cfn= lines before it");
+        return;
+    }
+    callee.object = callee.object == NO_ID ? reader->object : callee.object;
+    callee.file = callee.file == NO_ID ? reader->inlined_file : callee.file;
+    reader->callee.object = reader->callee.file = NO_ID;
+
+    uint32_t target = find_function(reader, callee);
+    uint32_t *arc = id_map_at(&reader->arcs, id_pair(reader->function, target));
+    if (*arc == NO_ID) {
+        *arc = (uint32_t)reader->calls.arcs.count;
+        VEC_PUSH(reader->calls.arcs, (struct edge){.caller = reader->function, .callee = target});
+    }
+    reader->arc = *arc;
+    add_checked(reader, &reader->calls.arcs.at[*arc].calls, count, 1);
+}
+
+static void start_function(struct reader *reader, uint32_t name)
+{
+    if (!reader->has_fl)
+        reader->file = reader->inlined_file;
+    reader->inlined_file = reader->file;
+    reader->function = find_function(reader, (struct place){reader->object, reader->file, name});
+    reader->calls.functions.at[reader->function].has_block = true;
+    reader->callee = no_place;
+}
+
+/* As str_skip, but inline: most lines of a file pass through several of these. */
+static inline bool has_key(struct str *line, struct str key)
+{
+    if (line->len < key.len || memcmp(line->ptr, key.ptr, key.len) != 0)
+        return false;
+    *line = str_after(*line, key.len);
+    return true;
+}
+
+/* False if it is no "key=value" line of the format. */
+static bool read_setting(struct reader *reader, struct str line)
+{
+    if (has_key(&line, STR("fn="))) {
+        start_function(reader, read_name(reader, FUNCTIONS, line));
+    } else if (has_key(&line, STR("fl="))) {
+        reader->file = reader->inlined_file = read_name(reader, FILES, line);
+        reader->has_fl = true;
+    } else if (has_key(&line, STR("cfn="))) {
+        reader->callee.name = read_name(reader, FUNCTIONS, line);
+    } else if (has_key(&line, STR("cfl=")) || has_key(&line, STR("cfi="))) {
+        reader->callee.file = read_name(reader, FILES, line);
+    } else if (has_key(&line, STR("calls="))) {
+        read_call(reader, line);
+    } else if (has_key(&line, STR("fi=")) || has_key(&line, STR("fe="))) {
+        reader->inlined_file = read_name(reader, FILES, line);
+    } else if (has_key(&line, STR("cob="))) {
+        reader->callee.object = read_name(reader, OBJECTS, line);
+    } else if (has_key(&line, STR("ob="))) {
+        reader->object = read_name(reader, OBJECTS, line);
+    } else if (has_key(&line, STR("jfi="))) { /* Jumps cost nothing, but may define a name. */
+        read_name(reader, FILES, line);
+    } else if (has_key(&line, STR("jfn=")) || has_key(&line, STR("frfn="))) {
+        read_name(reader, FUNCTIONS, line);
+    } else {
+        return has_key(&line, STR("jump=")) || has_key(&line, STR("jcnd=")) ||
+               has_key(&line, STR("rec="));
+    }
+    return true;
+}
+
+static void drop_open_call(struct reader *reader)
+{
+    if (reader->arc != NO_ID)
+        diag_tally(reader->in->diag, "calls= lines that no cost line follows");
+    reader->arc = NO_ID;
+}
+
+static void read_line(struct reader *reader, struct str line)
+{
+    while (line.len && is_blank(line.ptr[0]))
+        line = str_after(line, 1);
+    if (!line.len || line.ptr[0] == '#')
+        return;
+    char first = line.ptr[0];
+    if (is_digit(first) || first == '+' || first == '-' || first == '*') {
+        read_costs(reader, line);
+        return;
+    }
+    drop_open_call(reader);
+    if (read_setting(reader, line))
+        return;
+    if (callgrind_read_header(&reader->header, line))
+        VEC_EXTEND(reader->calls.costs, reader->header.builder->profile->metrics.count);
+    else if (!str_starts(line, STR("===="))) /* Xdebug's line between appended runs */
+        diag_tally(reader->in->diag, "skipped lines that are not of the callgrind format");
+}
+
+/* Where the writer is known to end with a certain line, a last line of another kind is cut. */
+static bool is_unfinished(const struct reader *reader)
+{
+    return reader->header.last_key && !reader->header.ended;
+}
+
+static void callgrind_parse(struct input *in, struct builder *builder,
+                            const struct read_options *options)
+{
+    (void)options;
+    struct reader reader = {.in = in,
+                            .header = {.builder = builder, .positions = 1},
+                            .callee = no_place,
+                            .function = NO_ID,
+                            .arc = NO_ID};
+    intern(&reader.calls.texts, STR(""));
+    for (struct str line; input_line(in, &line);)
+        if (!in->unterminated || !is_unfinished(&reader) ||
+            str_starts(line, str_of(reader.header.last_key)))
+            read_line(&reader, line);
+    if (is_unfinished(&reader))
+        diag_warn(in->diag,
+                  "the file is cut short: it ends at line %" PRIu64 ", before its %s: line",
+                  in->diag->line, reader.header.last_key);
+    else
+        drop_open_call(&reader);
+
+    diag_leave_place(in->diag);
+    if (!builder->profile->metrics.count)
+        input_fail(in, "it has no events: line, which names the costs of a callgrind file");
+    else if (!reader.calls.functions.count)
+        input_fail(in, "it has no fn= line, so no function was recorded");
+    for (enum name_table table = OBJECTS; table < NAME_TABLES; table++)
+        id_map_free(&reader.compressed[table]);
+    id_map_free(&reader.arcs);
+    interner_free(&reader.places);
+    free(reader.latest.at);
+    if (input_ok(in))
+        callgrind_build(&reader.calls, builder);
+    callgrind_free(&reader.calls);
+    callgrind_free_header(&reader.header);
+}
+
+const struct format format_callgrind = {
+    .name = "callgrind",
+    .summary = "call graphs from Valgrind's Callgrind and Cachegrind, and from Xdebug",
+    .sniff = callgrind_sniff,
+    .parse = callgrind_parse,
+};

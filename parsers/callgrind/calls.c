@@ -1,0 +1,255 @@
+/*
+ * A function's total is its self plus its calls to others. That counts a moment twice if the
+ * function is then on the stack twice, by way of another. Valgrind avoids this by renaming inner
+ * activations, "fib'2", so the plain name's total is exact. Without such names, only the total of a
+ * whole cycle is known, and it caps those of its members.
+ */
+#include "callgrind/calls.h"
+
+#include "model/graph.h"
+
+/* Sums of nested calls can pass what any one figure may be. */
+typedef __int128 wide;
+
+/* What a function of the file becomes in the profile. */
+struct merged {
+    uint32_t frame;
+    bool inner; /* it is an inner activation */
+};
+
+struct layout {
+    const struct callgrind_calls *calls;
+    struct builder *builder;
+    uint32_t frame_count;
+    struct merged *functions;
+    bool has_levels;
+    VEC(struct edge) edges; /* between frames */
+    uint32_t *edge_of_arc;
+    uint32_t *cycle;      /* by frame */
+    uint32_t *cycle_size; /* by cycle */
+    int64_t *frame_calls;
+};
+
+struct frame_sums {
+    wide self;
+    wide outer;       /* the self and the calls of its outermost activations */
+    wide outer_cycle; /* those of these calls that stay in its cycle */
+    int64_t total;
+};
+
+/* Removes Valgrind's mark of an inner activation. */
+static bool cut_level(struct str *name)
+{
+    size_t end = name->len;
+    while (end && is_digit(name->ptr[end - 1]))
+        end--;
+    if (end == name->len || end < 2 || name->ptr[end - 1] != '\'')
+        return false;
+    name->len = end - 1;
+    return true;
+}
+
+static struct str known_text(const struct callgrind_calls *calls, uint32_t id)
+{
+    struct str text = calls->texts.keys.at[id];
+    return str_is(text, "???") ? STR("") : text;
+}
+
+/*
+ * Some writers leave out a callee's file. So a callee that has no block of its own is the function
+ * of that name that has one, if there is just one. Returns that function for each name, or NO_ID.
+ */
+static uint32_t *find_namesakes(const struct callgrind_calls *calls)
+{
+    uint32_t *blocks = xcalloc(calls->texts.keys.count, sizeof *blocks);
+    uint32_t *namesake = xcalloc(calls->texts.keys.count, sizeof *namesake);
+    for (uint32_t i = 0; i < calls->functions.count; i++) {
+        if (calls->functions.at[i].has_block) {
+            blocks[calls->functions.at[i].name]++;
+            namesake[calls->functions.at[i].name] = i;
+        }
+    }
+    for (size_t name = 0; name < calls->texts.keys.count; name++)
+        if (blocks[name] != 1)
+            namesake[name] = NO_ID;
+    free(blocks);
+    return namesake;
+}
+
+static void make_frames(struct layout *layout)
+{
+    const struct callgrind_calls *calls = layout->calls;
+    uint32_t *namesake = find_namesakes(calls);
+    layout->functions = xcalloc(calls->functions.count, sizeof *layout->functions);
+    for (size_t i = 0; i < calls->functions.count; i++) {
+        const struct callgrind_function *function = &calls->functions.at[i];
+        if (namesake[function->name] != NO_ID)
+            function = &calls->functions.at[namesake[function->name]];
+        struct str name = calls->texts.keys.at[function->name];
+        layout->functions[i].inner = cut_level(&name);
+        layout->has_levels |= layout->functions[i].inner;
+        layout->functions[i].frame = builder_function_in(
+            layout->builder, name.len ? name : STR("???"),
+            str_basename(known_text(calls, function->object)), known_text(calls, function->file));
+    }
+    layout->frame_count = (uint32_t)layout->builder->profile->frames.count;
+    free(namesake);
+}
+
+static void make_edges(struct layout *layout)
+{
+    const struct callgrind_calls *calls = layout->calls;
+    struct id_map known = {0};
+    layout->edge_of_arc = xcalloc(calls->arcs.count, sizeof *layout->edge_of_arc);
+    layout->frame_calls = xcalloc(layout->frame_count, sizeof *layout->frame_calls);
+    for (size_t i = 0; i < calls->arcs.count; i++) {
+        const struct edge *arc = &calls->arcs.at[i];
+        uint32_t caller = layout->functions[arc->caller].frame;
+        uint32_t callee = layout->functions[arc->callee].frame;
+        uint32_t *edge = id_map_at(&known, id_pair(caller, callee));
+        if (*edge == NO_ID) {
+            *edge = (uint32_t)layout->edges.count;
+            VEC_PUSH(layout->edges, (struct edge){.caller = caller, .callee = callee});
+        }
+        layout->edge_of_arc[i] = *edge;
+        int64_t *sum = &layout->frame_calls[callee];
+        if (__builtin_add_overflow(*sum, arc->calls, sum))
+            diag_fail(layout->builder->diag, "a sum of calls passes the limit of 2^63");
+        else if (!layout->builder->diag->failed)
+            layout->edges.at[*edge].calls += arc->calls;
+    }
+    id_map_free(&known);
+
+    layout->cycle = graph_components(
+        &(struct graph){layout->frame_count, layout->edges.at, layout->edges.count});
+    layout->cycle_size = xcalloc(layout->frame_count, sizeof *layout->cycle_size);
+    for (uint32_t frame = 0; frame < layout->frame_count; frame++)
+        layout->cycle_size[layout->cycle[frame]]++;
+}
+
+struct metric_figures {
+    struct frame_sums *frames;
+    wide *cycles, *edges;
+    wide all;
+};
+
+static void add_up(const struct layout *layout, const struct callgrind_costs *costs,
+                   struct metric_figures *sums)
+{
+    for (size_t i = 0; i < costs->self.count; i++) {
+        struct merged function = layout->functions[i];
+        sums->all += costs->self.at[i];
+        sums->cycles[layout->cycle[function.frame]] += costs->self.at[i];
+        sums->frames[function.frame].self += costs->self.at[i];
+        sums->frames[function.frame].outer += function.inner ? 0 : costs->self.at[i];
+    }
+    for (size_t i = 0; i < costs->inclusive.count; i++) {
+        struct merged caller = layout->functions[layout->calls->arcs.at[i].caller];
+        struct merged callee = layout->functions[layout->calls->arcs.at[i].callee];
+        int64_t cost = costs->inclusive.at[i];
+        bool stays = layout->cycle[caller.frame] == layout->cycle[callee.frame];
+        sums->edges[layout->edge_of_arc[i]] += cost;
+        sums->cycles[layout->cycle[caller.frame]] += stays ? 0 : cost;
+        if (!caller.inner && (caller.frame != callee.frame || callee.inner)) {
+            sums->frames[caller.frame].outer += cost;
+            sums->frames[caller.frame].outer_cycle += stays ? cost : 0;
+        }
+    }
+}
+
+static bool is_in_cycle(const struct layout *layout, uint32_t frame)
+{
+    return layout->cycle_size[layout->cycle[frame]] > 1;
+}
+
+static void add_rows(const struct layout *layout, uint32_t metric, struct metric_figures *sums)
+{
+    for (uint32_t frame = ROOT_FRAME + 1; frame < layout->frame_count; frame++) {
+        struct frame_sums *sum = &sums->frames[frame];
+        wide cap = MIN(sums->cycles[layout->cycle[frame]], sums->all);
+        sum->total = (int64_t)MAX(MIN(sum->outer, cap), sum->self);
+        bool capped = is_in_cycle(layout, frame) && !layout->has_levels;
+        builder_add_flat(layout->builder, metric,
+                         (struct flat_row){.frame = frame,
+                                           .self = (int64_t)sum->self,
+                                           .total = sum->total,
+                                           .calls = layout->frame_calls[frame],
+                                           .flags = capped ? NODE_ESTIMATED : 0});
+    }
+}
+
+/* Calls within a cycle can hold one another, so their sum is capped by what they cannot pass. */
+static void add_edges(const struct layout *layout, uint32_t metric,
+                      const struct metric_figures *sums)
+{
+    for (size_t i = 0; i < layout->edges.count; i++) {
+        struct edge edge = layout->edges.at[i];
+        const struct frame_sums *caller = &sums->frames[edge.caller];
+        wide total = MIN(sums->edges[i], sums->all);
+        if (layout->cycle[edge.caller] == layout->cycle[edge.callee]) {
+            total = MIN(total, MIN(caller->total, sums->frames[edge.callee].total));
+            if (layout->has_levels && caller->outer_cycle)
+                total = MIN(total, caller->outer_cycle);
+        }
+        edge.total = (int64_t)total;
+        builder_add_edge(layout->builder, metric, edge);
+    }
+}
+
+static void add_metric(const struct layout *layout, uint32_t metric)
+{
+    struct metric_figures sums = {xcalloc(layout->frame_count, sizeof *sums.frames),
+                                  xcalloc(layout->frame_count, sizeof *sums.cycles),
+                                  xcalloc(layout->edges.count, sizeof *sums.edges), 0};
+    add_up(layout, &layout->calls->costs.at[metric], &sums);
+    if (sums.all > INT64_MAX) {
+        diag_fail(layout->builder->diag, "a sum of '%s' passes the limit of 2^63",
+                  layout->builder->profile->metrics.at[metric].name);
+    } else {
+        add_rows(layout, metric, &sums);
+        add_edges(layout, metric, &sums);
+    }
+    free(sums.frames);
+    free(sums.cycles);
+    free(sums.edges);
+}
+
+static void note_cycles(const struct layout *layout)
+{
+    int64_t members = 0;
+    for (uint32_t frame = 0; frame < layout->frame_count; frame++)
+        members += is_in_cycle(layout, frame);
+    if (members)
+        builder_note(layout->builder, "%s functions call each other in cycles; %s upper bounds.",
+                     format_count(members).text,
+                     layout->has_levels ? "the costs of calls among them are"
+                                        : "their totals and the calls among them are");
+}
+
+void callgrind_build(const struct callgrind_calls *calls, struct builder *builder)
+{
+    struct layout layout = {.calls = calls, .builder = builder};
+    make_frames(&layout);
+    make_edges(&layout);
+    for (uint32_t metric = 0; metric < calls->costs.count && !builder->diag->failed; metric++)
+        add_metric(&layout, metric);
+    note_cycles(&layout);
+    free(layout.functions);
+    free(layout.edges.at);
+    free(layout.edge_of_arc);
+    free(layout.cycle);
+    free(layout.cycle_size);
+    free(layout.frame_calls);
+}
+
+void callgrind_free(struct callgrind_calls *calls)
+{
+    for (size_t i = 0; i < calls->costs.count; i++) {
+        free(calls->costs.at[i].self.at);
+        free(calls->costs.at[i].inclusive.at);
+    }
+    free(calls->costs.at);
+    free(calls->functions.at);
+    free(calls->arcs.at);
+    interner_free(&calls->texts);
+}

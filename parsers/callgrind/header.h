@@ -1,0 +1,40 @@
+/* header.h - the "key: value" lines of a callgrind file, which say what its numbers are. */
+#pragma once
+
+#include "format.h"
+
+struct callgrind_column {
+    uint32_t metric;
+    int64_t factor;
+    bool may_shrink; /* a change in memory, which is negative where some was freed */
+    uint64_t sum;    /* of the self costs since the last totals: line */
+};
+
+struct callgrind_header {
+    struct builder *builder;
+    VEC(struct callgrind_column) columns;
+    size_t positions; /* the columns that come before the costs */
+    bool xdebug, old_xdebug;
+    const char *last_key; /* of the line that this writer ends a file with, or NULL */
+    bool ended;           /* that line came after the last events: line */
+    struct interner described;
+    text_list long_names; /* by id in `described` */
+};
+
+enum confidence callgrind_sniff(struct str head, bool whole);
+/* False if it is no header line. */
+bool callgrind_read_header(struct callgrind_header *header, struct str line);
+void callgrind_free_header(struct callgrind_header *header);
+
+/* Consumes blanks and a word. */
+static inline struct str callgrind_word(struct str *line)
+{
+    const char *at = line->ptr, *end = at + line->len;
+    while (at < end && is_blank(*at))
+        at++;
+    const char *start = at;
+    while (at < end && !is_blank(*at))
+        at++;
+    *line = str_between(at, end);
+    return str_between(start, at);
+}
