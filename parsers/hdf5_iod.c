@@ -9,6 +9,7 @@
 #include <inttypes.h>
 
 #include "base/pattern.h"
+#include "base/text.h"
 #include "format.h"
 #include "ledger.h"
 
@@ -104,7 +105,7 @@ struct parser {
     struct pattern *failure;
     uint32_t events, failures;
     struct fault fault;
-    struct strbuf operation, object;
+    struct strbuf line, operation, object;
 };
 
 static bool is_client(size_t shape)
@@ -264,6 +265,8 @@ static void read_line(struct parser *parser, struct str line)
     } else {
         end_fault(parser);
         builder_count(parser->builder, "skipped_lines", 1);
+        if (str_find(line, STR("axe id ")))
+            diag_tally(diag, "skipped lines that have an axe id and are no known operation");
     }
 }
 
@@ -279,7 +282,7 @@ static void hdf5_iod_parse(struct input *in, struct builder *builder,
     builder_describe(builder, parser.events, "operations begun, whether or not they failed");
     builder_describe(builder, parser.failures, "faults, each counted once however it is reported");
     for (struct str line; input_line(in, &line);)
-        if ((line = str_trim(line)).len)
+        if ((line = str_trim(text_plain_spaces(line, &parser.line))).len)
             read_line(&parser, line);
     end_fault(&parser);
 
@@ -294,6 +297,7 @@ static void hdf5_iod_parse(struct input *in, struct builder *builder,
     pattern_free(parser.failure);
     free(parser.fault.message.at);
     free(parser.fault.cause.at);
+    free(parser.line.at);
     free(parser.operation.at);
     free(parser.object.at);
 }

@@ -8,7 +8,9 @@
  * of which the later holds the earlier. The marks and HOLE rows only compare a row with the one
  * before it, so gaps and overlaps are worked out afresh.
  */
+#include "base/text.h"
 #include "format.h"
+#include "input/number.h"
 #include "ledger.h"
 
 #define TITLE STR("Memory used file size=")
@@ -66,7 +68,7 @@ static bool skip_heading(struct str *line)
     static const char *const words[] = {"start", "end", "size", "name"};
     struct str rest = *line;
     for (size_t i = 0; i < COUNT_OF(words); i++) {
-        rest = str_trim(rest);
+        number_skip_spaces(&rest);
         if (!str_skip(&rest, str_of(words[i])))
             return false;
     }
@@ -315,9 +317,10 @@ static void memtracker_parse(struct input *in, struct builder *builder,
 {
     (void)options;
     struct parser parser = {.in = in, .size = UNKNOWN};
+    struct strbuf plain = {0};
     for (struct str line; input_line(in, &line);) {
         int64_t file_size;
-        line = str_trim(line);
+        line = str_trim(text_plain_spaces(line, &plain));
         if (read_title(line, &file_size))
             begin_report(&parser, file_size);
         else if (!line.len)
@@ -328,6 +331,7 @@ static void memtracker_parse(struct input *in, struct builder *builder,
     finish(&parser, builder);
     report_free(&parser.report);
     free(parser.key.at);
+    free(plain.at);
 }
 
 const struct format format_memtracker = {

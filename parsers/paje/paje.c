@@ -227,8 +227,16 @@ static void paje_parse(struct input *in, struct builder *builder,
     parser.links = paje_links_new(&parser.trace);
     parser.variables = paje_variables_new(&parser.trace);
     parser.events = paje_events_new(&parser.trace);
-    for (struct paje_record record; paje_next_record(&parser.reader, &record);)
+    bool last_is_bare = false;
+    for (struct paje_record record; paje_next_record(&parser.reader, &record);) {
+        last_is_bare = in->unterminated;
         obey(&parser, &record);
+    }
+    /* A line that is cut within its last field looks whole. */
+    if (last_is_bare && paje_states_open(parser.states))
+        diag_warn(in->diag,
+                  "the trace seems cut short in line %s: no line end, and states are open",
+                  format_count((int64_t)in->diag->line).text);
     finish(&parser);
 }
 

@@ -220,12 +220,19 @@ static void describe_types(const struct paje_states *states)
     free(list.at);
 }
 
+size_t paje_states_open(const struct paje_states *states)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < states->stacks.count; i++)
+        count += states->stacks.at[i].lane.open.count;
+    return count;
+}
+
 void paje_states_end(struct paje_states *states)
 {
     struct paje_trace *trace = states->trace;
-    int64_t left_open = 0;
+    int64_t left_open = (int64_t)paje_states_open(states);
     for (size_t i = 0; i < states->stacks.count; i++) {
-        left_open += (int64_t)states->stacks.at[i].lane.open.count;
         close_all(states, &states->stacks.at[i], trace->end);
         lane_free(&states->stacks.at[i].lane);
     }

@@ -72,4 +72,4 @@ void paje_create_container(struct paje_trace *trace, const struct paje_record *r
 /* One that was never created is made under the root, with a warning. */
 uint32_t paje_container(struct paje_trace *trace, struct str token);
 /* Its name, with its id if another container has that name. For use when all are known. */
-const char *paje_container_label(struct paje_trace *trace, uint32_t container);
+const char *paje_container_label(struct paje_trace *trace, uint32_t id);

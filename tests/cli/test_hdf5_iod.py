@@ -69,6 +69,14 @@ class Hdf5Iod(Case):
         info = self.json("info", "-", "--strict", stdin=OPERATION * 2 + others)
         self.assertEqual((info["total"], info["counts"]["skipped_lines"]), (2, 4))
 
+    def test_a_client_line_of_no_known_shape_is_not_lost_silently(self):
+        info = self.json("info", "-", stdin=OPERATION + "Dataset Juggle, axe id 2\n")
+        self.assertRegex(info["warnings"][0], "no known operation")
+
+    def test_no_break_spaces(self):
+        text = OPERATION + OPERATION.replace(" ", "\u00a0")
+        self.assertEqual(self.costs("-", stdin=text), {"Dataset Read": (2, 2, 2)})
+
     def test_a_run_of_failure_lines_is_one_fault_named_by_its_first_message(self):
         faults = {
             "can't finish transaction -1 (Not permitted).\ncan't finish transaction":

@@ -53,6 +53,10 @@ class MemTracker(Case):
             self.assertRegex(info["warnings"][0], "cut short in line [45]")
         self.assertIn("may be missing", self.info(report("0 5 5 a")[:-1])["notes"][-1])
 
+    def test_no_break_spaces(self):
+        text = report("    0    5    5 a").replace("  ", "\u00a0 ")
+        self.assertEqual(self.costs("-", "--strict", stdin=text), {"a": (5, 5, 1)})
+
     def test_rows_out_of_order(self):
         self.assertRegex(self.info(report("9 10 1 a", "0 5 5 b"))["warnings"][0], "out of order")
 

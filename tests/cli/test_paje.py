@@ -85,6 +85,16 @@ class Lines(PajeCase):
             self.assertEqual(self.seconds(text), {"x": (2, 2, 1), "y": (0, 0, 1)})
             self.warned(text, f"cut short in line {FIRST_LINE + 2}")
 
+    def test_a_cut_within_the_last_field(self):
+        self.warned(trace("set 0 S a x") + "set 2 S a ha", f"cut short in line {FIRST_LINE + 1}")
+
+    def test_numbers_as_aliases_are_text(self):
+        aliases = ["7", "07", "99999", "100000", "7a", "0", ":"]
+        text = trace("stype T P Other", *(f"value {alias} S s{alias}" for alias in aliases),
+                     "value 7 T t7", "set 0 T b 7",
+                     *(f"set {i} S a {alias}" for i, alias in enumerate(aliases)))
+        self.assertEqual(set(self.seconds(text)), {"t7", *("s" + alias for alias in aliases)})
+
     def test_faults_that_are_survived(self):
         for lines, warning in [
                 (["<<<<<<< HEAD"], "no number from an %EventDef"),
