@@ -78,6 +78,16 @@ int pattern_group_number(const struct pattern *pattern, const char *name)
     return number < 0 ? -1 : number;
 }
 
+const char *pattern_group_name(const struct pattern *pattern, size_t n)
+{
+    uint32_t count = 0, entry_size = 0;
+    const char *table = NULL;
+    pcre2_pattern_info(pattern->code, PCRE2_INFO_NAMECOUNT, &count);
+    pcre2_pattern_info(pattern->code, PCRE2_INFO_NAMEENTRYSIZE, &entry_size);
+    pcre2_pattern_info(pattern->code, PCRE2_INFO_NAMETABLE, &table);
+    return n < count ? table + n * entry_size + 2 : NULL; /* an entry opens with its number */
+}
+
 struct str pattern_group(const struct pattern *pattern, int number)
 {
     if (number < 0 || number >= pattern->groups)

@@ -15,6 +15,8 @@ void pattern_free(struct pattern *pattern);
 bool pattern_match(struct pattern *pattern, struct str subject, struct diag *diag);
 /* The number of a named group, or -1. */
 int pattern_group_number(const struct pattern *pattern, const char *name);
+/* The name of the nth named group, from 0 and in alphabetical order; NULL past the last. */
+const char *pattern_group_name(const struct pattern *pattern, size_t n);
 /* What a group took in the last match; ptr is NULL if it took no part or `number` is -1. */
 struct str pattern_group(const struct pattern *pattern, int number);
 
