@@ -55,6 +55,21 @@ static bool check_groups(const struct rule *rule, struct diag *diag)
     return true;
 }
 
+/* PCRE2 lets a name stand twice under (?J), and then gives it no number. */
+static void check_names(struct rules *rules, const struct rule *rule, struct diag *diag)
+{
+    const char *name;
+    for (size_t i = 0; (name = pattern_group_name(rule->pattern, i)); i++) {
+        enum rule_group group = 0;
+        while (group < GROUP_COUNT && strcmp(name, group_names[group]) != 0)
+            group++;
+        if (group < GROUP_COUNT && !has(rule, group))
+            diag_fail(diag, "the group '%s' stands twice; write a rule for each case", name);
+        if (group == GROUP_COUNT && !rules->odd_group)
+            rules->odd_group = name;
+    }
+}
+
 static void add_rule(struct rules *rules, enum rule_kind kind, struct str value, struct diag *diag)
 {
     enum rule_kind first = rules->list.count ? rules->list.at[0].kind : kind;
@@ -71,6 +86,7 @@ static void add_rule(struct rules *rules, enum rule_kind kind, struct str value,
     for (enum rule_group group = 0; group < GROUP_COUNT; group++)
         rule.groups[group] = pattern_group_number(rule.pattern, group_names[group]);
     VEC_PUSH(rules->list, rule);
+    check_names(rules, &rule, diag);
     check_groups(&rule, diag);
 }
 

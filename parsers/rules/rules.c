@@ -23,6 +23,9 @@ static void report(const struct reading *reading)
             break;
         }
     }
+    if (rules->odd_group)
+        builder_note(builder, "The group '%s' in the rules means nothing, and is ignored.",
+                     rules->odd_group);
     builder_count(builder, "matched_lines", matched);
     builder_count(builder, "skipped_lines", reading->skipped);
     if (reading->skipped)

@@ -38,6 +38,7 @@ struct rules {
     char *metric;           /* or NULL */
     enum decimal_mark mark; /* MARK_UNKNOWN if not given */
     bool flat;
+    const char *odd_group; /* the first group of no known name, perhaps a slip; or NULL */
 };
 
 /* Reads a rules file from an input that was just opened. NULL after an error. */

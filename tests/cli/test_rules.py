@@ -54,6 +54,11 @@ class RulesFile(RulesCase):
         self.assertEqual((info["counts"]["matched_lines"], info["counts"]["skipped_lines"]), (1, 1))
         self.assertIn("skipped: 1 of 2", info["notes"][0])
 
+    def test_a_misspelt_or_repeated_group_is_not_ignored_silently(self):
+        rule = r"row = (?J)(?<name>\w+) (?<total>\d+) (?<units>\w+)"
+        self.assertIn("'units'", self.info(rule, "a 1 ms\n")["notes"][0])
+        self.fails(rule + "(?<unit>a)?(?<unit>b)?", "a 1 ms\n", "'unit' stands twice")
+
     def test_the_manual_shows_the_fixtures(self):
         manual = (ROOT / "docs/rules.md").read_text()
         for name in ("build-timer.txt", "build-timer.rules", "server.log", "server.rules"):
