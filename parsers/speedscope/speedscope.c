@@ -27,13 +27,13 @@ static enum confidence speedscope_sniff(struct str head, bool whole)
 }
 
 /* Keeps as many decimals as fit. False if the value is absent. */
-static bool read_fine(struct json *json, fine *value)
+static bool read_decimal(struct json *json, struct decimal *value)
 {
     const struct json_token *token = json_next(json);
-    int64_t factor = 1, scaled;
-    for (int power = FINE_POWER; power >= 0; power -= 3, factor *= 1000) {
-        if (str_to_scaled(token->text, power, &scaled)) {
-            *value = (fine)scaled * factor;
+    for (uint8_t dropped = 0; dropped * 3 <= FINE_POWER; dropped++) {
+        int64_t digits;
+        if (str_to_scaled(token->text, FINE_POWER - dropped * 3, &digits)) {
+            *value = (struct decimal){digits, dropped};
             return true;
         }
     }
@@ -41,13 +41,28 @@ static bool read_fine(struct json *json, fine *value)
     return false;
 }
 
+static uint32_t child_of(struct speedscope *file, uint32_t parent, uint32_t frame)
+{
+    if (file->tree.count > MAX_NODES)
+        return builder_too_many_nodes(file->builder);
+    return draft_child(&file->tree, parent, frame);
+}
+
+static void add_weight(struct speedscope *file, uint32_t node, struct decimal weight)
+{
+    fine *sum = &file->sums.at[node].weight;
+    if (fine_of(weight) > INT64_MAX * FINE_ONE - *sum)
+        diag_fail(file->builder->diag, "a sum passes the limit of 2^63");
+    else
+        *sum += fine_of(weight);
+}
+
 /* A profile while it is read. */
 struct reading {
     struct speedscope *file;
     struct scope_profile *profile;
-    struct replay replay;
-    VEC(uint32_t) stacks;    /* each sample's node */
-    VEC(fine) early_weights; /* those that came before their samples */
+    VEC(uint32_t) stacks;              /* each sample's node */
+    VEC(struct decimal) early_weights; /* those that came before their samples */
     size_t weights;
 };
 
@@ -57,7 +72,7 @@ static void read_event(struct reading *reading, struct json *json)
     bool timed = false, typed = false;
     for (struct str key; json_key(json, &key);) {
         if (str_is(key, "at")) {
-            timed = read_fine(json, &event.at);
+            timed = read_decimal(json, &event.at);
         } else if (str_is(key, "frame")) {
             event.frame = json_index(json);
         } else if (str_is(key, "type")) {
@@ -72,34 +87,32 @@ static void read_event(struct reading *reading, struct json *json)
         return;
     if (!timed || !typed || event.frame == NO_ID)
         input_fail(json->in, "an event needs \"at\", \"frame\", and a \"type\" of O or C");
-    else if (window_is_set(reading->file->window))
-        VEC_PUSH(reading->profile->events, event);
     else
-        replay_event(&reading->replay, event);
+        VEC_PUSH(reading->profile->events, event);
 }
 
 static void read_stack(struct reading *reading, struct json *json)
 {
     uint32_t node = reading->profile->root;
     for (bool listed = json_array(json); listed && json_item(json);)
-        node = speedscope_child(reading->file, node, json_index(json));
+        node = child_of(reading->file, node, json_index(json));
     if (json->cut)
         return;
     reading->file->empty_samples += node == reading->profile->root;
     VEC_PUSH(reading->stacks, node);
-    speedscope_add(reading->file, node, (struct node_sums){0, 1});
+    VEC_EXTEND(reading->file->sums, (size_t)node + 1);
+    reading->file->sums.at[node].samples++;
 }
 
 static void read_weight(struct reading *reading, struct json *json)
 {
-    fine weight = 0;
-    if (!read_fine(json, &weight))
+    struct decimal weight;
+    if (!read_decimal(json, &weight))
         input_fail(json->in, "expected a weight, found null");
-    else if (weight < 0)
+    else if (weight.digits < 0)
         input_fail(json->in, "a weight is negative; a profile can only add up");
     else if (reading->weights < reading->stacks.count && !reading->early_weights.count)
-        speedscope_add(reading->file, reading->stacks.at[reading->weights],
-                       (struct node_sums){weight, 0});
+        add_weight(reading->file, reading->stacks.at[reading->weights], weight);
     else if (reading->weights == reading->early_weights.count)
         VEC_PUSH(reading->early_weights, weight);
     reading->weights++;
@@ -125,11 +138,11 @@ static void read_profile_field(struct reading *reading, struct json *json, struc
     } else if (str_is(key, "unit")) {
         read_unit(profile, json);
     } else if (str_is(key, "startValue")) {
-        profile->has_start = read_fine(json, &profile->start);
+        profile->has_start = read_decimal(json, &profile->start);
     } else if (str_is(key, "endValue")) {
-        profile->has_end = read_fine(json, &profile->end);
+        profile->has_end = read_decimal(json, &profile->end);
     } else if (str_is(key, "events")) {
-        for (bool listed = json_array(json); listed && json_item(json); profile->evented = true)
+        for (bool listed = json_array(json); listed && json_item(json);)
             if (json_object(json))
                 read_event(reading, json);
     } else if (str_is(key, "samples")) {
@@ -145,18 +158,15 @@ static void read_profile_field(struct reading *reading, struct json *json, struc
 
 static void read_profile(struct speedscope *file, struct json *json)
 {
-    uint32_t root = speedscope_child(file, ROOT, (uint32_t)file->profiles.count);
+    uint32_t root = child_of(file, ROOT, (uint32_t)file->profiles.count);
     VEC_PUSH(file->profiles, (struct scope_profile){.root = root});
     struct scope_profile *profile = &VEC_LAST(file->profiles);
-    struct reading reading = {
-        .file = file, .profile = profile, .replay = replay_new(file, profile)};
+    struct reading reading = {.file = file, .profile = profile};
     for (struct str key; json_key(json, &key);)
         read_profile_field(&reading, json, key);
     profile->cut = json->cut;
-    replay_finish(&reading.replay, profile);
     for (size_t i = 0; i < MIN(reading.early_weights.count, reading.stacks.count); i++)
-        speedscope_add(file, reading.stacks.at[i],
-                       (struct node_sums){reading.early_weights.at[i], 0});
+        add_weight(file, reading.stacks.at[i], reading.early_weights.at[i]);
     if (!json->cut && reading.weights != reading.stacks.count)
         input_fail(json->in, "a profile has %zu samples and %zu weights", reading.stacks.count,
                    reading.weights);
@@ -187,7 +197,8 @@ static void read_frame(struct speedscope *file, struct json *json)
         line = column = 0;
     struct definition definition = {strbuf_str(&name), STR(""), strbuf_str(&path), line, column};
     if (!json->cut)
-        VEC_PUSH(file->frames, definitions_add(&file->definitions, definition));
+        VEC_PUSH(file->frames, (struct scope_frame){
+                                   .definition = definitions_add(&file->definitions, definition)});
     free(name.at);
     free(path.at);
 }
@@ -242,8 +253,6 @@ static void speedscope_parse(struct input *in, struct builder *builder,
     file.cut = json.cut;
     if (!file.profiles.count || !file.profiles.at[0].scale.factor)
         json_lacks(&json, "speedscope profile with a unit");
-    if (input_ok(in) && window_is_set(file.window))
-        speedscope_replay_window(&file);
     if (input_ok(in))
         speedscope_build(&file);
 

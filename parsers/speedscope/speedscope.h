@@ -1,8 +1,9 @@
 /*
  * speedscope.h - a speedscope file between reading and building.
  *
- * A profile's unit may follow its values, and the frames may follow every profile. So stacks are
- * summed in a tree of frame indexes, in fine fractions of whatever the unit turns out to be.
+ * A profile's unit may follow its values, and the frames may follow every profile. So samples are
+ * summed in a tree of frame indexes, in fine fractions of whatever the unit turns out to be, and
+ * events are kept until the end.
  */
 #pragma once
 
@@ -10,15 +11,27 @@
 #include "model/definitions.h"
 #include "model/timeline.h"
 
-/* A value of the file times FINE_ONE. Its alignment is lowered to keep an event at 24 bytes. */
-typedef __int128 fine __attribute__((aligned(8)));
+/* A value of the file times FINE_ONE. */
+typedef __int128 fine;
 #define FINE_POWER 12
 #define FINE_ONE ((fine)1000000000000)
 
+/* A value with as many decimals as fit, in less room than a `fine`. */
+struct decimal {
+    int64_t digits;
+    uint8_t dropped; /* groups of three decimals that did not fit */
+} __attribute__((packed));
+
+static inline fine fine_of(struct decimal value)
+{
+    static const int64_t factors[] = {1, 1000, 1000000, 1000000000, 1000000000000};
+    return (fine)value.digits * factors[value.dropped];
+}
+
 struct stack_event {
-    fine at;
-    uint32_t frame;
+    struct decimal at;
     bool opens;
+    uint32_t frame;
 };
 
 struct node_sums {
@@ -28,14 +41,22 @@ struct node_sums {
 
 /* One entry of "profiles". */
 struct scope_profile {
-    uint32_t root; /* its node, whose frame is the profile's number */
+    uint32_t root; /* its node in the tree, whose frame is the profile's number */
     struct strbuf name;
     struct scale scale; /* its factor is 0 until the unit is known */
-    bool sampled, evented;
+    bool sampled;
     bool cut; /* the file ends inside it */
     bool has_start, has_end;
-    fine start, end;
-    VEC(struct stack_event) events; /* kept only while a window waits for the unit and the origin */
+    struct decimal start, end;
+    VEC(struct stack_event) events;
+
+    uint32_t thread, metric; /* in the builder */
+};
+
+struct scope_frame {
+    uint32_t definition;
+    uint32_t frame;    /* in the builder */
+    bool names_thread; /* it only repeats the profile's name */
 };
 
 struct speedscope {
@@ -45,32 +66,16 @@ struct speedscope {
     struct strbuf exporter;
     VEC(struct scope_profile) profiles;
     struct definitions definitions;
-    VEC(uint32_t) frames; /* each one's definition */
+    VEC(struct scope_frame) frames;
     struct draft tree;
     VEC(struct node_sums) sums; /* by node; may be shorter than the tree */
     int64_t empty_samples;
 };
 
-/* Follows an evented profile's stack. Time outside from..until is left out. */
-struct replay {
-    struct speedscope *file;
-    uint32_t root;
-    fine from, until, now;
-    bool started;
-    VEC(uint32_t) open; /* nodes */
-    int64_t effort;     /* spent on closes that are out of order, less an allowance per event */
-};
-
-/* stacks.c */
-uint32_t speedscope_child(struct speedscope *file, uint32_t parent, uint32_t frame);
-void speedscope_add(struct speedscope *file, uint32_t node, struct node_sums added);
-/* A replay with no window. */
-struct replay replay_new(struct speedscope *file, const struct scope_profile *profile);
-void replay_event(struct replay *replay, struct stack_event event);
-/* Closes what is still open, and frees the replay. */
-void replay_finish(struct replay *replay, const struct scope_profile *profile);
-/* Replays the events that were kept, within the window. */
-void speedscope_replay_window(struct speedscope *file);
-
 /* build.c */
 void speedscope_build(struct speedscope *file);
+/* The frame that a stack or an event names, once the build has begun. */
+struct scope_frame speedscope_frame(struct speedscope *file, uint32_t index);
+
+/* events.c: adds every evented profile. */
+void speedscope_add_events(struct speedscope *file, bool counts_calls);
