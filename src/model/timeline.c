@@ -94,18 +94,39 @@ void lane_free(struct lane *lane)
     lane->open.count = lane->open.capacity = 0;
 }
 
-static int compare_spans(const void *left, const void *right)
+static inline bool span_precedes(const struct span *a, const struct span *b)
 {
-    const struct span *a = left, *b = right;
     if (a->start != b->start)
-        return COMPARE(a->start, b->start);
-    return a->end != b->end ? COMPARE(b->end, a->end) : COMPARE(a->order, b->order);
+        return a->start < b->start;
+    return a->end != b->end ? a->end > b->end : a->order < b->order;
+}
+
+/*
+ * Shell's sort, with Sedgewick's gaps. qsort would take as much memory again, and gain nothing
+ * from the order of traces, in which most spans are near their place already.
+ */
+static void sort_spans(struct span *spans, size_t count)
+{
+    int step = 0;
+    while ((size_t)4 << 2 * step < count)
+        step++;
+    for (; step >= 0; step--) {
+        size_t gap = step ? ((size_t)1 << 2 * step) + ((size_t)3 << (step - 1)) + 1 : 1;
+        for (size_t i = gap; i < count; i++) {
+            if (!span_precedes(&spans[i], &spans[i - gap]))
+                continue;
+            struct span moved = spans[i];
+            size_t at = i;
+            for (; at >= gap && span_precedes(&moved, &spans[at - gap]); at -= gap)
+                spans[at] = spans[at - gap];
+            spans[at] = moved;
+        }
+    }
 }
 
 void lane_add_spans(struct lane *lane, struct span *spans, size_t count)
 {
-    if (count > 1)
-        qsort(spans, count, sizeof *spans, compare_spans);
+    sort_spans(spans, count);
     VEC(int64_t) ends = {0};
     for (size_t i = 0; i < count && !lane->builder->diag->failed; i++) {
         while (ends.count && VEC_LAST(ends) <= spans[i].start)
