@@ -98,14 +98,16 @@ static void end_row(struct html_reader *reader)
 {
     struct str text = cell_trim(strbuf_str(&reader->text));
     struct jprofiler_row row;
-    if (!reader->connectors) {
-        if (reader->view->kind == VIEW_EMPTY)
-            read_field(reader, text);
-    } else if (jprofiler_match_node(&reader->grammar, text, &row)) {
+    bool in_list = reader->view->kind == VIEW_HOT_SPOTS;
+    if (reader->connectors && jprofiler_match_node(&reader->grammar, text, &row)) {
         jprofiler_read_node(reader->view, &row, reader->connectors, reader->collapsed);
     } else if (jprofiler_match_hot_spot(&reader->grammar, text, &row)) {
         jprofiler_read_hot_spot(reader->view, &row);
-    } else {
+    } else if (!reader->connectors) {
+        if (reader->view->kind == VIEW_EMPTY)
+            read_field(reader, text);
+    } else if (!in_list || reader->connectors == 1) {
+        /* Skipping it would give its children to another parent. */
         diag_fail(reader->diag, "expected a row such as '12.5%% - 340 ms a.B.run', found '%.*s'",
                   STR_SHOWN(text));
     }
@@ -156,7 +158,8 @@ static bool take_until(struct input *in, char end, struct str *taken)
         input_skip(in, taken->len + 1);
         return true;
     }
-    return input_fail(in, "a tag or text is longer than the limit of %zu MB", MAX_LINE_BYTES >> 20);
+    input_fail(in, "a tag or text is longer than the limit of %zu MB", MAX_LINE_BYTES >> 20);
+    return false;
 }
 
 void jprofiler_read_html(struct input *in, struct jprofiler_view *view)

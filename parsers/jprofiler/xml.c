@@ -39,7 +39,7 @@ static void read_root(struct tree_reader *reader, const struct xml_element *root
     struct str type = xml_attribute(root, "type");
     char *words = str_dup(type.len ? type : root->name);
     reader->call_tree = strcasestr(words, "call tree");
-    reader->hot_spots = strcasestr(words, "hot");
+    reader->hot_spots = strcasestr(words, "hot spot") || strcasestr(words, "hotspot");
     reader->allocations = strcasestr(words, "alloc");
     free(words);
 }

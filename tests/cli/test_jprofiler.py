@@ -132,6 +132,11 @@ class Html(JProfilerCase):
     def test_header(self):
         self.assertRegex(self.text("info", "-", stdin=self.page), r"Thread status\W+Runnable")
 
+    def test_hot_spots_with_no_callers_have_no_connectors(self):
+        self.reads_cleanly('<table><tr><td><img src="jprofiler_images/hotspot_16.png"></td>'
+                           "<td>a.B.run</td><td>9 ms (100 %)</td><td>3</td></tr></table>",
+                           {"a.B.run": (9 * MS, None, 3)})
+
     def test_cut_short(self):
         self.assertRegex(self.warnings(self.page[:-60]), r"cut short: it ends at line \d+")
 
