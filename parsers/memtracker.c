@@ -30,6 +30,7 @@ struct report {
     VEC(struct share_of_file) shares;
     int64_t regions, bytes, covered, gaps, last_start, last_end, hole_rows, hole_bytes;
     bool closed; /* an empty line has followed its last row */
+    bool over;   /* and then a line that is no row */
 };
 
 struct parser {
@@ -186,8 +187,11 @@ static void book_region(struct parser *parser)
 
 static bool add_bytes(struct parser *parser, int64_t *sum, int64_t size)
 {
-    return !__builtin_add_overflow(*sum, size, sum) ||
-           input_fail(parser->in, "the sizes add up past the limit of 2^63");
+    int64_t larger;
+    if (__builtin_add_overflow(*sum, size, &larger))
+        return input_fail(parser->in, "the sizes add up past the limit of 2^63");
+    *sum = larger;
+    return true;
 }
 
 static void cover(struct parser *parser, const struct row *row)
@@ -245,7 +249,7 @@ static void warn_of_cut(struct parser *parser)
               format_count((int64_t)parser->in->diag->line).text);
 }
 
-/* Once an empty line has closed the report, lines that are not rows belong to the rest of a log. */
+/* Once an empty line has closed the report, a line that is no row begins the rest of the log. */
 static void read_report_line(struct parser *parser, struct str line)
 {
     struct row row;
@@ -256,7 +260,7 @@ static void read_report_line(struct parser *parser, struct str line)
     else if (parser->in_declaration)
         continue_declaration(parser, line);
     else if (parser->report.closed)
-        return;
+        parser->report.over = true;
     else if (is_row)
         input_fail(parser->in, "the size in this row is not its end less its start");
     else if (parser->in->unterminated)
@@ -325,7 +329,7 @@ static void memtracker_parse(struct input *in, struct builder *builder,
             begin_report(&parser, file_size);
         else if (!line.len)
             parser.report.closed = parser.report.rows && !parser.in_declaration;
-        else if (parser.reports && (!skip_heading(&line) || line.len))
+        else if (parser.reports && !parser.report.over && (!skip_heading(&line) || line.len))
             read_report_line(&parser, line);
     }
     finish(&parser, builder);

@@ -46,6 +46,10 @@ class MemTracker(Case):
         self.assertEqual(info["total"], 7)
         self.assertRegex(info["warnings"][0], "different sizes")
 
+    def test_the_rest_of_the_log_is_not_rows(self):
+        text = report("0 5 5 a", "", "5 7 2 b") + "results:\n10 30 20 apples\n"
+        self.assertEqual(self.info(text)["total"], 7)
+
     def test_a_cut_report(self):
         for cut, total in [("5 9", 5), ("5 9 4 Chunked Data (int x(3);\n  :a", 9)]:
             info = self.info(report("0 5 5 a").rstrip() + "\n" + cut)
