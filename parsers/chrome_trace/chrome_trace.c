@@ -166,11 +166,12 @@ static void report_counts(const struct trace *trace)
     builder_count(builder, "events", counts.events);
     if (counts.summaries)
         builder_count(builder, "clang totals left out", counts.summaries);
-    if (counts.unfinished || counts.unbegun)
-        builder_note(builder,
-                     "Slices with no end (%s) count only as far as they were recorded; "
-                     "ends with no beginning (%s) are left out.",
-                     format_count(counts.unfinished).text, format_count(counts.unbegun).text);
+    if (counts.unfinished)
+        builder_note(builder, "Slices with no end (%s) count only as far as they were recorded.",
+                     format_count(counts.unfinished).text);
+    if (counts.unbegun)
+        builder_note(builder, "Ends of slices with no beginning (%s) are left out.",
+                     format_count(counts.unbegun).text);
     if (counts.async)
         builder_note(builder, "Async spans (%s) belong to no thread's stack, and are left out.",
                      format_count(counts.async).text);
@@ -204,6 +205,7 @@ static void trace_free(struct trace *trace)
         free(track->name);
         free(track->spans.at);
         free(track->marks.at);
+        free(track->begun.at);
         free(track->samples.at);
     }
     for (size_t i = 0; i < trace->process_names.count; i++)

@@ -117,15 +117,29 @@ static uint32_t frame_of(struct trace *trace, const struct event_fields *event)
                              : builder_marker(trace->builder, "[unnamed]");
 }
 
+/* An end nearly always names the last slice that began, which saves looking the name up. */
+static uint32_t frame_of_end(struct trace *trace, struct track *track,
+                             const struct event_fields *event)
+{
+    uint32_t begun = track->begun.count ? track->begun.at[--track->begun.count] : NO_ID;
+    if (!event->name.count)
+        return NO_ID;
+    if (begun != NO_ID &&
+        str_is(strbuf_str(&event->name), trace->builder->profile->frames.at[begun].name))
+        return begun;
+    return frame_of(trace, event);
+}
+
 static void add_mark(struct trace *trace, struct event_fields *event)
 {
     struct track *track = timed_track(trace, event);
+    if (!track)
+        return;
     bool is_end = event->phase == 'E';
-    if (track)
-        VEC_PUSH(track->marks,
-                 (struct mark){event->time,
-                               is_end && !event->name.count ? NO_ID : frame_of(trace, event),
-                               track->events & INT32_MAX, is_end});
+    uint32_t frame = is_end ? frame_of_end(trace, track, event) : frame_of(trace, event);
+    if (!is_end)
+        VEC_PUSH(track->begun, frame);
+    VEC_PUSH(track->marks, (struct mark){event->time, frame, track->events & INT32_MAX, is_end});
 }
 
 static void add_slice(struct trace *trace, struct event_fields *event)

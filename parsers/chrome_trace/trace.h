@@ -30,6 +30,7 @@ struct track {
     bool profiled;
     VEC(struct span) spans;
     VEC(struct mark) marks;
+    VEC(uint32_t) begun; /* the frames of B events that no E has followed yet */
     VEC(struct stack_sample) samples;
 };
 

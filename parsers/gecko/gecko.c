@@ -84,9 +84,6 @@ static void read_thread(struct gecko *file, struct json *json, size_t process)
         tables_free(&thread.tables);
         return;
     }
-    size_t weights = samples->columns[COLUMN_WEIGHT].count;
-    if (json->cut && weights)
-        samples->columns[COLUMN_STACK].count = MIN(samples->columns[COLUMN_STACK].count, weights);
     if (!window_is_set(file->window))
         gecko_merge_samples(samples, json->in->diag);
     VEC_PUSH(file->threads, thread);

@@ -207,6 +207,10 @@ void gecko_build(struct gecko *file)
     stacks_finish(stacks);
     if (!file->threads.count)
         sampled_metric(builder, "samples", UNIT_COUNT, "stack samples, of which there are none");
+    if (profile_find_metric(builder->profile, "cpu") != NO_ID)
+        builder_note(
+            builder,
+            "Samples count waiting threads too; --metric cpu shows where the CPU was used.");
     if (stackless)
         builder_note(builder, "Samples with no stack (%s) are left out.",
                      format_count(stackless).text);

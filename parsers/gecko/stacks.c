@@ -195,7 +195,11 @@ uint32_t stacks_place(struct gecko_stacks *stacks, size_t thread, uint32_t threa
 
 void stacks_finish(struct gecko_stacks *stacks)
 {
-    if (stacks->addresses && !stacks->file->symbolicated && !stacks->symbols.names.count)
+    if (stacks->addresses && stacks->symbols.names.count)
+        builder_note(stacks->file->builder,
+                     "Addresses that samply found no name for (%s) stay as they are.",
+                     format_count((int64_t)stacks->addresses).text);
+    else if (stacks->addresses && !stacks->file->symbolicated)
         diag_warn(stacks->file->builder->diag,
                   "the profile is not symbolicated, so functions (%s) show as addresses; open it "
                   "with `samply load` or in the Firefox Profiler, and download it from there",

@@ -58,6 +58,7 @@ static int64_t read_cell(struct json *json)
 
 struct raw_table {
     bool has_schema;
+    size_t rows;
     uint8_t meaning[WIDEST_ROW]; /* each position's column + 1, or 0 */
     cell_list cells[WIDEST_ROW];
 };
@@ -81,6 +82,7 @@ static void read_schema(struct json *json, struct raw_table *raw)
 static void read_rows(struct json *json, struct raw_table *raw)
 {
     for (size_t row = 0; json_item(json); row++) {
+        raw->rows = row + 1;
         bool listed = json_array(json);
         for (size_t position = 0; listed && json_item(json); position++) {
             if (position >= WIDEST_ROW || (raw->has_schema && !raw->meaning[position])) {
@@ -124,6 +126,17 @@ static void settle_column(struct table *table, enum column column, struct diag *
     }
 }
 
+/* For parallel arrays. A missing weight would otherwise pass for 1. */
+static void pair_weights(struct json *json, struct table *table)
+{
+    size_t stacks = table->columns[COLUMN_STACK].count,
+           weights = table->columns[COLUMN_WEIGHT].count;
+    if (weights && json->cut)
+        table->columns[COLUMN_STACK].count = MIN(stacks, weights);
+    else if (weights && weights != stacks)
+        input_fail(json->in, "a table of samples has %zu stacks and %zu weights", stacks, weights);
+}
+
 static void read_table(struct json *json, struct table *table)
 {
     uint64_t offset = json->in->diag->offset;
@@ -145,7 +158,10 @@ static void read_table(struct json *json, struct table *table)
             json_skip(json);
         }
     }
+    pair_weights(json, table);
     for (size_t position = 0; position < WIDEST_ROW; position++) {
+        while (raw.meaning[position] == COLUMN_STACK + 1 && raw.cells[position].count < raw.rows)
+            VEC_PUSH(raw.cells[position], UNKNOWN);
         if (raw.meaning[position] && !table->columns[raw.meaning[position] - 1].at)
             table->columns[raw.meaning[position] - 1] = raw.cells[position];
         else

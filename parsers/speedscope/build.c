@@ -20,8 +20,8 @@ static void add_metrics(struct speedscope *file, struct target *targets, enum un
         const char *weight, *samples, *about;
     } names[UNITS] = {
         [UNIT_COUNT] = {"samples", NULL, "the file's weights, which have no unit"},
-        [UNIT_NS] = {"time", "time-samples", "time, summed over the file's profiles"},
-        [UNIT_BYTES] = {"bytes", "bytes-samples", "bytes, summed over the file's profiles"},
+        [UNIT_NS] = {"time", "time-samples", "summed over the file's profiles"},
+        [UNIT_BYTES] = {"bytes", "bytes-samples", "summed over the file's profiles"},
     };
     struct builder *builder = file->builder;
     struct target *target = &targets[unit];

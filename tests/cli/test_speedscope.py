@@ -1,0 +1,105 @@
+"""speedscope's JSON."""
+import json
+
+from support import FIXTURES, Case
+
+
+def sampled(samples, weights, unit="nanoseconds"):
+    return {"type": "sampled", "unit": unit, "samples": samples, "weights": weights}
+
+
+def evented(script, unit="nanoseconds", **more):
+    """In the script, O1@5 opens frame 1 at time 5, and C1@7 closes it."""
+    events = [{"type": word[0], "frame": int(word[1]), "at": float(word[3:])}
+              for word in script.split()]
+    return {"type": "evented", "unit": unit, "events": events, **more}
+
+
+def document(*profiles, names="abc", **more):
+    return json.dumps({"profiles": profiles, **more,
+                       "shared": {"frames": [{"name": name} for name in names]}})
+
+
+class Speedscope(Case):
+    def totals(self, text):
+        names = [metric["name"] for metric in self.json("info", "-", stdin=text)["metrics"]]
+        return {name: self.json("top", "-", "--metric", name, stdin=text)["total"]
+                for name in names}
+
+    def test_keys_in_any_order(self):
+        for path in (FIXTURES / "speedscope").glob("*.speedscope.json"):
+            for reverse in (False, True):
+                content = json.loads(path.read_bytes(), object_pairs_hook=lambda pairs: dict(
+                    sorted(pairs, reverse=reverse)))
+                self.assertEqual(self.costs("-", stdin=json.dumps(content)), self.costs(path))
+
+    def test_units_of_different_kinds_are_never_added(self):
+        text = document(sampled([[0]], [7], "none"), sampled([[0], [1]], [8, 8], "bytes"),
+                        sampled([[0]], [2], "microseconds"))
+        self.assertEqual(self.totals(text), {"time": 2000, "time-samples": 1, "bytes": 16,
+                                             "bytes-samples": 2, "samples": 7})
+        self.assertEqual(self.json("top", "-", stdin=text)["metric"], "time")
+
+    def test_the_stacks_of_an_export_are_not_samples(self):
+        self.assertEqual(self.totals(document(sampled([[0]], [9]), exporter="proftree 0.1.0")),
+                         {"time": 9})
+
+    def test_fractions_are_summed_before_rounding(self):
+        text = document(sampled([[0], [1], [2]] * 2, [0.2] * 6, "none"))
+        report = self.json("top", "-", stdin=text)
+        self.assertEqual((report["total"], report["fidelity"]), (1, "rounded"))
+
+    def test_an_empty_stack_is_not_counted(self):
+        self.assertEqual(self.totals(document(sampled([[], [0]], [5, 2]))),
+                         {"time": 2, "samples": 1})
+
+    def test_anonymous_functions_keep_their_place(self):
+        frames = [{"name": "(anonymous)", "file": "a.js", "line": line} for line in (3, 8)]
+        text = json.dumps({"shared": {"frames": frames}, "profiles": [sampled([[0], [1]], [2, 1])]})
+        self.assertEqual([row["file"] for row in self.json("top", "-", stdin=text)["functions"]],
+                         ["a.js:3", "a.js:8"])
+
+    def test_a_close_out_of_order_removes_its_own_frame(self):
+        text = document(evented("O0@0 O1@1 O2@2 C1@4 C2@7 C1@8 C0@9"))
+        self.assertEqual(self.costs("-", stdin=text),
+                         {"a": (3, 9, 1), "b": (1, 3, 1), "c": (5, 5, 1)})
+        self.assertRegex(" ".join(self.json("top", "-", stdin=text)["warnings"]),
+                         "not the innermost.*not open")
+
+    def test_open_frames_last_until_the_end_value(self):
+        report = self.json("top", "-", stdin=document(evented("O0@2", endValue="12")))
+        self.assertEqual(report["total"], 10)
+        self.assertRegex(report["warnings"][0], "still open")
+
+    def test_dotnet_has_no_calls_and_no_thread_frames(self):
+        text = document(evented("O0@0 O1@1 O2@1 C2@5 C1@5 C0@5"),
+                        names=["Thread (7)", "Main", "CPU_TIME"])
+        self.assertEqual(self.costs("-", stdin=text), {
+            "Main": (0, 4, None), "CPU_TIME": (4, 4, None), "[no stack]": (1, 1, None)})
+
+    def test_the_window_counts_from_the_earliest_profile(self):
+        text = document(evented("O0@20 C0@40", "milliseconds", startValue=20),
+                        evented("O1@0.012 C1@0.022", "seconds", startValue=0.01))
+        self.assertEqual(self.outline("-", "--from", "5ms", "--until", "14ms", stdin=text),
+                         [(0, "b", 7000000), (0, "a", 4000000)])
+        for profile in (sampled([[0]], [1]), evented("O0@0 C0@1", "none")):
+            self.refused("top", "-", "--from", "1s", stdin=document(profile), saying="timestamps")
+
+    def test_errors(self):
+        for profile, saying in ((sampled([[0]], [-1]), "negative"),
+                                (sampled([[0]], [1, 2]), "1 samples and 2 weights"),
+                                (sampled([[5]], [1]), "frame 5.*lists 3"),
+                                (sampled([[0]], [1], "furlongs"), "found 'furlongs'"),
+                                (sampled([[0]], [1], None), 'no "unit"'),
+                                (sampled([[0], [1]], [9e18, 9e18]), r"2\^63"),
+                                (sampled([[0]], [1e10], "seconds"), r"2\^63"),
+                                (evented("X0@1"), "O or C")):
+            self.refused("top", "-", stdin=document(profile), saying=saying)
+
+    def test_a_file_cut_before_its_frames_numbers_them(self):
+        text = document(sampled([[0, 2]], [3])).split('"shared')[0]
+        self.assertEqual(self.outline("-", stdin=text), [(0, "[frame 0]", 3), (1, "[frame 2]", 3)])
+
+    def test_a_deep_stack(self):
+        self.assertEqual(self.costs("-", stdin=document(sampled([[0] * 100000], [3]))),
+                         {"a": (3, 3, None)})
