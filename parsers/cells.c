@@ -172,11 +172,11 @@ bool cell_costs(struct str total, struct str self, const struct cell_style *styl
 double cell_percent(struct str text)
 {
     struct printed_number number;
-    if (!text.len)
-        return -1;
-    /* A percent is too small to have its digits grouped. */
-    enum decimal_mark mark = memchr(text.ptr, ',', text.len) ? MARK_COMMA : MARK_POINT;
-    return number_take(&text, mark, &number) == NUMBER_OK ? number_to_double(number) : -1;
+    /* A percent is too small to have its digits grouped, so either mark starts its decimals. */
+    enum number_status status = number_take(&text, MARK_UNKNOWN, &number);
+    if (status == NUMBER_AMBIGUOUS)
+        status = number_take(&text, str_find(text, STR(",")) ? MARK_COMMA : MARK_POINT, &number);
+    return status == NUMBER_OK ? number_to_double(number) : -1;
 }
 
 bool cell_is_sum_row(struct str name, struct diag *diag)

@@ -102,7 +102,8 @@ static void add_row(struct dottrace_reader *reader, const struct dottrace_row *t
     struct printed_row row =
         printed_blank_row(frame_of(reader, text), cell_indent_width(text->indent));
     row.collapsed = str_find(text->indent, STR("►"));
-    row.percent = cell_percent(text->percent);
+    if (text->percent.len)
+        row.percent = cell_percent(text->percent);
     if (cell_value(text->amount, &reader->style, &row.values[0], diag) &&
         cell_calls(text->calls, &row.calls, diag))
         printed_add(reader->tree, &row);

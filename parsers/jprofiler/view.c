@@ -54,9 +54,11 @@ void jprofiler_add_hot_spot(struct jprofiler_view *view, enum unit unit, struct 
 static struct scale scale_of(struct jprofiler_view *view, struct str unit)
 {
     struct scale scale = {UNIT_NS, 1000};
-    if (str_is(unit, "ms"))
-        scale.factor *= 1000;
-    else if (!str_is(unit, "µs") && !scale_find(unit, &scale) && !utf8_is_clean(unit))
+    if (str_equal(unit, STR("µs")))
+        return scale;
+    if (str_equal(unit, STR("ms")))
+        return (struct scale){UNIT_NS, 1000000};
+    if (!scale_find(unit, &scale) && !utf8_is_clean(unit))
         diag_warn(view->builder->diag, "the text is not UTF-8; name its encoding with --encoding");
     view->assumed_kilobytes |= scale.unit == UNIT_BYTES && scale.factor % 1000 == 0;
     return scale;
@@ -76,7 +78,8 @@ static bool read_figures(struct jprofiler_view *view, const struct jprofiler_row
         return false;
     if (amount.len)
         return diag_fail(diag, "expected an amount, found '%.*s'", STR_SHOWN(text->amount));
-    row->percent = cell_percent(text->percent);
+    if (text->percent.len)
+        row->percent = cell_percent(text->percent);
     return !text->count.len || cell_count(text->count, &row->calls, diag);
 }
 
