@@ -117,15 +117,6 @@ static void place_nodes(struct rebuilder *r)
     free(path.at);
 }
 
-static void total_from_selfs(struct costs *costs, uint32_t count)
-{
-    if (!costs->total)
-        return;
-    costs->total[ROOT] = 0;
-    for (uint32_t node = 1; node < count; node++)
-        costs->total[ROOT] += costs->self[node];
-}
-
 struct tree *rebuild(const struct tree *source, const struct plan *plan)
 {
     struct rebuilder r = {.source = source, .plan = plan, .frames = &source->profile->frames};
@@ -139,8 +130,8 @@ struct tree *rebuild(const struct tree *source, const struct plan *plan)
     struct costs costs[2] = {{0}};
     *tree = *source;
     draft_finish(&r.draft, r.frames, 0, &tree->nodes, costs);
-    for (size_t side = 0; tree->one_level && side < COUNT_OF(costs); side++)
-        total_from_selfs(&costs[side], tree->nodes.count);
+    for (size_t side = 0; tree->one_level && side < COUNT_OF(costs) && costs[side].total; side++)
+        costs_total_from_selfs(&costs[side], tree->nodes.count);
     tree->costs = costs[0];
     tree->baseline = costs[1];
     tree->borrowed = false;

@@ -1,5 +1,6 @@
 #include "analysis/selection.h"
 
+#include "analysis/rebuild.h"
 #include "analysis/threads.h"
 #include "base/text.h"
 
@@ -36,6 +37,11 @@ bool selection_apply(const struct selection *selection, struct profile *profile,
             transform_apply(out->tree, selection->transforms.at[i], &out->matched[i + 1], diag);
         tree_free(out->tree);
         out->tree = next;
+    }
+    if (out->tree && (form & TREE_SPLIT_BY_THREAD) == TREE_SPLIT_BY_THREAD) {
+        struct tree *split = rebuild(out->tree, &(struct plan){.split_by_thread = true});
+        tree_free(out->tree);
+        out->tree = split;
     }
     return out->tree != NULL;
 }

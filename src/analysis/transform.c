@@ -112,8 +112,3 @@ struct tree *transform_apply(const struct tree *tree, struct transform transform
         result->graph_holds = false;
     return result;
 }
-
-struct tree *transform_split_by_thread(const struct tree *tree)
-{
-    return rebuild(tree, &(struct plan){.split_by_thread = true});
-}

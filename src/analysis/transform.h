@@ -23,8 +23,6 @@ const char *transform_flag(enum transform_kind kind);
  */
 struct tree *transform_apply(const struct tree *tree, struct transform transform, bool *matched,
                              struct diag *diag);
-/* A tree in which each function is a different one on each thread. */
-struct tree *transform_split_by_thread(const struct tree *tree);
 
 /* By frame, the functions whose names match. NULL after an error; the caller frees it. */
 bool *frames_matching(const struct tree *tree, const char *pattern, bool any_case,

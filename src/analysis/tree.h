@@ -27,6 +27,8 @@ enum tree_form {
     TREE_FUNCTIONS_ONLY = 4 | TREE_ANY_SHAPE,
     /* A call graph is unfolded so that each function's self stays exact. */
     TREE_EXACT_SELF = 8,
+    /* For a selection: in the end, each function becomes a different one on each thread. */
+    TREE_SPLIT_BY_THREAD = 16 | TREE_BY_THREAD,
 };
 
 /* `threads` is NULL, or comes from threads_matching and outlives the tree. */

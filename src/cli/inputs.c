@@ -138,38 +138,47 @@ enum store_depth inputs_depth_for_functions(const struct options *options)
     return needs_tree ? STORE_WHOLE : STORE_FUNCTIONS;
 }
 
-bool subject_select(struct subject *subject, struct job *job, unsigned form)
-{
-    bool by_function = (form & TREE_FUNCTIONS_ONLY) == TREE_FUNCTIONS_ONLY;
-    if (job->options.by_thread && !by_function)
-        form = (form & ~(unsigned)TREE_ANY_SHAPE) | TREE_BY_THREAD;
-    if (!subject->profile || !selection_apply(&job->options.selection, subject->profile, form,
-                                              &subject->selected, &job->diag))
-        return false;
-    if (job->options.by_thread && by_function) {
-        struct tree *split = transform_split_by_thread(subject->selected.tree);
-        tree_free(subject->selected.tree);
-        subject->selected.tree = split;
-    }
-    subject->tree = subject->selected.tree;
-    return true;
-}
-
 bool subject_open(struct subject *subject, struct job *job, size_t first, unsigned form,
                   enum store_depth depth)
 {
+    const struct selection *selection = &job->options.selection;
     *subject = (struct subject){0};
+    if (job->options.by_thread && (form & TREE_FUNCTIONS_ONLY) == TREE_FUNCTIONS_ONLY)
+        form |= TREE_SPLIT_BY_THREAD;
+    else if (job->options.by_thread)
+        form = (form & ~(unsigned)TREE_ANY_SHAPE) | TREE_BY_THREAD;
     subject->profile = inputs_load(job, job->arguments + first, job->argument_count - first, depth);
-    return subject_select(subject, job, form) &&
-           selection_check(&job->options.selection, &subject->selected, 1, &job->diag);
+    if (!subject->profile ||
+        !selection_apply(selection, subject->profile, form, &subject->selected, &job->diag))
+        return false;
+    subject->tree = subject->selected.tree;
+    return selection_check(selection, &subject->selected, 1, &job->diag);
 }
 
-void subject_begin_report(const struct subject *subject, struct job *job)
+bool pair_open(struct pair_of_inputs *pair, struct job *job, const char *before, size_t first,
+               unsigned form)
 {
-    if (job->report.style == STYLE_CSV && *header_fidelity(subject->tree))
-        print_message("note: %s", header_fidelity(subject->tree));
+    *pair = (struct pair_of_inputs){0};
+    return (pair->profiles[BEFORE] = input_load(job, before, STORE_WHOLE)) &&
+           (pair->profiles[AFTER] = inputs_load(job, job->arguments + first,
+                                                job->argument_count - first, STORE_WHOLE)) &&
+           comparison_make(&pair->comparison, pair->profiles, &job->options.selection, form,
+                           job->options.normalize, &job->diag);
+}
+
+void pair_close(struct pair_of_inputs *pair)
+{
+    comparison_free(&pair->comparison);
+    profile_free(pair->profiles[AFTER]);
+    profile_free(pair->profiles[BEFORE]);
+}
+
+void job_begin_report(struct job *job, const struct tree *tree)
+{
+    if (job->report.style == STYLE_CSV && *header_fidelity(tree))
+        print_message("note: %s", header_fidelity(tree));
     report_begin(&job->report);
-    report_header(&job->report, subject->tree, &job->options.selection);
+    report_header(&job->report, tree, &job->options.selection);
 }
 
 void subject_close(struct subject *subject, struct job *job)

@@ -1,6 +1,7 @@
 /* inputs.h - turns the INPUT words of a command line into profiles. Errors go to the job's diag. */
 #pragma once
 
+#include "analysis/comparison.h"
 #include "cli/command.h"
 #include "store/store.h"
 
@@ -39,12 +40,22 @@ struct subject {
  */
 bool subject_open(struct subject *subject, struct job *job, size_t first, unsigned form,
                   enum store_depth depth);
-/* Applies the job's selection to subject->profile, without asking that its patterns match. */
-bool subject_select(struct subject *subject, struct job *job, unsigned form);
-/* Starts the job's report with the subject's header. */
-void subject_begin_report(const struct subject *subject, struct job *job);
 /* Ends the job's report, if it was begun. */
 void subject_close(struct subject *subject, struct job *job);
+
+/* Two inputs, and the comparison that the options ask for. */
+struct pair_of_inputs {
+    struct profile *profiles[SIDE_COUNT];
+    struct comparison comparison;
+};
+
+/* The later side is the job's arguments from `first` on, merged. It must be closed either way. */
+bool pair_open(struct pair_of_inputs *pair, struct job *job, const char *before, size_t first,
+               unsigned form);
+void pair_close(struct pair_of_inputs *pair);
+
+/* Starts the job's report with the tree's header. */
+void job_begin_report(struct job *job, const struct tree *tree);
 
 /* The file being read, for a message when memory runs out; or NULL. */
 const char *inputs_being_read(void);

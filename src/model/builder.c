@@ -31,7 +31,7 @@ static void lay_out(struct builder *builder)
         struct metric *metric = &profile->metrics.at[i];
         metric->costs = costs[i];
         if (fidelity_is_one_level(metric->fidelity))
-            metric->costs.total[ROOT] = builder->sums.at[i].self;
+            costs_total_from_selfs(&metric->costs, profile->nodes.count);
         VEC_SORT(metric->edges, compare_edges);
     }
     free(costs);

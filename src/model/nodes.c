@@ -18,6 +18,13 @@ void costs_free(struct costs *costs)
     *costs = (struct costs){0};
 }
 
+void costs_total_from_selfs(struct costs *costs, uint32_t count)
+{
+    costs->total[ROOT] = 0;
+    for (uint32_t node = 1; node < count; node++)
+        costs->total[ROOT] += costs->self[node];
+}
+
 struct share costs_share(const struct costs *costs, const struct nodes *nodes, uint32_t node)
 {
     struct share share = {.self = costs->self[node],

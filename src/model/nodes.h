@@ -40,6 +40,9 @@ struct costs {
 void nodes_free(struct nodes *nodes);
 void costs_free(struct costs *costs);
 
+/* Makes the root's total the sum of all selfs, as it is in a flat list. */
+void costs_total_from_selfs(struct costs *costs, uint32_t count);
+
 /* True where a node has no cost, calls or printed value. */
 static inline bool costs_are_empty(const struct costs *costs, uint32_t node)
 {

@@ -13,8 +13,8 @@ static const char *text_or_null(const char *text)
     return *text ? text : NULL;
 }
 
-static struct cell *row_thread(struct row *row, const char *key, const char *title,
-                               const struct tree *tree, uint32_t frame)
+struct cell *row_thread(struct row *row, const char *key, const char *title,
+                        const struct tree *tree, uint32_t frame)
 {
     bool none = frame == NO_ID || frame == ROOT_FRAME;
     return row_text(row, key, title,

@@ -11,6 +11,9 @@ enum tone heat_of(int64_t part, int64_t whole);
 /* The name, with its marks; for programs also its module, file and thread. */
 struct cell *row_function(struct row *row, const struct tree *tree, const char *title,
                           uint32_t frame, unsigned flags);
+/* A thread by its frame; unknown for NO_ID and ROOT_FRAME. */
+struct cell *row_thread(struct row *row, const char *key, const char *title,
+                        const struct tree *tree, uint32_t frame);
 /* A signed change, red for more and green for less; and after / before. */
 struct cell *row_change(struct row *row, const char *key, const char *title, int64_t change,
                         enum unit unit);
@@ -21,6 +24,7 @@ void row_marks(struct row *row, unsigned flags);
 struct function_columns {
     const struct tree *tree;
     bool by_thread, spread, frame_types, bar;
+    bool calls; /* in a comparison: either side has some */
 };
 
 /* Of struct function, with struct function_columns. */

@@ -81,8 +81,9 @@ static void start_columns(struct grid *grid)
                                      grid, &(struct cell){.known = true, .text = cell->title})),
                                  1)
                            : 0;
-        VEC_PUSH(grid->columns, (struct grid_column){width, cell_is_number(cell),
-                                                     cell->type == CELL_TEXT, cell->spare});
+        VEC_PUSH(grid->columns,
+                 (struct grid_column){width, cell_is_number(cell),
+                                      cell->type == CELL_TEXT && !cell->is_figure, cell->spare});
         if (cell->type == CELL_NAME && cell->title)
             grid->name_column = i;
     }

@@ -93,3 +93,20 @@ char *label_brief(const struct frame *frame)
     label_append(&out, frame, SENTENCE_WIDTH, true);
     return strbuf_take(&out);
 }
+
+char *label_callers(const struct tree *tree, uint32_t node, size_t most)
+{
+    const struct nodes *nodes = &tree->nodes;
+    struct strbuf text = {0};
+    for (; nodes->parent[node] != ROOT; node = nodes->parent[node]) {
+        if (!most--) {
+            strbuf_puts(&text, " ...");
+            break;
+        }
+        strbuf_printf(&text, " %s %s", text_glyph("←", "<-"),
+                      nodes->flags[node] & NODE_GUESSED ? "~" : "");
+        label_append(&text, tree_frame(tree, nodes->frame[nodes->parent[node]]), SENTENCE_WIDTH,
+                     true);
+    }
+    return strbuf_take(&text);
+}

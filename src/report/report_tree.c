@@ -6,7 +6,7 @@
 #include "report/reports.h"
 #include "report/tree_table.h"
 
-enum { ROWS_SHOWN_WHOLE = 1000 };
+enum { ROWS_SHOWN_WHOLE = 1000, CALLERS_SHOWN = 12 };
 
 #define DEFAULT_MIN_PERCENT 0.1
 
@@ -61,25 +61,6 @@ struct path_row {
     bool callers;
 };
 
-/* The callers, nearest first, as far as any line could show them. */
-static char *list_callers(const struct tree *tree, uint32_t node)
-{
-    enum { MOST_CALLERS = 12 };
-    const struct nodes *nodes = &tree->nodes;
-    struct strbuf text = {0};
-    for (int shown = 0; nodes->parent[node] != ROOT; node = nodes->parent[node]) {
-        if (shown++ == MOST_CALLERS) {
-            strbuf_puts(&text, " ...");
-            break;
-        }
-        char *name = label_brief(tree_frame(tree, nodes->frame[nodes->parent[node]]));
-        strbuf_printf(&text, "%s%s %s%s", text.count ? " " : "  ", text_glyph("←", "<-"),
-                      nodes->flags[node] & NODE_GUESSED ? "~" : "", name);
-        free(name);
-    }
-    return strbuf_take(&text);
-}
-
 static char *join_path(const struct outline *outline, uint32_t node)
 {
     id_list path = path_to(outline, node);
@@ -130,19 +111,25 @@ static void fill_path(const void *context, const void *item, struct row *row)
     strbuf_truncate(&row->suffix, 0);
     row->cells.at[0].frame = NULL;
     row->cells.at[0].tone = TONE_FAINT;
-    row->cells.at[0].text = row_own(row, list_callers(tree, path->node));
+    row->cells.at[0].text = row_own(row, label_callers(tree, path->node, CALLERS_SHOWN));
+}
+
+void json_put_path(struct json_writer *json, const struct tree *tree, uint32_t node)
+{
+    id_list path = path_to(&(struct outline){.tree = tree}, node);
+    json_put_array(json, "frames");
+    for (size_t i = 0; i < path.count; i++)
+        json_put_text(json, NULL, tree_frame(tree, tree->nodes.frame[path.at[i]])->name);
+    json_end_array(json);
+    free(path.at);
 }
 
 static void put_path(struct json_writer *json, const struct outline *outline, uint32_t node)
 {
     const struct tree *tree = outline->tree;
     struct branch branch = outline_branch(outline, node);
-    id_list path = path_to(outline, node);
     json_put_object(json, NULL);
-    json_put_array(json, "frames");
-    for (size_t i = 0; i < path.count; i++)
-        json_put_text(json, NULL, tree_frame(tree, tree->nodes.frame[path.at[i]])->name);
-    json_end_array(json);
+    json_put_path(json, tree, node);
     json_put_integer(json, "self", branch.cost.self);
     json_put_integer(json, "calls", branch.cost.calls);
     json_put_bool(json, "guessed", path_is_guessed(&tree->nodes, node));
@@ -150,7 +137,6 @@ static void put_path(struct json_writer *json, const struct outline *outline, ui
     json_put_bool(json, "collapsed", branch.flags & NODE_COLLAPSED);
     json_put_bool(json, "estimated", branch.flags & NODE_ESTIMATED);
     json_end_object(json);
-    free(path.at);
 }
 
 void report_hot(struct report *report, const struct tree *tree, size_t limit)

@@ -117,7 +117,7 @@ const char *row_own(struct row *row, char *text)
 
 bool cell_is_number(const struct cell *cell)
 {
-    return cell->type >= CELL_VALUE && cell->type <= CELL_RATIO;
+    return cell->is_figure || (cell->type >= CELL_VALUE && cell->type <= CELL_RATIO);
 }
 
 static void format_bar(double fraction, struct strbuf *out)

@@ -28,8 +28,9 @@ struct cell {
     bool known;
     bool blank; /* shown as nothing rather than as "-" */
     bool is_signed, all_digits;
-    bool guessed;  /* shown with a ~ */
-    uint8_t spare; /* where room is short, the columns with the highest go first; 0 never does */
+    bool is_figure; /* text that is aligned, and kept whole, like a number */
+    bool guessed;   /* shown with a ~ */
+    uint8_t spare;  /* where room is short, the columns with the highest go first; 0 never does */
     enum tone tone;
     int64_t number;
     double real;

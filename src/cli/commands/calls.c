@@ -22,7 +22,7 @@ static void run(struct job *job)
     bool *chosen = NULL;
     if (subject_open(&subject, job, 1, TREE_FUNCTIONS_ONLY, STORE_WHOLE) &&
         (chosen = choose_functions(subject.tree, job->arguments[0], &job->diag))) {
-        subject_begin_report(&subject, job);
+        job_begin_report(job, subject.tree);
         report_calls(&job->report, subject.tree, chosen,
                      job_limit(job, report_is_for_people(&job->report) ? 10 : 0),
                      job->options.by_thread);

@@ -21,7 +21,7 @@ static void run(struct job *job)
     struct subject subject;
     if (subject_open(&subject, job, 0, TREE_FUNCTIONS_ONLY, inputs_depth_for_functions(options))) {
         warn_of_missing_columns(subject.tree, &request);
-        subject_begin_report(&subject, job);
+        job_begin_report(job, subject.tree);
         report_top(&job->report, subject.tree, &request);
     }
     subject_close(&subject, job);

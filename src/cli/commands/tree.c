@@ -8,7 +8,7 @@ static void run(struct job *job)
                                    options->min_percent};
     struct subject subject;
     if (subject_open(&subject, job, 0, TREE_MERGED, STORE_WHOLE)) {
-        subject_begin_report(&subject, job);
+        job_begin_report(job, subject.tree);
         report_tree(&job->report, subject.tree, &request);
     }
     subject_close(&subject, job);

@@ -1,0 +1,52 @@
+#include "analysis/comparison.h"
+
+static const char *shared_metric(struct profile *const profiles[SIDE_COUNT])
+{
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        const char *name = profiles[side]->metrics.at[profiles[side]->primary].name;
+        if (profile_find_metric(profiles[side == AFTER ? BEFORE : AFTER], name) != NO_ID)
+            return name;
+    }
+    return NULL;
+}
+
+static struct diff_side select_side(struct comparison *comparison, enum side side,
+                                    struct profile *profile, struct selection selection,
+                                    unsigned form, struct diag *diag)
+{
+    if (diag->failed || !selection_apply(&selection, profile, form, &comparison->sides[side], diag))
+        return (struct diff_side){0};
+    const struct tree *tree = comparison->sides[side].tree;
+    if (tree->metric->samples == NO_ID)
+        return (struct diff_side){tree, NULL};
+    const struct metric *samples = &profile->metrics.at[tree->metric->samples];
+    if (samples == tree->metric)
+        return (struct diff_side){tree, tree};
+    selection.metric = samples->name;
+    selection_apply(&selection, profile, form | TREE_FUNCTIONS_ONLY, &comparison->samples[side],
+                    diag);
+    return (struct diff_side){tree, comparison->samples[side].tree};
+}
+
+bool comparison_make(struct comparison *comparison, struct profile *const profiles[SIDE_COUNT],
+                     const struct selection *selection, unsigned form, bool normalize,
+                     struct diag *diag)
+{
+    struct selection chosen = *selection;
+    struct diff_side sides[SIDE_COUNT];
+    *comparison = (struct comparison){0};
+    chosen.metric = chosen.metric ? chosen.metric : shared_metric(profiles);
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        sides[side] = select_side(comparison, side, profiles[side], chosen, form, diag);
+    return !diag->failed && selection_check(selection, comparison->sides, SIDE_COUNT, diag) &&
+           diff_compare(&comparison->diff, sides, normalize, diag);
+}
+
+void comparison_free(struct comparison *comparison)
+{
+    diff_free(&comparison->diff);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        selected_free(&comparison->sides[side]);
+        selected_free(&comparison->samples[side]);
+    }
+}

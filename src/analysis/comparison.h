@@ -1,0 +1,19 @@
+/* comparison.h - one selection applied to two profiles, and the diff between the results. */
+#pragma once
+
+#include "analysis/diff.h"
+#include "analysis/selection.h"
+
+struct comparison {
+    struct selected sides[SIDE_COUNT], samples[SIDE_COUNT];
+    struct diff diff;
+};
+
+/*
+ * With no metric chosen it takes the later profile's primary one, on both sides if both have it.
+ * A pattern need only match on one side. False after an error; it must be freed either way.
+ */
+bool comparison_make(struct comparison *comparison, struct profile *const profiles[SIDE_COUNT],
+                     const struct selection *selection, unsigned form, bool normalize,
+                     struct diag *diag);
+void comparison_free(struct comparison *comparison);

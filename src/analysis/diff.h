@@ -1,0 +1,63 @@
+/* diff.h - what changed between two profiles, and why. docs/comparing.md states the rules. */
+#pragma once
+
+#include "analysis/functions.h"
+#include "analysis/pairing.h"
+
+enum cause {
+    CAUSE_SAME,
+    CAUSE_NOISE,
+    CAUSE_NEW,
+    CAUSE_GONE,
+    CAUSE_CALLS,
+    CAUSE_PER_CALL,
+    CAUSE_BOTH,
+    CAUSE_COST
+};
+
+const char *cause_name(enum cause cause);
+
+/* One function. It is its self cost that changes. */
+struct change {
+    uint32_t frame; /* of the pairing */
+    unsigned flags;
+    struct cost costs[SIDE_COUNT];
+    bool present[SIDE_COUNT];
+    int64_t amount;
+    int64_t from_calls, from_per_call; /* they add up to the amount; UNKNOWN without call counts */
+    enum cause cause;
+};
+
+/* A place in the tree, and the part of the change that lies there and in no deeper such place. */
+struct changed_path {
+    uint32_t node;
+    int64_t amount;
+};
+
+struct diff_side {
+    const struct tree *tree;
+    const struct tree *samples; /* the sample counts under the same selection, or NULL */
+};
+
+struct diff {
+    struct pairing pairing;
+    long double scale; /* by which costs before were multiplied */
+    int64_t totals[SIDE_COUNT];
+    bool total_is_noise;
+    VEC(struct change) changes;     /* largest first */
+    VEC(struct changed_path) paths; /* likewise; a few */
+};
+
+/* Fails if the two cannot be compared. `diff` must be freed either way. */
+bool diff_compare(struct diff *diff, const struct diff_side sides[SIDE_COUNT], bool normalize,
+                  struct diag *diag);
+void diff_free(struct diff *diff);
+
+static inline int64_t diff_total_change(const struct diff *diff)
+{
+    return diff->totals[AFTER] - diff->totals[BEFORE];
+}
+
+/* Growth beyond noise by more than `percent` of the old total: of the total, or of one function. */
+bool diff_total_is_over(const struct diff *diff, double percent);
+const struct change *diff_function_over(const struct diff *diff, double percent);

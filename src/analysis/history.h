@@ -1,0 +1,44 @@
+/* history.h - the cost of some functions over a series of profiles. */
+#pragma once
+
+#include "analysis/functions.h"
+
+struct history_run {
+    const char *name;
+    pair_list tags;
+    int64_t total; /* UNKNOWN if the profile lacks the metric */
+    bool has_calls;
+};
+
+struct history_point {
+    struct cost cost;
+    unsigned flags;
+    bool present;
+};
+
+/* Functions are matched by name. */
+struct history_series {
+    const char *name;
+    int64_t peak;
+    VEC(struct history_point) points; /* one for each run, after history_finish */
+    size_t largest_step;              /* the run that it leads to; 0 if the cost never moves */
+};
+
+struct history {
+    struct profile *texts; /* owns the strings */
+    struct interner names;
+    VEC(struct history_run) runs;
+    VEC(struct history_series) series; /* highest peak first, after history_finish */
+};
+
+struct history history_new(void);
+/* `tree` is NULL for a profile that lacks the metric. `chosen` is by frame. */
+void history_add(struct history *history, const struct profile *profile, const struct tree *tree,
+                 const bool *chosen);
+void history_finish(struct history *history);
+void history_free(struct history *history);
+/* What is followed: the total, or the self where a flat list has no total. UNKNOWN without the
+ * metric. */
+int64_t history_value(const struct history_point *point);
+/* The change from the last run that has a value; UNKNOWN if there is none. */
+int64_t history_step(const struct history_series *series, size_t run);

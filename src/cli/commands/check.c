@@ -1,0 +1,71 @@
+#include "cli/inputs.h"
+#include "report/comparisons.h"
+
+static bool read_budget(struct budget *budget, const char *path, struct diag *diag)
+{
+    diag->source = path;
+    struct input *in = input_open(path, NULL, NULL, diag);
+    struct str line;
+    if (in && input_next_file(in))
+        while (input_line(in, &line))
+            budget_add_line(budget, line, diag);
+    input_close(in);
+    diag_leave_place(diag);
+    if (!budget->rules.count)
+        diag_fail(diag, "it has no rules");
+    diag->source = NULL;
+    return !diag->failed;
+}
+
+static void judge(struct job *job, const struct budget *budget, const struct tree *tree,
+                  const struct diff *diff)
+{
+    job->diag.source = job->options.budget;
+    verdict_list verdicts = budget_check(budget, tree, diff, &job->diag);
+    if (!job->diag.failed) {
+        job_begin_report(job, tree);
+        report_budget(&job->report, tree, &verdicts);
+        report_end(&job->report);
+    }
+    for (size_t i = 0; i < verdicts.count; i++)
+        job->gate_failed |= verdicts.at[i].broken;
+    free(verdicts.at);
+}
+
+static void run(struct job *job)
+{
+    const struct options *options = &job->options;
+    struct budget budget = {0};
+    if (!options->budget) {
+        diag_fail(&job->diag, "check needs --budget FILE");
+    } else if (read_budget(&budget, options->budget, &job->diag) && options->baseline) {
+        struct pair_of_inputs inputs;
+        if (pair_open(&inputs, job, options->baseline, 0,
+                      TREE_FUNCTIONS_ONLY | (options->by_thread ? TREE_SPLIT_BY_THREAD : 0)))
+            judge(job, &budget, inputs.comparison.diff.pairing.tree, &inputs.comparison.diff);
+        pair_close(&inputs);
+    } else if (!job->diag.failed) {
+        struct subject subject;
+        if (subject_open(&subject, job, 0, TREE_FUNCTIONS_ONLY,
+                         inputs_depth_for_functions(options)))
+            judge(job, &budget, subject.tree, NULL);
+        subject_close(&subject, job);
+    }
+    budget_free(&budget);
+}
+
+const struct command command_check = {
+    .name = "check",
+    .bit = CHECK,
+    .arguments = "INPUT... --budget FILE",
+    .fewest = 1,
+    .most = ANY_NUMBER,
+    .summary = "hold a profile to a budget; exit 1 if a rule is broken",
+    .details = "A rule is a line 'REGEX self|total|calls|per-call <= LIMIT', and # starts a "
+               "comment. LIMIT is like "
+               "700ms, 2MB, 1000, 20% (of the profile) or +5% (over --baseline). Every function "
+               "that matches "
+               "must keep the limit. A pattern that matches nothing is an error.",
+    .example = "proftree check new.jfr --budget perf.budget --baseline old.jfr --markdown",
+    .run = run,
+};

@@ -1,0 +1,20 @@
+/* comparisons.h - the reports on more than one profile: diff, check and history. */
+#pragma once
+
+#include "analysis/budget.h"
+#include "analysis/history.h"
+#include "report/cost_tables.h"
+#include "report/header.h"
+
+/* Of struct change, with struct function_columns for the pairing's tree. */
+void fill_change(const void *columns, const void *change, struct row *row);
+bool changes_have_calls(const struct diff *diff);
+/* "time 1.2 s -> 1.5 s: +300 ms (+25.0%)". The caller frees it. */
+char *describe_total_change(const struct diff *diff);
+/* The change in total, and the paths that explain it. */
+void report_verdict(struct report *report, const struct diff *diff);
+void report_changes(struct report *report, const struct diff *diff, size_t limit, bool by_thread);
+
+void report_budget(struct report *report, const struct tree *tree, const verdict_list *verdicts);
+void report_history(struct report *report, const struct history *history,
+                    const struct metric *metric, size_t limit);

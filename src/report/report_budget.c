@@ -1,0 +1,57 @@
+#include <math.h>
+
+#include "report/comparisons.h"
+
+static void add_amount(struct row *row, const char *key, const struct verdict_row *verdict,
+                       long double amount)
+{
+    struct cell *cell = row_value(row, key, key, (int64_t)fminl(amount, INT64_MAX), verdict->unit);
+    if (verdict->unit != UNIT_COUNT || amount != floorl(amount)) {
+        cell->type = CELL_MEAN;
+        cell->real = (double)amount;
+    }
+}
+
+static void fill_verdict(const void *context, const void *item, struct row *row)
+{
+    const struct tree *tree = context;
+    const struct verdict_row *verdict = item;
+    const struct budget_rule *rule = verdict->rule;
+    row_text(row, NULL, "result", verdict->broken ? "FAIL" : "ok")->tone =
+        verdict->broken ? TONE_HOT : TONE_COOL;
+    row_text(row, "rule", "rule", rule ? rule->text : NULL);
+    row_value(row, "line", NULL, rule ? (int64_t)rule->line : 0, UNIT_COUNT);
+    row_flag(row, "ok", !verdict->broken);
+    add_amount(row, "measured", verdict, verdict->measured);
+    VEC_LAST(row->cells).guessed =
+        rule &&
+        verdict->flags & (rule->measure == MEASURE_SELF ? NODE_SELF_GUESSED : NODE_ESTIMATED) &&
+        rule->measure != MEASURE_CALLS;
+    add_amount(row, "limit", verdict, verdict->limit);
+    row_function(row, tree, "function", verdict->frame, verdict->flags);
+    row_value(row, "matches", NULL, (int64_t)verdict->matches, UNIT_COUNT);
+    row_thread(row, "thread", NULL, tree, tree_frame(tree, verdict->frame)->thread);
+    if (VEC_LAST(row->cells).known) {
+        strbuf_puts(&row->suffix, " on ");
+        text_append_visible(&row->suffix, str_of(VEC_LAST(row->cells).text));
+    }
+    if (!verdict->broken && verdict->matches > 1)
+        strbuf_printf(&row->suffix, " (nearest of %zu)", verdict->matches);
+}
+
+void report_budget(struct report *report, const struct tree *tree, const verdict_list *verdicts)
+{
+    size_t rules = 0, broken = 0;
+    for (size_t i = 0; i < verdicts->count; i++) {
+        bool first = !i || verdicts->at[i].rule != verdicts->at[i - 1].rule;
+        rules += first;
+        broken += first && verdicts->at[i].broken;
+    }
+    if (report->json)
+        json_put_bool(report->json, "ok", !broken);
+    report_gap(report);
+    report_table(report, "rules", TABLE_MAIN, TABLE_OF(*verdicts, fill_verdict, tree));
+    report_gap(report);
+    report_sentence(report, TONE_STRONG, "%zu of %zu rule%s %s.", broken ? broken : rules, rules,
+                    rules == 1 ? "" : "s", broken ? "broken" : "kept");
+}
