@@ -59,6 +59,15 @@ link_list links_of(const struct tree *tree, const bool *wanted)
     return links;
 }
 
+link_list links_of_one(const struct tree *tree, uint32_t frame)
+{
+    bool *wanted = xcalloc(tree_frame_count(tree), sizeof *wanted);
+    wanted[frame] = true;
+    link_list links = links_of(tree, wanted);
+    free(wanted);
+    return links;
+}
+
 static int compare_links(const void *left, const void *right, void *frame_table)
 {
     const struct edge *a = &((const struct link *)left)->edge,

@@ -1,7 +1,7 @@
 /* callers.h - who calls whom, and at what cost. A pair counts once in a stack that repeats it. */
 #pragma once
 
-#include "analysis/tree.h"
+#include "analysis/functions.h"
 
 struct link {
     struct edge edge; /* calls may be UNKNOWN */
@@ -13,6 +13,7 @@ typedef VEC(struct link) link_list;
 
 /* The links into and out of the frames marked in `wanted` (NULL for all), in no order. */
 link_list links_of(const struct tree *tree, const bool *wanted);
+link_list links_of_one(const struct tree *tree, uint32_t frame);
 
 enum link_side { LINK_CALLERS, LINK_CALLEES };
 
@@ -20,7 +21,11 @@ enum link_side { LINK_CALLERS, LINK_CALLEES };
 link_list links_beside(const link_list *all, const struct tree *tree, uint32_t frame,
                        enum link_side side);
 
-static inline uint32_t link_other_end(const struct link *link, enum link_side side)
+/* The caller or callee, with the cost of the calls between the two and no self. */
+static inline struct function link_as_function(const struct link *link, enum link_side side)
 {
-    return side == LINK_CALLERS ? link->edge.caller : link->edge.callee;
+    return (struct function){side == LINK_CALLERS ? link->edge.caller : link->edge.callee,
+                             link->flags,
+                             {UNKNOWN, link->edge.total, link->edge.calls},
+                             0};
 }

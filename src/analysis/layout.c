@@ -40,7 +40,8 @@ static uint32_t fold_length(struct lister *lister, uint32_t id, uint32_t depth)
     while (layout_state(rules, id) == (BRANCH_OPEN | BRANCH_FOLDED) &&
            (!rules->max_depth || depth + length + 1 < rules->max_depth)) {
         id = outline_first(lister->outline, id);
-        if (shown_from(lister, id) != id)
+        if (shown_from(lister, id) != id ||
+            shown_from(lister, outline_next(lister->outline, id)) != NO_ID)
             break;
         length++;
     }

@@ -144,6 +144,14 @@ struct short_text format_value(int64_t value, enum unit unit)
     return unit == UNIT_COUNT ? format_count(value) : format_mean((double)value, unit);
 }
 
+struct short_text format_change(int64_t change, enum unit unit)
+{
+    struct short_text out;
+    snprintf(out.text, sizeof out.text, "%s%.38s", change > 0 ? "+" : "",
+             format_value(change, unit).text);
+    return out;
+}
+
 struct short_text format_percent(double fraction)
 {
     struct short_text out;

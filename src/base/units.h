@@ -31,6 +31,8 @@ struct short_text format_count(int64_t count);
 /* At least three significant digits, rounded to nearest: 1,907 s, 83.6 µs, 2.41 MB. Counts whole.
  */
 struct short_text format_value(int64_t value, enum unit unit);
+/* Likewise, with a plus sign if it is above 0. */
+struct short_text format_change(int64_t change, enum unit unit);
 /* Likewise for a quotient, which shows decimals even when it is a count. */
 struct short_text format_mean(double value, enum unit unit);
 /* 36.7%, from a fraction of 1. */

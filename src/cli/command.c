@@ -1,20 +1,20 @@
 #include "cli/command.h"
 
-extern const struct command command_summary, command_tree, command_top, command_hot, command_calls,
-    command_threads, command_info, command_diff, command_check, command_import, command_list,
-    command_remove, command_history, command_sql, command_formats;
+extern const struct command command_browse, command_summary, command_tree, command_top, command_hot,
+    command_calls, command_threads, command_info, command_diff, command_check, command_import,
+    command_list, command_remove, command_history, command_sql, command_formats;
 extern const struct command command_export __attribute__((weak));
 
 const struct command *const commands[] = {
-    &command_summary, &command_tree,  &command_top,
-    &command_hot,     &command_calls, &command_threads,
-    &command_info,    &command_diff,  &command_check,
-    &command_import,  &command_list,  &command_remove,
-    &command_history, &command_sql,   &command_formats,
-    &command_export,  NULL,
+    &command_browse,  &command_summary, &command_tree,
+    &command_top,     &command_hot,     &command_calls,
+    &command_threads, &command_info,    &command_diff,
+    &command_check,   &command_import,  &command_list,
+    &command_remove,  &command_history, &command_sql,
+    &command_formats, &command_export,  NULL,
 };
 
-void print_message(const char *format, ...)
+void tell_user(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

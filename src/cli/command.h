@@ -33,7 +33,7 @@ extern const struct command *const commands[];
 /* Help on one command, or on the program for NULL. */
 void help_print(const struct command *command, FILE *out);
 /* Writes "proftree: " and a line to standard error, safe for a terminal. */
-void print_message(const char *format, ...) PRINTF_LIKE(1, 2);
+void tell_user(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* --limit, or `usual` if it was not given. */
 static inline size_t job_limit(const struct job *job, size_t usual)

@@ -72,7 +72,7 @@ static struct profile *admit(struct job *job, struct profile *profile, const cha
     /* The browser, which has the terminal, shows them itself. */
     for (size_t i = 0;
          profile && !job->options.reading.progress.report && i < profile->warnings.count; i++)
-        print_message("warning: %s: %s", word, profile->warnings.at[i]);
+        tell_user("warning: %s: %s", word, profile->warnings.at[i]);
     if (profile && profile->warnings.count && job->options.strict) {
         diag_fail(&job->diag, "%s: stopped by --strict: %s", word, profile->warnings.at[0]);
         profile_free(profile);
@@ -176,7 +176,7 @@ void pair_close(struct pair_of_inputs *pair)
 void job_begin_report(struct job *job, const struct tree *tree)
 {
     if (job->report.style == STYLE_CSV && *header_fidelity(tree))
-        print_message("note: %s", header_fidelity(tree));
+        tell_user("note: %s", header_fidelity(tree));
     report_begin(&job->report);
     report_header(&job->report, tree, &job->options.selection);
 }

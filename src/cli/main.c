@@ -122,7 +122,7 @@ int main(int argc, char **argv)
                               : job.gate_failed ? EXIT_GATE_FAILED
                                                 : EXIT_DONE;
     if (job.diag.failed)
-        print_message("%s", job.diag.message);
+        tell_user("%s", job.diag.message);
     diag_clear(&job.diag);
     options_free(&job.options);
     return status;

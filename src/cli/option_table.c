@@ -146,6 +146,8 @@ const struct option option_table[] = {
      FIELD(min_percent)},
     {"fold", 0, NULL, GROUP_OWN, TREE, "fold runs of frames that only pass cost down", set_flag,
      FIELD(fold)},
+    {"of-parent", 0, NULL, GROUP_OWN, TREE, "give percents of the parent, not of the whole",
+     set_flag, FIELD(of_parent)},
     {"sort", 0, "self|total|calls|per-call|max|name", GROUP_OWN, TOP, "order of the functions",
      set_order, 0},
     {"limit", 'n', "N", GROUP_OWN, TOP | HOT | CALLS | THREADS | INFO | DIFF | HISTORY,

@@ -46,7 +46,8 @@ struct options {
     enum color_choice color;
     int64_t width;
 
-    bool invert, fold, by_thread, spread, frame_types, diff_tree, normalize, help, version;
+    bool invert, fold, of_parent, by_thread, spread, frame_types, diff_tree, normalize, help,
+        version;
     int64_t depth, limit;
     double min_percent, fail_over;
     enum function_order order;

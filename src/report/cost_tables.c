@@ -45,7 +45,8 @@ void row_marks(struct row *row, unsigned flags)
 /* In a tree drawn from a call graph the selfs are apportioned too; in the graph itself, never. */
 static bool self_is_guessed(const struct tree *tree, unsigned flags)
 {
-    return flags & NODE_SELF_GUESSED || (flags & NODE_ESTIMATED && !tree->graph_holds);
+    return flags & NODE_SELF_GUESSED ||
+           (flags & NODE_ESTIMATED && !tree->graph_holds && !tree->one_level);
 }
 
 static void add_calls(struct row *row, const struct tree *tree, struct cost cost, bool beside_self)
@@ -94,12 +95,10 @@ void fill_function(const void *context, const void *item, struct row *row)
     struct cost cost = function->cost;
     int64_t whole = tree_total(tree);
     bool totals = !tree->lacks_total && !columns->spread;
-    row_function(row, tree, "function", function->frame, function->flags);
-    if (columns->bar) {
-        struct cell *bar = row_real(row, NULL, "", CELL_BAR, fraction_of(cost.self, whole));
-        bar->tone = heat_of(cost.self, whole);
-        bar->spare = 6;
-    }
+    row_function(row, tree, columns->title ? columns->title : "function", function->frame,
+                 function->flags);
+    if (columns->bar)
+        row_bar(row, cost.self, whole, heat_of(cost.self, whole));
     row_percent(row, columns->spread ? NULL : "self%", cost.self, whole)->tone =
         heat_of(cost.self, whole);
     row_value(row, "self", columns->spread ? NULL : "self", cost.self, tree->metric->unit)
@@ -125,10 +124,7 @@ static void add_links(call_rows *rows, const struct tree *tree, const link_list 
     link_list links = links_beside(all, tree, subject, side);
     for (size_t i = 0; i < links.count; i++) {
         const struct link *link = &links.at[side == LINK_CALLERS ? links.count - 1 - i : i];
-        struct function other = {link_other_end(link, side),
-                                 link->flags,
-                                 {UNKNOWN, link->edge.total, link->edge.calls},
-                                 0};
+        struct function other = link_as_function(link, side);
         VEC_PUSH(*rows, (struct call_row){side == LINK_CALLERS ? CALL_CALLER : CALL_CALLEE, subject,
                                           other});
     }

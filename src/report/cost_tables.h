@@ -23,6 +23,7 @@ void row_marks(struct row *row, unsigned flags);
 
 struct function_columns {
     const struct tree *tree;
+    const char *title; /* of the names; NULL for "function" */
     bool by_thread, spread, frame_types, bar;
     bool calls; /* in a comparison: either side has some */
 };

@@ -2,7 +2,14 @@
 
 #include "report/label.h"
 
-enum { GAP = 2, WANTED_NAME = 34, NARROWEST_TEXT = 14, NO_LIMIT = 1 << 28, UNLIMITED_GUIDE = 200 };
+enum {
+    ROOMY = 100,
+    WANTED_NAME = 30,
+    NAME_BESIDE_GUIDE = 22,
+    NARROWEST_TEXT = 14,
+    NO_LIMIT = 1 << 28,
+    UNLIMITED_GUIDE = 200
+};
 
 /* Leaves the cell's text, safe to show, in grid->text. */
 static struct str shown_text(struct grid *grid, const struct cell *cell)
@@ -47,7 +54,7 @@ static size_t fixed_width(const struct grid *grid)
     size_t sum = 0;
     for (size_t i = 0; i < grid->columns.count; i++)
         if (i != grid->name_column && grid->columns.at[i].width)
-            sum += grid->columns.at[i].width + GAP;
+            sum += grid->columns.at[i].width + grid->gap;
     return sum;
 }
 
@@ -72,18 +79,19 @@ static bool give_up_room(struct grid *grid, size_t excess)
 static void start_columns(struct grid *grid)
 {
     table_fill(&grid->table, NULL, &grid->row);
-    grid->columns.count = 0;
     grid->name_column = SIZE_MAX;
+    VEC_EXTEND(grid->columns, grid->row.cells.count);
+    grid->columns.count = grid->row.cells.count;
     for (size_t i = 0; i < grid->row.cells.count; i++) {
         const struct cell *cell = &grid->row.cells.at[i];
-        size_t width = cell->title
-                           ? MAX(text_width(shown_text(
-                                     grid, &(struct cell){.known = true, .text = cell->title})),
-                                 1)
-                           : 0;
-        VEC_PUSH(grid->columns,
-                 (struct grid_column){width, cell_is_number(cell),
-                                      cell->type == CELL_TEXT && !cell->is_figure, cell->spare});
+        size_t widest = cell->title && cell->type != CELL_BAR ? grid->columns.at[i].widest : 0;
+        size_t title =
+            cell->title
+                ? text_width(shown_text(grid, &(struct cell){.known = true, .text = cell->title}))
+                : 0;
+        grid->columns.at[i] = (struct grid_column){
+            cell->title ? MAX(MAX(title, widest), 1) : 0, widest, cell_is_number(cell),
+            cell->type == CELL_TEXT && !cell->is_figure, cell->spare};
         if (cell->type == CELL_NAME && cell->title)
             grid->name_column = i;
     }
@@ -93,7 +101,9 @@ void grid_measure(struct grid *grid, struct table table, size_t first, size_t co
 {
     bool unlimited = !width || table.verbatim;
     grid->table = table;
-    grid->row.guide_room = grid->guide_room = unlimited ? UNLIMITED_GUIDE : width / 4;
+    grid->gap = unlimited || width >= ROOMY ? 2 : 1;
+    grid->row.guide_room = unlimited ? UNLIMITED_GUIDE : width / 2;
+    grid->row.bar_cells = 4 * grid->gap;
     start_columns(grid);
     size_t longest = 0, longest_brief = 0;
     for (size_t i = first; i < MIN(first + count, table.count); i++) {
@@ -109,11 +119,11 @@ void grid_measure(struct grid *grid, struct table table, size_t first, size_t co
                     longest_brief = MAX(longest_brief, name_width(grid, cell, true));
             } else if (column->width) {
                 size_t needed = text_width(shown_text(grid, cell));
-                column->width = MAX(column->width, needed);
+                column->widest = column->width = MAX(column->width, needed);
             }
         }
     }
-    size_t room = unlimited ? NO_LIMIT : width + (grid->name_column == SIZE_MAX ? GAP : 0);
+    size_t room = unlimited ? NO_LIMIT : width + (grid->name_column == SIZE_MAX ? grid->gap : 0);
     size_t wanted = MIN(longest_brief, WANTED_NAME);
     while (fixed_width(grid) + wanted > room &&
            give_up_room(grid, fixed_width(grid) + wanted - room))
@@ -121,8 +131,9 @@ void grid_measure(struct grid *grid, struct table table, size_t first, size_t co
     if (grid->name_column != SIZE_MAX) {
         size_t left = MAX(room, fixed_width(grid) + NARROWEST_TEXT) - fixed_width(grid);
         grid->columns.at[grid->name_column].width = left;
-        grid->brief = longest > left;
-        grid->row.guide_room = MIN(grid->guide_room, left / 2);
+        grid->brief |= longest > left;
+        grid->row.guide_room = MIN(MAX(left, 2 * (size_t)NAME_BESIDE_GUIDE) - NAME_BESIDE_GUIDE,
+                                   MIN(left * 2 / 3, UNLIMITED_GUIDE));
     }
 }
 
@@ -134,15 +145,15 @@ void grid_free(struct grid *grid)
     *grid = (struct grid){0};
 }
 
-static void add_aligned(struct line *line, const struct grid_column *column, enum tone tone,
-                        struct str text)
+static void add_aligned(const struct grid *grid, struct line *line,
+                        const struct grid_column *column, enum tone tone, struct str text)
 {
     struct strbuf clipped = {0};
     text_append_clipped(&clipped, text, column->width);
     size_t padding = column->width - text_width(strbuf_str(&clipped));
     line_pad(line, column->is_number ? padding : 0);
     line_add(line, tone, strbuf_str(&clipped));
-    line_pad(line, (column->is_number ? 0 : padding) + GAP);
+    line_pad(line, (column->is_number ? 0 : padding) + grid->gap);
     free(clipped.at);
 }
 
@@ -152,7 +163,7 @@ void grid_titles(struct grid *grid, struct line *line)
     for (size_t c = 0; c < grid->columns.count; c++) {
         struct cell title = {.known = true, .text = grid->row.cells.at[c].title};
         if (c != grid->name_column && grid->columns.at[c].width)
-            add_aligned(line, &grid->columns.at[c], TONE_FAINT, shown_text(grid, &title));
+            add_aligned(grid, line, &grid->columns.at[c], TONE_FAINT, shown_text(grid, &title));
     }
     if (grid->name_column != SIZE_MAX) {
         struct cell title = {.known = true, .text = grid->row.cells.at[grid->name_column].title};
@@ -168,7 +179,7 @@ void grid_line(struct grid *grid, size_t i, struct line *line)
     for (size_t c = 0; c < grid->columns.count; c++) {
         const struct cell *cell = &row->cells.at[c];
         if (c != grid->name_column && grid->columns.at[c].width)
-            add_aligned(line, &grid->columns.at[c], cell->guessed ? TONE_DOUBT : cell->tone,
+            add_aligned(grid, line, &grid->columns.at[c], cell->guessed ? TONE_DOUBT : cell->tone,
                         shown_text(grid, cell));
     }
     if (grid->name_column == SIZE_MAX)

@@ -12,6 +12,14 @@ enum tone {
     TONE_COOL, /* also: better than before */
     TONE_DOUBT,
     TONE_MATCH,
+    /* Filled boxes, which only the browser draws. */
+    TONE_BOX_RED,
+    TONE_BOX_ORANGE,
+    TONE_BOX_YELLOW,
+    TONE_BOX_GREEN,
+    TONE_BOX_GREY,
+    TONE_BOX_MATCH,
+    TONE_BOX_CURSOR,
     TONE_COUNT
 };
 

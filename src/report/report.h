@@ -15,6 +15,9 @@ struct report {
     FILE *out;
     size_t width; /* of text; 0 for no limit */
     bool color;
+    /* If set, text goes here line by line, and not to `out`. */
+    void (*take_line)(void *taker, const struct line *line);
+    void *taker;
 
     struct json_writer *json; /* between report_begin and report_end, in that style only */
     size_t lines;             /* of text or Markdown written so far */

@@ -31,7 +31,8 @@ void fill_change(const void *context, const void *item, struct row *row)
     const struct cost *before = &change->costs[BEFORE], *after = &change->costs[AFTER];
     enum unit unit = tree->metric->unit;
     bool guessed = change->flags & NODE_SELF_GUESSED, real = change->cause > CAUSE_NOISE;
-    row_function(row, tree, "function", change->frame, change->flags);
+    row_function(row, tree, columns->title ? columns->title : "function", change->frame,
+                 change->flags);
     row_value(row, "before", "before", before->self, unit)->guessed = guessed;
     row_value(row, "after", "after", after->self, unit)->guessed = guessed;
     struct cell *amount = row_change(row, "change", "change", change->amount, unit);
@@ -56,14 +57,6 @@ void fill_change(const void *context, const void *item, struct row *row)
     if (columns->by_thread)
         row_thread(row, "thread", "thread", tree, tree_frame(tree, change->frame)->thread);
     row_marks(row, change->flags);
-}
-
-static struct short_text format_change(int64_t change, enum unit unit)
-{
-    struct short_text out;
-    snprintf(out.text, sizeof out.text, "%s%.38s", change > 0 ? "+" : "",
-             format_value(change, unit).text);
-    return out;
 }
 
 char *describe_total_change(const struct diff *diff)

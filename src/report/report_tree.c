@@ -17,18 +17,24 @@ static int64_t least_shown(const struct tree *tree, double percent)
     return (int64_t)MIN(ceill((long double)whole * percent / 100 * (1 - 1e-14L)), whole);
 }
 
+bool tree_is_large(const struct tree *tree)
+{
+    return tree->nodes.count > ROWS_SHOWN_WHOLE;
+}
+
 void report_tree(struct report *report, const struct tree *tree, const struct tree_request *request)
 {
     double percent = request->min_percent;
-    bool large = tree->nodes.count > ROWS_SHOWN_WHOLE && !request->depth;
+    bool large = tree_is_large(tree) && !request->depth;
     if (percent < 0)
         percent = large && report_is_for_people(report) ? DEFAULT_MIN_PERCENT : 0;
     struct outline *outline = outline_new(tree, request->invert ? OUTLINE_INVERTED : OUTLINE_PLAIN);
     struct layout_rules rules = {
         .all_open = true, .min_total = least_shown(tree, percent), .max_depth = request->depth};
     layout rows = {0};
-    struct tree_columns columns = {
-        outline, request->invert ? "function, then its callers" : "function", &rows, .shift = 0};
+    struct tree_columns columns = {outline,
+                                   request->invert ? "function, then its callers" : "function",
+                                   &rows, .of_parent = request->of_parent};
     if (report_is_for_people(report)) {
         if (request->fold)
             layout_fold_all(&rules, outline);

@@ -8,11 +8,13 @@
 void report_summary(struct report *report, const struct tree *tree, bool by_thread);
 
 struct tree_request {
-    bool invert, fold;
+    bool invert, fold, of_parent;
     size_t depth;       /* 0 for all */
     double min_percent; /* negative if the user did not say */
 };
 
+/* Text leaves out the small rows of such a tree unless it is asked for them. */
+bool tree_is_large(const struct tree *tree);
 void report_tree(struct report *report, const struct tree *tree,
                  const struct tree_request *request);
 

@@ -1,7 +1,7 @@
 #include "report/grid.h"
 #include "report/styles.h"
 
-void text_write_line(struct report *report, const struct line *line)
+static void print_line(struct report *report, const struct line *line)
 {
     static const char *const escapes[TONE_COUNT] = {
         [TONE_STRONG] = "1", [TONE_FAINT] = "2",  [TONE_HOT] = "31", [TONE_WARM] = "33",
@@ -20,6 +20,14 @@ void text_write_line(struct report *report, const struct line *line)
         start = end;
     }
     putc('\n', report->out);
+}
+
+void text_write_line(struct report *report, const struct line *line)
+{
+    if (report->take_line)
+        report->take_line(report->taker, line);
+    else
+        print_line(report, line);
     report->lines++;
 }
 
@@ -31,7 +39,7 @@ void text_write_table(struct report *report, const struct table *table)
     grid_titles(&grid, &line);
     if (str_trim(strbuf_str(&line.text)).len)
         text_write_line(report, &line);
-    for (size_t i = 0; i < table->count && !ferror(report->out); i++) {
+    for (size_t i = 0; i < table->count && !(report->out && ferror(report->out)); i++) {
         line_clear(&line);
         grid_line(&grid, i, &line);
         text_write_line(report, &line);

@@ -169,19 +169,20 @@ static void write_for_people(struct report *report, const struct summary *summar
     free(caveats.at);
 }
 
+static void discard_line(void *taker, const struct line *line)
+{
+    (void)taker, (void)line;
+}
+
 /* Counted as text of a fixed width, so that every style and terminal shows the same rows. */
 static size_t count_lines(const struct report *report, const struct summary *summary,
                           struct sizes sizes)
 {
-    char *text = NULL;
-    size_t size;
     struct report trial = {.style = STYLE_TEXT,
                            .width = 100,
+                           .take_line = discard_line,
                            .lines = report->style == STYLE_TEXT ? report->lines : 1};
-    trial.out = mem_check(open_memstream(&text, &size));
     write_for_people(&trial, summary, sizes);
-    fclose(trial.out);
-    free(text);
     return trial.lines;
 }
 

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { BAR_CELLS = 8 };
-
 static void row_clear(struct row *row)
 {
     while (row->owned.count)
@@ -104,6 +102,14 @@ struct cell *row_percent(struct row *row, const char *title, int64_t part, int64
                     part == UNKNOWN ? NAN : fmin(fraction_of(part, whole), 1));
 }
 
+void row_bar(struct row *row, int64_t part, int64_t whole, enum tone tone)
+{
+    struct cell *bar = row_real(row, NULL, "", CELL_BAR, fraction_of(part, whole));
+    bar->number = (int64_t)row->bar_cells;
+    bar->tone = tone;
+    bar->spare = UINT8_MAX;
+}
+
 void row_flag(struct row *row, const char *key, bool value)
 {
     add(row, key, NULL, CELL_BOOL, true)->number = value;
@@ -120,11 +126,11 @@ bool cell_is_number(const struct cell *cell)
     return cell->is_figure || (cell->type >= CELL_VALUE && cell->type <= CELL_RATIO);
 }
 
-static void format_bar(double fraction, struct strbuf *out)
+static void format_bar(double fraction, int64_t cells, struct strbuf *out)
 {
     static const char *const eighths[] = {" ", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
-    long left = lround(fmin(fmax(fraction, 0), 1) * BAR_CELLS * 8);
-    for (int i = 0; i < BAR_CELLS; i++, left -= MIN(left, 8))
+    long left = lround(fmin(fmax(fraction, 0), 1) * (double)cells * 8);
+    for (int i = 0; i < cells; i++, left -= MIN(left, 8))
         strbuf_puts(out, text_glyph(eighths[MIN(left, 8)], left >= 4 ? "#" : " "));
 }
 
@@ -154,7 +160,7 @@ static void format_known(const struct cell *cell, struct strbuf *out)
         strbuf_printf(out, "%.2f%s", cell->real, text_glyph("×", "x"));
         break;
     case CELL_BAR:
-        format_bar(cell->real, out);
+        format_bar(cell->real, cell->number, out);
         break;
     case CELL_BOOL:
         strbuf_puts(out, cell->number ? "yes" : "no");

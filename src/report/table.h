@@ -43,6 +43,7 @@ struct row {
     VEC(struct cell) cells;
     struct strbuf guide, suffix; /* shown before and after the name */
     size_t guide_room;           /* the most cells that the guide may take */
+    size_t bar_cells;
     VEC(char *) owned;
 };
 
@@ -83,6 +84,8 @@ struct cell *row_per_call(struct row *row, const char *key, const char *title, i
                           int64_t calls, enum unit unit);
 struct cell *row_real(struct row *row, const char *key, const char *title, enum cell_type type,
                       double value);
+/* A bar for a part of the whole, which is the first column to go where room is short. */
+void row_bar(struct row *row, int64_t part, int64_t whole, enum tone tone);
 /* For people only: programs can divide. */
 struct cell *row_percent(struct row *row, const char *title, int64_t part, int64_t whole);
 /* For programs only. */

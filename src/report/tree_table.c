@@ -78,16 +78,13 @@ static void add_costs(struct row *row, const struct tree_columns *columns, uint3
     struct cost cost = branch->cost;
     bool inverted = columns->outline->kind == OUTLINE_INVERTED,
          estimated = branch->flags & NODE_ESTIMATED;
-    bool self_guessed = branch->flags & NODE_SELF_GUESSED || estimated;
+    bool self_guessed = branch->flags & NODE_SELF_GUESSED || (estimated && !tree->one_level);
     bool no_total = tree->lacks_total && !inverted, calls = tree->costs.calls;
     int64_t whole = outline_total(columns->outline,
                                   columns->of_parent ? outline_parent(columns->outline, id) : ROOT);
     enum tone heat = heat_of(cost.total, tree_total(tree));
-    if (columns->bar) {
-        struct cell *bar = row_real(row, NULL, "", CELL_BAR, fraction_of(cost.total, whole));
-        bar->tone = heat;
-        bar->spare = 4;
-    }
+    if (columns->bar)
+        row_bar(row, cost.total, whole, heat);
     row_percent(row,
                 columns->of_parent     ? "parent%"
                 : inverted || no_total ? "self%"

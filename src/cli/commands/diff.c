@@ -11,10 +11,10 @@ static void apply_gate(struct job *job, const struct diff *diff)
     if (job->report.json)
         json_put_bool(job->report.json, "ok", !job->gate_failed);
     if (total_is_over)
-        print_message("--fail-over %g: the total grew by more than that", percent);
+        tell_user("--fail-over %g: the total grew by more than that", percent);
     else if (change)
-        print_message("--fail-over %g: %s grew by more than that share of the old total", percent,
-                      tree_frame(diff->pairing.tree, change->frame)->name);
+        tell_user("--fail-over %g: %s grew by more than that share of the old total", percent,
+                  tree_frame(diff->pairing.tree, change->frame)->name);
 }
 
 static void run(struct job *job)
@@ -32,8 +32,8 @@ static void run(struct job *job)
         report_verdict(&job->report, diff);
         if (by_path)
             report_tree(&job->report, diff->pairing.tree,
-                        &(struct tree_request){options->invert, false, (size_t)options->depth,
-                                               options->min_percent});
+                        &(struct tree_request){options->invert, false, false,
+                                               (size_t)options->depth, options->min_percent});
         if (!by_path || job->report.json)
             report_changes(&job->report, diff,
                            job_limit(job, report_is_for_people(&job->report) ? 20 : 0),

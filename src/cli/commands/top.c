@@ -5,12 +5,12 @@ static void warn_of_missing_columns(const struct tree *tree, const struct top_re
 {
     const struct metric *metric = tree->metric;
     if ((request->order == BY_CALLS || request->order == BY_PER_CALL) && !tree_has_calls(tree))
-        print_message("note: there are no call counts for %s, so the order is by self cost",
-                      metric->name);
+        tell_user("note: there are no call counts for %s, so the order is by self cost",
+                  metric->name);
     if ((request->order == BY_MAX || request->spread) && !metric->spreads.count)
-        print_message("note: the file does not time single calls for %s", metric->name);
+        tell_user("note: the file does not time single calls for %s", metric->name);
     if (request->frame_types && !metric->frame_types.count)
-        print_message("note: there are no frame types for %s; JFR samples have them", metric->name);
+        tell_user("note: there are no frame types for %s; JFR samples have them", metric->name);
 }
 
 static void run(struct job *job)

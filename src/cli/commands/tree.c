@@ -4,8 +4,8 @@
 static void run(struct job *job)
 {
     const struct options *options = &job->options;
-    struct tree_request request = {options->invert, options->fold, (size_t)options->depth,
-                                   options->min_percent};
+    struct tree_request request = {options->invert, options->fold, options->of_parent,
+                                   (size_t)options->depth, options->min_percent};
     struct subject subject;
     if (subject_open(&subject, job, 0, TREE_MERGED, STORE_WHOLE)) {
         job_begin_report(job, subject.tree);

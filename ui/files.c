@@ -1,0 +1,109 @@
+/* Writing a view or the profile, and opening another profile of the database. */
+#include <sys/stat.h>
+
+#include "base/outfile.h"
+#include "browser.h"
+#include "report/header.h"
+#include "store/store.h"
+
+enum { FILE_WIDTH = 100 };
+
+static bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && str_is_folded(str_of(dot + 1), extension);
+}
+
+static void save_profile(struct browser *browser, const char *path, struct diag *diag)
+{
+    struct profile *profile = browser->context.session.profiles[AFTER];
+    const char *name = profile->name ? profile->name : profile->source;
+    struct store *store = store_open(path, STORE_CREATE, diag);
+    if (store && store_save(store, profile, name) && store_commit(store))
+        context_say(&browser->context, "Stored the whole profile as %s:%s", path, name);
+    store_close(store);
+}
+
+static void write_view(struct browser *browser, const char *path, struct diag *diag)
+{
+    const struct session *session = &browser->context.session;
+    struct outfile file;
+    if (!outfile_open(&file, path, diag))
+        return;
+    struct report report = {.out = file.stream, .width = MAX(browser->context.width, FILE_WIDTH)};
+    report.style = has_extension(path, "json")  ? STYLE_JSON
+                   : has_extension(path, "csv") ? STYLE_CSV
+                   : has_extension(path, "md")  ? STYLE_MARKDOWN
+                                                : STYLE_TEXT;
+    report_begin(&report);
+    report_header(&report, session->tree, &session->selection);
+    view_table[browser->shown]->write(browser_view(browser), &report);
+    report_end(&report);
+    if (outfile_commit(&file, diag))
+        context_say(&browser->context, "Wrote %s", path);
+}
+
+void write_to_typed_path(struct browser *browser, bool replace)
+{
+    const char *path = strbuf_text(&browser->typed);
+    struct diag diag = {0};
+    struct stat status;
+    bool to_database =
+        store_is_database(path) || has_extension(path, "db") || has_extension(path, "sqlite");
+    for (size_t i = 0; !store_is_database(path) && i < browser->origin.files.count; i++)
+        if (same_file(path, browser->origin.files.at[i]))
+            diag_fail(&diag, "%s is an input, and is never written over", path);
+    if (!diag.failed && to_database)
+        save_profile(browser, path, &diag);
+    else if (!diag.failed && !replace && stat(path, &status) == 0)
+        browser->prompt = PROMPT_REPLACE;
+    else if (!diag.failed)
+        write_view(browser, path, &diag);
+    if (diag.failed)
+        context_say(&browser->context, "%s", diag.message);
+}
+
+void show_other_profiles(struct browser *browser)
+{
+    struct diag diag = {0};
+    const char *current = browser->context.session.profiles[AFTER]->name;
+    if (!browser->origin.database) {
+        context_say(&browser->context, "The input is not one database; w stores it in one.");
+        return;
+    }
+    struct store *store = store_open(browser->origin.database, STORE_READ, &diag);
+    stored_list stored = store ? store_list(store) : (stored_list){0};
+    store_close(store);
+    for (size_t i = 0; i < stored.count; i++) {
+        VEC_PUSH(browser->menu, xstrdup(stored.at[i].name));
+        VEC_PUSH(browser->page.lines, (struct line){0});
+        line_printf(&VEC_LAST(browser->page.lines), TONE_PLAIN, "%s  %s", stored.at[i].imported_at,
+                    stored.at[i].name);
+        if (strcmp(stored.at[i].name, current) == 0)
+            browser->page.list.cursor = i;
+    }
+    browser->page.is_menu = stored.count;
+    browser->page_title = "Open another profile";
+    stored_list_free(&stored);
+    if (diag.failed)
+        context_say(&browser->context, "%s", diag.message);
+}
+
+/* The transforms and the baseline stay, where they fit the new profile. */
+void open_other_profile(struct browser *browser, const char *name)
+{
+    struct session *session = &browser->context.session;
+    struct diag diag = {0};
+    struct store *store = store_open(browser->origin.database, STORE_READ, &diag);
+    struct profile *profile = store ? store_load(store, name, STORE_WHOLE) : NULL;
+    store_close(store);
+    if (!profile || !session_replace_profile(session, profile, &diag)) {
+        context_say(&browser->context, "%s", diag.message);
+        return;
+    }
+    browser_close_views(browser);
+    browser->version = session->version;
+    free(browser->other_input);
+    browser->other_input = xformat("%s:%s", browser->origin.database, name);
+    browser_reopen(browser);
+}

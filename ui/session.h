@@ -1,0 +1,54 @@
+/*
+ * session.h - the profile being browsed and what the user has chosen of it, with undo.
+ *
+ * What the views share (the functions, the findings) is computed when first asked for.
+ */
+#pragma once
+
+#include "analysis/comparison.h"
+#include "analysis/findings.h"
+
+/* The state after one choice. Earlier ones keep their trees, so that undo is instant. */
+struct level {
+    char *thread;      /* the pattern in force, or NULL */
+    size_t transforms; /* how many are in force */
+    struct selected selected;
+    struct comparison comparison;
+    const struct tree *tree; /* NULL until it is computed */
+};
+
+struct session {
+    struct profile *profiles[SIDE_COUNT]; /* BEFORE is NULL without a baseline */
+    bool by_thread, normalize;
+    struct selection selection; /* owns its transforms' arguments */
+    VEC(struct level) levels;
+    const struct tree *tree; /* with a baseline, the pairing's */
+    const struct diff *diff; /* or NULL */
+    unsigned version;        /* changes whenever the tree does */
+
+    struct selected with_threads;
+    function_list functions;
+    finding_list findings;
+    bool has_findings;
+};
+
+/* Takes the profiles, which must be set, and applies a first selection. It must be freed either
+ * way. */
+bool session_start(struct session *session, const struct selection *selection, struct diag *diag);
+void session_free(struct session *session);
+
+/* Each leaves the session as it was if it fails. */
+bool session_transform(struct session *session, struct transform transform, struct diag *diag);
+bool session_keep_thread(struct session *session, const char *pattern, struct diag *diag);
+bool session_undo(struct session *session, struct diag *diag);
+bool session_next_metric(struct session *session, struct diag *diag);
+/* Takes another later profile, even if it fails. The selection stays if it fits that profile. */
+bool session_replace_profile(struct session *session, struct profile *profile, struct diag *diag);
+
+/* The later profile under the same selection, in any shape, with its threads. */
+const struct tree *session_tree_with_threads(struct session *session);
+/* Those of session->tree, in no order. */
+const function_list *session_functions(struct session *session);
+/* NULL if the function has no cost. */
+const struct function *session_function(struct session *session, uint32_t frame);
+const finding_list *session_findings(struct session *session);

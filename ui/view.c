@@ -1,0 +1,43 @@
+#include "view.h"
+
+void context_say(struct context *context, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = xvformat(format, arguments);
+    va_end(arguments);
+    strbuf_truncate(&context->message, 0);
+    strbuf_puts(&context->message, text);
+    free(text);
+}
+
+size_t seek_row(const void *view, uint32_t (*frame_at)(const void *view, size_t row), size_t count,
+                size_t cursor, const bool *frames, enum seek seek)
+{
+    for (size_t step = 1; step <= count; step++) {
+        size_t row = seek == SEEK_BEST
+                         ? step - 1
+                         : (seek == SEEK_NEXT ? cursor + step : cursor + count - step) % count;
+        uint32_t frame = frame_at(view, row);
+        if (frame != NO_ID && frames[frame])
+            return row;
+    }
+    return SIZE_MAX;
+}
+
+static uint32_t frame_of_node(const void *tree, size_t node)
+{
+    return node == ROOT ? NO_ID : ((const struct tree *)tree)->nodes.frame[node];
+}
+
+uint32_t seek_node(const struct tree *tree, uint32_t from, const bool *frames, enum seek seek)
+{
+    if (seek != SEEK_BEST)
+        return (uint32_t)seek_row(tree, frame_of_node, tree->nodes.count, from, frames, seek);
+    uint32_t best = NO_ID;
+    for (uint32_t node = 1; node < tree->nodes.count; node++)
+        if (frames[tree->nodes.frame[node]] &&
+            (best == NO_ID || tree->costs.total[node] > tree->costs.total[best]))
+            best = node;
+    return best;
+}
