@@ -91,15 +91,18 @@ static void check_amplification(struct finder *finder, struct edge edge, int64_t
 
 static void find_amplification_in_graph(struct finder *finder)
 {
-    const function_list functions = *finder->functions;
+    size_t frame_count = finder->tree->profile->frames.count;
+    const struct function **by_frame = xcalloc(frame_count, sizeof *by_frame);
+    for (size_t i = 0; i < finder->functions->count; i++)
+        by_frame[finder->functions->at[i].frame] = &finder->functions->at[i];
     link_list links = links_of(finder->tree, NULL);
     for (size_t i = 0; i < links.count; i++) {
-        const struct edge *edge = &links.at[i].edge;
-        for (size_t f = 0;
-             is_at_least(finder, edge->total, HOT_PERCENT) && f < finder->functions->count; f++)
-            if (functions.at[f].frame == edge->caller && !(functions.at[f].flags & NODE_ESTIMATED))
-                check_amplification(finder, *edge, functions.at[f].cost.calls, false);
+        struct edge edge = links.at[i].edge;
+        const struct function *caller = edge.caller < frame_count ? by_frame[edge.caller] : NULL;
+        if (caller && !(caller->flags & NODE_ESTIMATED))
+            check_amplification(finder, edge, caller->cost.calls, false);
     }
+    free(by_frame);
     free(links.at);
 }
 
