@@ -20,13 +20,19 @@ struct place {
 
 static const struct place no_place = {NO_ID, NO_ID, NO_ID};
 
+/* Maps the number in "(12)" to a text. Writers count up from 1, so most fit a plain array. */
+struct numbered_names {
+    VEC(uint32_t) small;
+    struct id_map large;
+};
+
 struct reader {
     struct input *in;
     struct callgrind_header header;
     struct callgrind_calls calls;
-    struct id_map compressed[NAME_TABLES]; /* the number in "(12)" to a text */
-    struct interner places;                /* numbers the functions */
-    VEC(uint32_t) latest; /* by name: its last function + 1, which saves a search */
+    struct numbered_names numbered[NAME_TABLES];
+    struct interner places; /* numbers the functions */
+    VEC(uint32_t) latest;   /* by name: its last function + 1, which saves a search */
     struct id_map arcs;
 
     uint32_t object, file, inlined_file;
@@ -47,6 +53,17 @@ static inline uint64_t take_digits(struct str *text)
     return value;
 }
 
+/* Where the number's text is kept, NO_ID if it has none. */
+static uint32_t *text_of_number(struct numbered_names *names, uint64_t number)
+{
+    enum { SMALL = 1 << 18 };
+    if (number >= SMALL)
+        return id_map_at(&names->large, number);
+    while (names->small.count <= number)
+        VEC_PUSH(names->small, NO_ID);
+    return &names->small.at[number];
+}
+
 /* "(12) name" defines a number, and "(12)" uses it. "(below main)" is a name. */
 static uint32_t read_name(struct reader *reader, enum name_table table, struct str text)
 {
@@ -61,7 +78,7 @@ static uint32_t read_name(struct reader *reader, enum name_table table, struct s
     if (!numbered || !rest.len || rest.ptr[0] != ')')
         return intern(&reader->calls.texts, text);
 
-    uint32_t *id = id_map_at(&reader->compressed[table], number);
+    uint32_t *id = text_of_number(&reader->numbered[table], number);
     if (rest.len > 1) {
         *id = intern(&reader->calls.texts, str_trim(str_after(rest, 1)));
     } else if (*id == NO_ID) {
@@ -299,8 +316,10 @@ static void callgrind_parse(struct input *in, struct builder *builder,
         input_fail(in, "it has no events: line, which names the costs of a callgrind file");
     else if (!reader.calls.functions.count)
         input_fail(in, "it has no fn= line, so no function was recorded");
-    for (enum name_table table = OBJECTS; table < NAME_TABLES; table++)
-        id_map_free(&reader.compressed[table]);
+    for (enum name_table table = OBJECTS; table < NAME_TABLES; table++) {
+        free(reader.numbered[table].small.at);
+        id_map_free(&reader.numbered[table].large);
+    }
     id_map_free(&reader.arcs);
     interner_free(&reader.places);
     free(reader.latest.at);

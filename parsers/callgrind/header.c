@@ -5,6 +5,7 @@
 
 enum confidence callgrind_sniff(struct str head, bool whole)
 {
+    (void)whole;
     bool has_events = false, has_function = false;
     for (struct str line; str_next_line(&head, &line);) {
         if (str_is_folded(str_trim(line), "# callgrind format") && !has_function)
@@ -14,7 +15,6 @@ enum confidence callgrind_sniff(struct str head, bool whole)
         if (has_events && has_function)
             return SNIFF_CERTAIN;
     }
-    (void)whole;
     return SNIFF_NO;
 }
 

@@ -18,12 +18,14 @@ enum number_status folded_number(struct str word, enum decimal_mark mark,
                 return NUMBER_MISSING;
         return status;
     }
+    if (str_starts(word, STR("-")))
+        return NUMBER_MISSING;
     /* What programs write and people do not: .5 and 1e3. */
     for (number->decimals = 9; number->decimals >= 0; number->decimals -= 9)
-        if (word.len && word.ptr[0] != '-' &&
-            str_to_scaled(word, number->decimals, &number->digits))
+        if (str_to_scaled(word, number->decimals, &number->digits))
             return NUMBER_OK;
-    return NUMBER_MISSING;
+    int64_t shrunk;
+    return str_to_scaled(word, -400, &shrunk) ? NUMBER_TOO_LARGE : NUMBER_MISSING;
 }
 
 bool folded_is_number(struct str word)

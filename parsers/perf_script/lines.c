@@ -331,7 +331,7 @@ enum confidence perf_sniff(struct str head, bool whole)
         if (!str_trim(line).len || perf_is_comment(line)) {
             in_stack = after_header = false;
         } else if (perf_read_header(line, &header) && header.time.len) {
-            bool complete = header.thread.len && header.event.len;
+            bool complete = header.thread.len && (header.event.len || header.frame.symbol.len);
             typical += complete || names_a_module(&header.frame);
             after_header = true;
         } else if (is_surely_a_frame(line, after_header)) {

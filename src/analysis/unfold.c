@@ -12,7 +12,7 @@
 
 /* The limits on nodes that hold only a part of an arc. The others are no more than the arcs. */
 enum {
-    MAX_PARTS = 100000,
+    MAX_PARTS = 50000,
     SMALLEST_PART = 1000000, /* as a fraction of the total */
     MAX_ARCS_DEALT = 4000000,
 };

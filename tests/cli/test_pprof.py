@@ -1,0 +1,154 @@
+"""pprof profiles, written here field by field."""
+from support import Case
+
+
+def varint(number):
+    number %= 2**64
+    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + varint(number >> 7)
+
+
+def field(number, value):
+    if isinstance(value, int):
+        return varint(number << 3) + varint(value)
+    return varint(number << 3 | 2) + varint(len(value)) + value
+
+
+class Profile:
+    """Writes the tables after the samples, as Go does. Ids are large and sparse."""
+
+    def __init__(self, *types):
+        self.strings, self.locations, self.tables = [b""], {}, b""
+        self.body = b"".join(field(1, self.type(text)) for text in types or ["cpu/nanoseconds"])
+
+    def string(self, text):
+        if text.encode() not in self.strings:
+            self.strings.append(text.encode())
+        return self.strings.index(text.encode())
+
+    def type(self, text):
+        name, unit = text.split("/")
+        return field(1, self.string(name)) + field(2, self.string(unit))
+
+    def location(self, names):
+        """The location of "outer+inlined"."""
+        if names not in self.locations:
+            number = self.locations[names] = 2**40 + 128 * len(self.locations)
+            lines = b""
+            for offset, name in enumerate(reversed(names.split("+"))):
+                self.tables += field(5, field(1, number + offset) + field(2, self.string(name)))
+                lines += field(4, field(1, number + offset))
+            self.tables += field(4, field(1, number) + lines)
+        return self.locations[names]
+
+    def sample(self, stack, *values, labels=None, packed=True):
+        """`stack` is "root;leaf", or location ids from the leaf up."""
+        if isinstance(stack, str):
+            stack = [self.location(names) for names in reversed(stack.split(";"))]
+        body = b"".join(field(number, b"".join(map(varint, items))) if packed else
+                        b"".join(field(number, item) for item in items)
+                        for number, items in [(1, stack), (2, values)])
+        for key, value in (labels or {}).items():
+            content = field(3, value) if isinstance(value, int) else field(2, self.string(value))
+            body += field(3, field(1, self.string(key)) + content)
+        return self.add(2, body)
+
+    def add(self, number, value):
+        self.body += field(number, self.string(value) if isinstance(value, str) else value)
+        return self
+
+    def bytes(self):
+        return self.body + self.tables + b"".join(field(6, text) for text in self.strings)
+
+
+class Pprof(Case):
+    def tree(self, profile, *args):
+        return self.outline("-", *args, stdin=profile.bytes())
+
+    def top(self, profile, *args):
+        return self.json("top", "-", *args, stdin=profile.bytes())
+
+    def test_inlined_functions_and_both_encodings_of_a_list(self):
+        profile = Profile().sample("main;a+b;c", 5).sample("main;a+b", 2, packed=False)
+        self.assertEqual(self.tree(profile.sample("main;c", 1).add(99, b"unknown")),
+                         [(0, "main", 8), (1, "a", 7), (2, "b", 7), (3, "c", 5), (1, "c", 1)])
+
+    def test_ids_that_end_in_the_same_bytes_are_told_apart(self):
+        profile = Profile()
+        for number, name in [(1, "short"), (128, "long")]:
+            profile.add(5, field(1, number) + field(2, profile.string(name)))
+            profile.add(4, field(1, number) + field(4, field(1, number)))
+        profile.sample([1], 4).sample([128], 2).sample([1], 1)
+        self.assertEqual(self.tree(profile), [(0, "short", 5), (0, "long", 2)])
+
+    def test_units(self):
+        profile = Profile("wall/microseconds", "space/kilobytes", "energy/joules", "wall/count")
+        profile.sample("f", 3, 2, 7, 9)
+        for metric, unit, total in [("wall", "ns", 3000), ("space", "bytes", 2048),
+                                    ("energy", "count", 7), ("wall-2", "count", 9)]:
+            report = self.top(profile, "--metric", metric)
+            self.assertEqual((report["unit"], report["total"]), (unit, total))
+
+    def test_the_default_metric_has_data(self):
+        profile = Profile("a/count", "b/count", "c/count").sample("f", 1, 2, 0)
+        self.assertEqual(self.top(profile)["metric"], "b")
+        self.assertEqual(self.top(profile.add(14, "a"))["metric"], "a")
+
+    def test_thread_labels(self):
+        profile = Profile().sample("f", 8, labels={"thread name": "pool", "thread id": 1})
+        profile.sample("f", 4, labels={"thread_name": "pool", "thread_id": "2"})
+        profile.sample("f", 2, labels={"thread": "ui", "threadpool": "x"})
+        profile.sample("f", 1, labels={"tid": 77})
+        threads = self.json("threads", "-", stdin=profile.bytes())["threads"]
+        self.assertEqual([(thread["name"], thread["total"]) for thread in threads],
+                         [("pool", 8), ("pool", 4), ("ui", 2), ("77", 1)])
+
+    def test_drop_frames(self):
+        profile = Profile().add(7, "alloc.*").add(8, "alloc_kept")
+        profile.sample("main;alloc(int);mmap", 8).sample("main;alloc_kept", 4)
+        profile.sample("alloc_root;realloc+alloc_inlined", 2)
+        self.assertEqual(self.tree(profile), [(0, "main", 12), (1, "alloc_kept", 4),
+                                              (0, "alloc_root", 2), (1, "realloc", 2)])
+
+    def test_a_location_without_lines_is_named_by_its_offset(self):
+        profile = Profile()
+        profile.add(3, field(1, 1) + field(2, 0x7000) + field(4, 0x100)
+                    + field(5, profile.string("/lib/libz.so")))
+        profile.add(4, field(1, 1) + field(2, 1) + field(3, 0x7020))
+        profile.add(4, field(1, 2) + field(3, 0xbeef))
+        self.assertEqual(self.tree(profile.sample([1, 2], 3)),
+                         [(0, "0xbeef", 3), (1, "libz.so+0x120", 3)])
+
+    def test_anonymous_functions_differ_by_place(self):
+        profile = Profile()
+        for number in (1, 2):
+            profile.add(5, field(1, number) + field(2, profile.string("(anonymous)"))
+                        + field(4, profile.string("app.js")) + field(5, 10 * number))
+            profile.add(4, field(1, number) + field(4, field(1, number))).sample([number], number)
+        self.assertEqual([(row["file"], row["self"]) for row in self.top(profile)["functions"]],
+                         [("app.js:20", 2), ("app.js:10", 1)])
+
+    def test_faults_are_warnings(self):
+        report = self.top(Profile().sample([5], 3).add(7, "("))
+        self.assertEqual(report["functions"][0]["name"], "[unknown]")
+        self.assertRegex("\n".join(report["warnings"]), "not a pattern.*\n.*locations.*offset")
+        cut = self.json("top", "-", stdin=Profile().sample("main;leaf", 3).bytes()[:-2])
+        self.assertEqual(cut["total"], 3)
+        self.assertRegex(cut["warnings"][0], "cut short.*offset")
+
+    def test_errors(self):
+        whole = Profile().sample("f", 1)
+        for content, message in [
+                (Profile().sample("f", -1).bytes(), "offset 6: .*negative"),
+                (Profile().sample("f", 1, 2).bytes(), "offset 6: .*one value for each"),
+                (Profile().sample("f", 2**62).sample("g", 2**62).bytes(), r"2\^63"),
+                (Profile("t/seconds").sample("f", 2**62).bytes(), r"2\^63"),
+                (whole.bytes() * 2, "given twice"), (whole.body, "ends before the names"),
+                (whole.bytes() + b"\x12" + varint(2**50), "not a field")]:
+            with self.subTest(message):
+                self.refused("top", "-", stdin=content, saying=message)
+        self.refused("top", "-", "--format", "pprof", stdin="hello\n", saying="pprof profile")
+
+    def test_a_deep_stack(self):
+        profile = Profile()
+        profile.sample([profile.location("f")] * 100_000, 3)
+        self.assertEqual(self.costs("-", stdin=profile.bytes()), {"f": (3, 3, None)})
