@@ -63,6 +63,21 @@ static void print_reading_options(const struct profile *profile, struct strbuf *
                 strbuf_printf(out, " %s %s", narrowing[n], profile->meta.at[i].value);
 }
 
+char *header_selection(const struct tree *tree, const struct selection *selection)
+{
+    struct strbuf flags = {0};
+    print_reading_options(tree->profile, &flags);
+    selection_print(selection, &flags);
+    char *text = xstrdup(flags.count ? flags.at + 1 : "");
+    free(flags.at);
+    return text;
+}
+
+const char *header_collapsed_key(const struct tree *tree)
+{
+    return has_collapsed_rows(tree) ? collapsed_key : NULL;
+}
+
 void report_header(struct report *report, const struct tree *tree,
                    const struct selection *selection)
 {
@@ -73,14 +88,12 @@ void report_header(struct report *report, const struct tree *tree,
     char *title = xformat("%s  %s  %s%s%s", tree->profile->source, tree->profile->format, total,
                           *fidelity ? "  " : "", fidelity);
     report_title(report, title);
-    struct strbuf flags = {0};
-    print_reading_options(tree->profile, &flags);
-    selection_print(selection, &flags);
-    if (flags.count)
-        report_sentence(report, TONE_PLAIN, "with%s", flags.at);
+    char *flags = header_selection(tree, selection);
+    if (*flags)
+        report_sentence(report, TONE_PLAIN, "with %s", flags);
     if (has_collapsed_rows(tree))
         report_sentence(report, TONE_FAINT, "%s", collapsed_key);
-    free(flags.at);
+    free(flags);
     free(title);
     free(total);
 }

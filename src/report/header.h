@@ -8,6 +8,10 @@
 char *header_total(const struct tree *tree);
 /* A few words on how far the numbers hold; "" if they are exact. */
 const char *header_fidelity(const struct tree *tree);
+/* The flags that narrowed or transformed the profile, or "". The caller frees it. */
+char *header_selection(const struct tree *tree, const struct selection *selection);
+/* A sentence that explains [+], or NULL if no row has that mark. */
+const char *header_collapsed_key(const struct tree *tree);
 /* The keys that all JSON has, or for people a title, the selection and a key to the marks. */
 void report_header(struct report *report, const struct tree *tree,
                    const struct selection *selection);
