@@ -9,6 +9,8 @@
 
 enum { MOST_LINKS = 40 };
 
+static const char *volatile unfinished;
+
 /* Cuts a path down to its folder, with the last slash; a bare name to nothing. */
 static void keep_folder(struct strbuf *path)
 {
@@ -58,7 +60,7 @@ static int open_temporary(struct outfile *file, mode_t mode)
         free(path.at);
         return fd;
     }
-    file->temporary = strbuf_take(&path);
+    unfinished = file->temporary = strbuf_take(&path);
     fchmod(fd, mode); /* some file systems have no modes, which is no reason to fail */
     return fd;
 }
@@ -104,6 +106,7 @@ bool outfile_commit(struct outfile *file, struct diag *diag)
     file->stream = NULL;
     if (fclose(stream) != 0 || (file->temporary && rename(file->temporary, file->target) != 0))
         return fail(file, errno, diag);
+    unfinished = NULL;
     free(file->temporary);
     file->temporary = NULL;
     outfile_abandon(file);
@@ -116,10 +119,17 @@ void outfile_abandon(struct outfile *file)
         fclose(file->stream);
     if (file->temporary)
         unlink(file->temporary);
+    unfinished = NULL;
     free(file->temporary);
     free(file->target);
     free(file->name);
     *file = (struct outfile){0};
+}
+
+void outfile_remove_unfinished(void)
+{
+    if (unfinished)
+        unlink(unfinished);
 }
 
 bool same_file(const char *a, const char *b)

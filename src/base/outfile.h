@@ -23,5 +23,7 @@ bool outfile_open(struct outfile *file, const char *path, struct diag *diag);
 /* False if any write failed; the target is then as it was. */
 bool outfile_commit(struct outfile *file, struct diag *diag);
 void outfile_abandon(struct outfile *file);
+/* Removes the newest temporary file, if it is still there. Safe in a signal handler. */
+void outfile_remove_unfinished(void);
 /* Whether both exist and are one file, by whatever links. "/dev/stdin" names standard input. */
 bool same_file(const char *a, const char *b);

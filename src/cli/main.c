@@ -6,6 +6,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/outfile.h"
 #include "cli/inputs.h"
 #include "terminal.h"
 
@@ -16,6 +17,7 @@ static struct short_text memory_limit;
 static void report_exhaustion(void)
 {
     terminal_restore();
+    outfile_remove_unfinished();
     const char *source = inputs_being_read();
     fputs("proftree: ", stderr);
     for (const char *c = source; c && *c; c++)
