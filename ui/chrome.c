@@ -3,7 +3,7 @@
 #include "report/header.h"
 #include "report/label.h"
 
-enum { SMALLEST_FOR_TITLE = 4, SMALLEST_FOR_TABS = 8, NARROWEST_SOURCE = 8 };
+enum { SMALLEST_FOR_TITLE = 4, SMALLEST_FOR_TABS = 8, NARROWEST_SOURCE = 8, NAME_IN_CRUMB = 30 };
 
 /* The source gives way first: the total and the fidelity must stay in view. */
 static void draw_title(const struct session *session, struct area area)
@@ -63,11 +63,10 @@ static void append_argument(struct strbuf *out, const char *pattern)
             strbuf_putc(&name, text.ptr[i]);
         }
     }
-    char *label =
-        exact ? label_brief(&(struct frame){.name = strbuf_text(&name), .module = "", .file = ""})
-              : NULL;
-    strbuf_printf(out, " %s", label ? label : pattern);
-    free(label);
+    strbuf_printf(out, " %s", exact ? "" : pattern);
+    if (exact)
+        label_append(out, &(struct frame){.name = strbuf_text(&name), .module = "", .file = ""},
+                     NAME_IN_CRUMB, true);
     free(name.at);
 }
 

@@ -62,6 +62,7 @@ static void draw_rows(struct grid *grid, struct area titles, struct area rows, s
 {
     grid_measure(grid, table, top, rows.height, rows.screen->width);
     grid_titles(grid, &area_row(titles, 0)->line);
+    area_row(titles, 0)->ruled = true;
     for (size_t i = 0; i < rows.height && top + i < table.count; i++)
         grid_line(grid, top + i, &area_row(rows, i)->line);
 }

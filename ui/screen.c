@@ -8,7 +8,7 @@ void screen_reset(struct screen *screen, size_t width, size_t height)
     VEC_EXTEND(screen->lines, height + 1);
     for (size_t i = 0; i < screen->lines.count; i++) {
         line_clear(&screen->lines.at[i].line);
-        screen->lines.at[i].selected = false;
+        screen->lines.at[i].selected = screen->lines.at[i].ruled = false;
     }
 }
 

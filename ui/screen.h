@@ -5,6 +5,7 @@
 
 struct screen_line {
     struct line line;
+    bool ruled;    /* underlined, across the whole width */
     bool selected; /* drawn in reverse, across the whole width */
 };
 

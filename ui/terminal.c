@@ -152,17 +152,18 @@ static void show_line(const struct screen *screen, size_t y)
     const struct screen_line *row = &screen->lines.at[y];
     const struct line *line = &row->line;
     size_t shown = text_head(strbuf_str(&line->text), screen->width).len;
+    attr_t whole_line = row->selected ? A_REVERSE : row->ruled ? A_UNDERLINE : A_NORMAL;
     move((int)y, 0);
     for (size_t i = 0, start = 0; i < line->runs.count && start < shown;
          start = line->runs.at[i++].end) {
         attr_t attributes = terminal.attributes[line->runs.at[i].tone];
         attrset(
-            (int)(row->selected ? A_REVERSE | (attributes & (A_UNDERLINE | A_BOLD)) : attributes));
+            (int)(whole_line ? whole_line | (attributes & (A_UNDERLINE | A_BOLD)) : attributes));
         addnstr(line->text.at + start, (int)(MIN(line->runs.at[i].end, shown) - start));
     }
-    attrset(A_REVERSE);
-    for (size_t x = text_width((struct str){line->text.at, shown});
-         row->selected && x < screen->width; x++)
+    attrset((int)whole_line);
+    for (size_t x = text_width((struct str){strbuf_text(&line->text), shown});
+         whole_line && x < screen->width; x++)
         addch(' ');
     attrset(A_NORMAL);
 }

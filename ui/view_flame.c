@@ -135,14 +135,15 @@ static char *figure_of(const struct tree *tree, uint32_t node)
 
 static void draw_box(const struct flame_view *view, const struct box *box, struct line *line)
 {
-    enum { NAME_BEFORE_FIGURE = 10 };
+    enum { SHORTEST_NAME = 3, NAME_BEFORE_FIGURE = 16 };
     size_t room = box->right - box->left - 1;
     char *figure = figure_of(view->tree, box->node);
     size_t figure_width = text_width(str_of(figure));
     bool with_figure = room >= figure_width + NAME_BEFORE_FIGURE;
     struct strbuf text = {0};
     strbuf_puts(&text, text_glyph("▏", "|"));
-    append_name(&text, view->tree, box->node, room - (with_figure ? figure_width : 0));
+    if (room >= SHORTEST_NAME)
+        append_name(&text, view->tree, box->node, room - (with_figure ? figure_width : 0));
     strbuf_puts(&text, with_figure ? figure : "");
     strbuf_repeat(&text, " ", room + 1 - text_width(strbuf_str(&text)));
     line_pad(line, box->left - line_width(line));

@@ -11,7 +11,7 @@ struct tree_view {
     struct context *context;
     const struct tree *tree;
     struct branches branches;
-    size_t shift;
+    size_t shift, first_rows;
     function_list top; /* for the pane */
     enum function_order top_order;
     char *headline;
@@ -24,16 +24,22 @@ static bool is_inverted(const struct tree_view *view)
     return view->branches.outline->kind == OUTLINE_INVERTED;
 }
 
+static size_t headline_rows(const struct tree_view *view, size_t height)
+{
+    struct str rest = str_of(view->headline && height >= SMALLEST_FOR_PANE ? view->headline : "");
+    size_t rows = 0;
+    for (; rest.len && rows < HEADLINE_ROWS; rows++)
+        text_wrap(&rest, view->context->width);
+    return rows;
+}
+
+/* Titles included. The pane grows into what the first screen of the tree left empty. */
 static size_t pane_rows(const struct tree_view *view, size_t height)
 {
     if (is_inverted(view) || view->tree->one_level || height < SMALLEST_FOR_PANE)
         return 0;
-    return 1 + MIN(height / 6, LARGEST_PANE);
-}
-
-static size_t headline_rows(const struct tree_view *view, size_t height)
-{
-    return view->headline && height >= SMALLEST_FOR_PANE ? HEADLINE_ROWS : 0;
+    size_t spare = height - MIN(height, 1 + view->first_rows + headline_rows(view, height));
+    return MIN(MAX(MIN(spare, height / 4), MAX(height / 7, 3)), 1 + LARGEST_PANE);
 }
 
 static char *find_headline(struct session *session)
@@ -67,12 +73,14 @@ static void *open_top_down(struct context *context)
     const struct diff *diff = context->session.diff;
     size_t height = context->body_height;
     view->headline = find_headline(&context->session);
+    view->first_rows = height;
     size_t rows = height - MIN(height, 1 + pane_rows(view, height) + headline_rows(view, height));
     if (context->filtering)
         return view;
     branches_open_hot_path(&view->branches, ROOT, MAX(rows, 8));
     for (size_t i = diff ? diff->paths.count : 0; i-- > 0;)
         branches_reveal(&view->branches, diff->paths.at[i].node);
+    view->first_rows = view->branches.rows.count;
     return view;
 }
 

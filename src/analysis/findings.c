@@ -75,6 +75,16 @@ static void add(struct finder *finder, const char *kind, uint32_t frame, double 
     VEC_PUSH(finder->found, (struct finding){kind, frame, text, weight});
 }
 
+/* Without its class, where the sentence has just named that. */
+static const char *name_after(struct finder *finder, uint32_t frame, uint32_t named)
+{
+    const char *name = name_of(finder, frame), *other = name_of(finder, named);
+    const char *dot = strrchr(name, '.'), *other_dot = strrchr(other, '.');
+    bool same_class = dot && other_dot && !strchr(name, ' ') &&
+                      str_equal(str_between(name, dot), str_between(other, other_dot));
+    return same_class ? dot + 1 : name;
+}
+
 static void check_amplification(struct finder *finder, struct edge edge, int64_t parent_calls,
                                 bool guessed)
 {
@@ -84,7 +94,7 @@ static void check_amplification(struct finder *finder, struct edge edge, int64_t
         return;
     add(finder, "call-amplification", edge.callee, share(finder, edge.total),
         xformat("%s %scalls %s %s times per call: %s of %s.", name_of(finder, edge.caller),
-                guessed ? "probably (~) " : "", name_of(finder, edge.callee),
+                guessed ? "probably (~) " : "", name_after(finder, edge.callee, edge.caller),
                 format_mean(fraction_of(edge.calls, parent_calls), UNIT_COUNT).text,
                 format_percent(share(finder, edge.total)).text, whole_name(finder)));
 }

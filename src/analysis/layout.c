@@ -116,10 +116,18 @@ void layout_mark(struct layout_rules *rules, uint32_t id, unsigned add, unsigned
     rules->states.at[id] = (uint8_t)((rules->states.at[id] & ~remove) | add);
 }
 
+/* In percent of the path's start: the least that is shown, and that makes a fork which stays
+ * unfolded. */
+struct detail {
+    int shown, fork;
+};
+
 /* Returns the rows that the path takes. With no rules it only counts them. */
 static size_t open_path(struct layout_rules *rules, struct outline *outline, uint32_t from,
-                        const id_list *path, int64_t significant)
+                        const id_list *path, struct detail detail)
 {
+    int64_t significant = share_of(outline_total(outline, from), detail.shown);
+    int64_t forking = share_of(outline_total(outline, from), detail.fork);
     size_t rows = 0, run = 0;
     uint32_t id = from;
     for (size_t step = 0; step < path->count; id = path->at[step++]) {
@@ -136,7 +144,9 @@ static size_t open_path(struct layout_rules *rules, struct outline *outline, uin
             else if (small)
                 break;
         }
-        bool passes = is_pass_through(outline, path->at[step], significant);
+        bool passes = step + 1 < path->count &&
+                      is_pass_through(outline, path->at[step], significant) &&
+                      !is_fork(outline, path->at[step], forking);
         if (rules) {
             layout_mark(rules, id, BRANCH_OPEN, 0);
             layout_mark(rules, path->at[step], passes ? BRANCH_FOLDED : 0, 0);
@@ -150,17 +160,19 @@ static size_t open_path(struct layout_rules *rules, struct outline *outline, uin
 int layout_open_hot_path(struct layout_rules *rules, struct outline *outline, uint32_t from,
                          size_t max_rows)
 {
-    static const int percents[] = {1, 2, 3, 4, 5, 7, 10, 15, 20, 30};
+    static const struct detail details[] = {{1, 1},   {2, 1},   {3, 1},   {4, 1},  {5, 1},
+                                            {7, 1},   {2, 2},   {3, 3},   {5, 5},  {7, 7},
+                                            {10, 10}, {15, 15}, {20, 20}, {30, 30}};
     id_list path = hot_path(outline, from);
-    int64_t whole = outline_total(outline, from);
     int64_t heaviest = path.count ? outline_total(outline, path.at[0]) : 0;
-    size_t i = 0;
-    while (i + 1 < COUNT_OF(percents) && share_of(whole, percents[i + 1]) <= heaviest &&
-           open_path(NULL, outline, from, &path, share_of(whole, percents[i])) > max_rows)
-        i++;
-    open_path(rules, outline, from, &path, share_of(whole, percents[i]));
+    struct detail chosen = details[0];
+    for (size_t i = 1;
+         i < COUNT_OF(details) && open_path(NULL, outline, from, &path, chosen) > max_rows; i++)
+        if (share_of(outline_total(outline, from), details[i].shown) <= heaviest)
+            chosen = details[i];
+    open_path(rules, outline, from, &path, chosen);
     free(path.at);
-    return percents[i];
+    return chosen.shown;
 }
 
 void layout_fold_all(struct layout_rules *rules, struct outline *outline)

@@ -43,6 +43,11 @@ static bool is_function_node(const struct rebuilder *r, uint32_t target)
     return target != ROOT && r->frames->at[r->draft.frame[target]].kind != FRAME_THREAD;
 }
 
+static bool is_chosen(const struct plan *plan, uint32_t thread)
+{
+    return !plan->threads || (thread != NO_ID && plan->threads[thread]);
+}
+
 static void charge_to_caller(struct rebuilder *r, uint32_t node, struct step *step)
 {
     uint8_t flags = r->source->nodes.flags[node];
@@ -62,8 +67,7 @@ static bool place_function(struct rebuilder *r, uint32_t node, struct step *step
     uint32_t frame = r->source->nodes.frame[node];
     uint8_t flags = r->source->nodes.flags[node] | step->doubt;
     enum verdict verdict = plan->verdicts ? plan->verdicts[frame] : VERDICT_KEEP;
-    if (verdict == VERDICT_DROP ||
-        (plan->threads && (step->thread == NO_ID || !plan->threads[step->thread])))
+    if (verdict == VERDICT_DROP || !is_chosen(plan, step->thread))
         return false;
     if (!step->in_focus) {
         if (verdict != VERDICT_FOCUS)
@@ -95,11 +99,19 @@ static bool place_function(struct rebuilder *r, uint32_t node, struct step *step
     return verdict != VERDICT_COLLAPSE;
 }
 
+/* The root and threads have no cost of their own, but may carry what rounding left over. */
+static void carry_rounding(struct rebuilder *r, uint32_t node, const struct step *step)
+{
+    if (step->in_focus && is_chosen(r->plan, step->thread))
+        add_costs(r, node, step->target, ADD_TO_CALLER);
+}
+
 static void place_nodes(struct rebuilder *r)
 {
     const struct nodes *nodes = &r->source->nodes;
     VEC(struct step) path = {0};
     VEC_PUSH(path, (struct step){nodes->last[ROOT], ROOT, NO_ID, 0, !r->plan->focusing});
+    carry_rounding(r, ROOT, path.at);
     for (uint32_t node = 1; node < nodes->count; node++) {
         while (VEC_LAST(path).last < node)
             path.count--;
@@ -109,6 +121,7 @@ static void place_nodes(struct rebuilder *r)
             step.thread = nodes->frame[node];
             if (!r->plan->merge_threads)
                 step.target = draft_child(&r->draft, step.target, step.thread);
+            carry_rounding(r, node, &step);
         } else if (!place_function(r, node, &step)) {
             node = step.last;
         }

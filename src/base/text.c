@@ -97,12 +97,11 @@ void text_append_visible(struct strbuf *out, struct str s)
         while (length < s.len && s.ptr[length] >= ' ' && s.ptr[length] < 0x7F)
             length++;
         uint32_t code = 0;
-        if (length) {
-            strbuf_add(out, (struct str){s.ptr, length});
-        } else if ((length = utf8_decode(s, &code)) < 2) {
+        if (!length && (length = utf8_decode(s, &code)) < 2) {
             strbuf_printf(out, "\\x%02x", (unsigned char)s.ptr[0]);
             length = 1;
-        } else if (!locale_is_unicode() || wcwidth((wchar_t)code) < 0 || is_bidi_control(code)) {
+        } else if (code &&
+                   (!locale_is_unicode() || wcwidth((wchar_t)code) < 0 || is_bidi_control(code))) {
             strbuf_printf(out, code > 0xFFFF ? "\\U%08x" : "\\u%04x", code);
         } else {
             strbuf_add(out, (struct str){s.ptr, length});
@@ -161,7 +160,11 @@ struct str text_wrap(struct str *s, size_t width)
     struct str line = text_head(*s, MAX(width, 2));
     if (line.len < s->len && s->ptr[line.len] != ' ') {
         const char *space = memrchr(line.ptr, ' ', line.len);
-        if (space && space > line.ptr)
+        struct str after = space ? str_between(space + 1, s->ptr + s->len) : STR("");
+        struct str next_line =
+            text_head(after, width); /* a word longer than any line breaks here */
+        if (space && space > line.ptr &&
+            (next_line.len == after.len || memchr(next_line.ptr, ' ', next_line.len + 1)))
             line = str_between(line.ptr, space);
     }
     *s = str_after(*s, line.len);

@@ -1,12 +1,16 @@
 /* Lays a draft out in preorder, one column at a time so that little is held twice. */
 #include "model/draft.h"
 
-/* Turns each node's own part into its total, in place. Parents precede their children. */
+/*
+ * Turns each node's own part into its total, in place. Parents precede their children. Rounding can
+ * leave a total below 0; that is shown as 0, but passed up as it is, so that the whole is
+ * conserved.
+ */
 static void sum_upwards(int64_t *values, const uint32_t *parent, uint32_t count)
 {
     for (uint32_t node = count - 1; node > ROOT; node--) {
-        values[node] = MAX(values[node], 0);
         values[parent[node]] += values[node];
+        values[node] = MAX(values[node], 0);
     }
     values[ROOT] = MAX(values[ROOT], 0);
 }

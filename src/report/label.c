@@ -3,7 +3,7 @@
 #include "analysis/names.h"
 #include "base/text.h"
 
-enum { SENTENCE_WIDTH = 60, NARROWEST_NAME = 16 };
+enum { SENTENCE_WIDTH = 60, NARROWEST_NAME = 16, SHORTEST_CLASS = 5 };
 
 /* The file or module, where the name does not say enough. */
 static void append_place(struct strbuf *out, const struct frame *frame)
@@ -49,6 +49,24 @@ static bool fits(const struct strbuf *name, size_t width)
     return name->count <= width || text_width(strbuf_str(name)) <= width;
 }
 
+/* Keeps the method, and as much of its class as still says something. */
+static void append_end_of(struct strbuf *out, struct str name, size_t width)
+{
+    struct str dots = str_of(text_glyph("…", ".."));
+    struct str method = name;
+    for (size_t i = 1; i + 1 < name.len && name.ptr[i] != '(' && name.ptr[i] != ' '; i++)
+        if (strchr(".:/", name.ptr[i]) && !strchr(".:", name.ptr[i + 1]) && name.ptr[i - 1] != '.')
+            method = str_after(name, i + 1);
+    struct str tail = text_tail(name, width - MIN(width, text_width(dots)));
+    if (tail.len < method.len + SHORTEST_CLASS) {
+        text_append_clipped(out, method, width);
+        return;
+    }
+    const char *inner = memchr(tail.ptr, '$', tail.len - method.len - SHORTEST_CLASS);
+    strbuf_add(out, dots);
+    strbuf_add(out, inner ? str_between(inner, tail.ptr + tail.len) : tail);
+}
+
 static void append_name(struct strbuf *out, const struct frame *frame, size_t width, bool brief)
 {
     struct strbuf name = {0};
@@ -63,14 +81,10 @@ static void append_name(struct strbuf *out, const struct frame *frame, size_t wi
     if (!fits(&name, width))
         empty_brackets(&name, '(', ')');
 
-    struct str dots = str_of(text_glyph("…", ".."));
-    bool ends_in_method = parts.class.len || *frame->name == '/';
-    if (!fits(&name, width) && ends_in_method && width > text_width(dots)) {
-        strbuf_add(out, dots);
-        strbuf_add(out, text_tail(strbuf_str(&name), width - text_width(dots)));
-    } else {
+    if (!fits(&name, width) && (parts.class.len || *frame->name == '/'))
+        append_end_of(out, strbuf_str(&name), width);
+    else
         text_append_clipped(out, strbuf_str(&name), width);
-    }
     free(name.at);
 }
 
