@@ -1,0 +1,144 @@
+#include "export/export.h"
+
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include ""
+#include "base/outfile.h"
+#include "cli/inputs.h"
+
+static void end_by_signal(int number)
+{
+    outfile_remove_unfinished();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void clean_up_on_signals(void)
+{
+    static const int endings[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (signal(endings[i], end_by_signal) == SIG_IGN)
+            signal(endings[i], SIG_IGN);
+}
+
+/* NULL for standard output. */
+static const char *output_path(const struct options *options)
+{
+    return options->output && strcmp(options->output, "-") != 0 ? options->output : NULL;
+}
+
+static bool is_input(const char *path, const char *word)
+{
+    if (!word)
+        return false;
+    struct location location = input_locate(word);
+    bool same = same_file(path, strcmp(word, "-") == 0 ? "/dev/stdin" : location.path);
+    free(location.path);
+    return same;
+}
+
+static bool overwrites_input(const struct job *job, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false; /* a terminal can be both read and written */
+    bool found =
+        is_input(path, job->options.baseline) || is_input(path, job->options.reading.rules);
+    for (size_t i = 0; i < job->argument_count; i++)
+        found |= is_input(path, job->arguments[i]);
+    return found;
+}
+
+/* All that can be known before the inputs are read. */
+static bool check_request(struct job *job, const struct exporter *exporter)
+{
+    const struct options *options = &job->options;
+    const char *path = output_path(options);
+    if (options->baseline && !exporter->picture)
+        return diag_fail(&job->diag, "%s holds one profile; --baseline needs --to svg or --to html",
+                         exporter->name);
+    if (options->normalize && !options->baseline)
+        return diag_fail(&job->diag, "--normalize needs --baseline");
+    if (!path && exporter->binary && isatty(STDOUT_FILENO))
+        return diag_fail(&job->diag, "%s is binary, so not for a terminal; give -o FILE",
+                         exporter->name);
+    if (path && overwrites_input(job, path))
+        return diag_fail(&job->diag, "%s is an input, and would be overwritten", path);
+    return true;
+}
+
+static void write_file(struct export_job *export, const struct exporter *exporter, const char *path)
+{
+    struct outfile file;
+    clean_up_on_signals();
+    if (!outfile_open(&file, path, export->diag))
+        return;
+    export->out = file.stream;
+    export_write(export, exporter);
+    if (export->diag->failed)
+        outfile_abandon(&file);
+    else
+        outfile_commit(&file, export->diag);
+}
+
+static void deliver(struct job *job, struct export_job *export, const struct exporter *exporter)
+{
+    const char *path = output_path(&job->options);
+    if (path)
+        write_file(export, exporter, path);
+    else
+        export_write(export, exporter);
+    bool written = !job->diag.failed && fflush(stdout) == 0 && !ferror(stdout);
+    for (size_t i = 0; written && i < export->notes.warnings.count; i++)
+        print_message("note: %s", export->notes.warnings.at[i].text);
+    diag_clear(&export->notes);
+}
+
+static void run(struct job *job)
+{
+    const struct options *options = &job->options;
+    const struct exporter *exporter =
+        exporter_choose(options->export_to, output_path(options), &job->diag);
+    if (!exporter || !check_request(job, exporter))
+        return;
+    struct export_job export = {
+        .selection = &options->selection,
+        .form = (options->by_thread ? TREE_BY_THREAD : TREE_MERGED) |
+                (exporter->picture ? 0 : TREE_EXACT_SELF),
+        .out = stdout,
+        .diag = &job->diag,
+    };
+    if (options->baseline) {
+        struct pair_of_inputs pair;
+        if (pair_open(&pair, job, options->baseline, 0, export.form)) {
+            export.diff = &pair.comparison.diff;
+            export.tree = export.diff->pairing.tree;
+            deliver(job, &export, exporter);
+        }
+        pair_close(&pair);
+    } else {
+        struct subject subject;
+        if (subject_open(&subject, job, 0, export.form, STORE_WHOLE)) {
+            export.tree = subject.tree;
+            deliver(job, &export, exporter);
+        }
+        subject_close(&subject, job);
+    }
+}
+
+const struct command command_export = {
+    .name = "export",
+    .bit = EXPORT,
+    .arguments = "INPUT...",
+    .fewest = 1,
+    .most = ANY_NUMBER,
+    .summary = "write a flame graph, a web page, or a file for another viewer",
+    .details = "It writes the profile as the options select and transform it. Without --to, the "
+               "end of the name after -o tells the format: .folded, .pb.gz, .speedscope.json, "
+               ".callgrind, .svg or .html. An input is never overwritten. The last two formats "
+               "take --baseline.",
+    .example = "proftree export app.jfr --to html -o app.html",
+    .run = run,
+};

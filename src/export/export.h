@@ -1,0 +1,34 @@
+/* export.h - the formats that proftree writes, and what a writer is given. */
+#pragma once
+
+#include <stdio.h>
+
+#include "analysis/diff.h"
+#include "analysis/selection.h"
+
+struct export_job {
+    const struct tree *tree; /* under the selection; in a comparison, the pairing's */
+    const struct selection *selection;
+    unsigned form;           /* that the tree was asked for in */
+    const struct diff *diff; /* NULL without a baseline */
+    FILE *out;               /* the caller tests it for errors */
+    struct diag *diag;
+    struct diag notes; /* its warnings say where the output departs from the profile */
+};
+
+struct exporter {
+    const char *name;
+    const char *extensions[4]; /* ends of file names that imply it; NULL ends them */
+    bool binary;
+    bool picture; /* for people: it carries its own caveats, and can show a baseline */
+    /* Writes nothing if it fails the job's diag. */
+    void (*write)(struct export_job *job);
+};
+
+extern const struct exporter exporter_folded, exporter_pprof, exporter_speedscope,
+    exporter_callgrind, exporter_svg, exporter_html;
+
+/* By name in any letter case; or, if that is NULL, by the end of `path`. NULL after an error. */
+const struct exporter *exporter_choose(const char *name, const char *path, struct diag *diag);
+/* Writes the job in that format, and fills its notes. */
+void export_write(struct export_job *job, const struct exporter *exporter);
