@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include ""
 #include "base/outfile.h"
 #include "cli/inputs.h"
 
@@ -92,7 +91,7 @@ static void deliver(struct job *job, struct export_job *export, const struct exp
         export_write(export, exporter);
     bool written = !job->diag.failed && fflush(stdout) == 0 && !ferror(stdout);
     for (size_t i = 0; written && i < export->notes.warnings.count; i++)
-        print_message("note: %s", export->notes.warnings.at[i].text);
+        tell_user("note: %s", export->notes.warnings.at[i].text);
     diag_clear(&export->notes);
 }
 
