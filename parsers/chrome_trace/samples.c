@@ -85,6 +85,28 @@ static int compare_parts(const void *left, const void *right)
     return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->order, b->order);
 }
 
+static int compare_starts(const void *left, const void *right)
+{
+    const struct profile_part *a = left, *b = right;
+    if (a->track != b->track)
+        return COMPARE(a->track, b->track);
+    return a->content.start != b->content.start ? COMPARE(a->content.start, b->content.start)
+                                                : COMPARE(a->order, b->order);
+}
+
+/* Node's --cpu-prof and its tracing each run a profiler, and both write to the trace. */
+static void note_overlaps(struct trace *trace)
+{
+    VEC_SORT(trace->parts, compare_starts);
+    for (size_t i = 1; i < trace->parts.count; i++) {
+        const struct profile_part *early = &trace->parts.at[i - 1], *late = early + 1;
+        if (early->track == late->track && early->content.times && late->content.times &&
+            late->content.start < early->content.samples.at[early->content.times - 1].time)
+            builder_note(trace->builder, "Several profilers sampled one thread at once, so samples "
+                                         "and sampled-time count that time more than once.");
+    }
+}
+
 void trace_join_profiles(struct trace *trace)
 {
     VEC_SORT(trace->parts, compare_parts);
@@ -106,6 +128,7 @@ void trace_join_profiles(struct trace *trace)
             trace->origin = MIN(trace->origin, profile->start);
         trace->tracks.at[parts[i].track].profiled |= profile->ids || profile->nodes.count;
     }
+    note_overlaps(trace);
 }
 
 static void make_table(struct trace *trace, struct stack_table *table)

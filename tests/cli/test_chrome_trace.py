@@ -130,6 +130,12 @@ class ChromeTrace(Case):
         self.assertEqual(self.outline(path, "--strict"),
                          [(0, "a", 7000), (0, "c", 2000), (0, "b", 1000)])
 
+    def test_two_profilers_on_one_thread_are_noted(self):
+        first = chunk(0, [1, 1], [0, 9], [node(1, "a", None)])
+        self.assertIn("more than once", self.said(self.trace(first, {**first, "id": 2})))
+        self.assertNotIn("more than once",
+                         self.said(self.trace(first, {**first, "id": 2, "ts": 20})))
+
     def test_a_whole_profile_in_one_event(self):
         profile = {"nodes": [node(1, "a", None)], "startTime": 0, "endTime": 9, "samples": [1, 1],
                    "timeDeltas": [1, 2]}
