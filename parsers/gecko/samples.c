@@ -35,13 +35,14 @@ void gecko_merge_samples(struct table *samples, struct diag *diag)
     for (size_t row = 0; row < samples->columns[COLUMN_STACK].count; row++) {
         int64_t stack = samples->columns[COLUMN_STACK].at[row];
         uint32_t *at = id_map_at(&rows, (uint64_t)stack);
-        if (*at == NO_ID) {
+        if (*at == NO_ID)
             *at = (uint32_t)columns[COLUMN_STACK].count;
-            VEC_PUSH(columns[COLUMN_STACK], stack);
-            VEC_PUSH(columns[COLUMN_MERGED], 0);
-            VEC_PUSH(columns[COLUMN_WEIGHT], 0);
-            VEC_PUSH(columns[COLUMN_CPU], 0);
-        }
+        size_t needed = (size_t)*at + 1;
+        VEC_EXTEND(columns[COLUMN_STACK], needed);
+        VEC_EXTEND(columns[COLUMN_MERGED], needed);
+        VEC_EXTEND(columns[COLUMN_WEIGHT], needed);
+        VEC_EXTEND(columns[COLUMN_CPU], needed);
+        columns[COLUMN_STACK].at[*at] = stack;
         struct row_costs costs = costs_of(samples, (int64_t)row, diag);
         int64_t *weight = &columns[COLUMN_WEIGHT].at[*at], *cpu = &columns[COLUMN_CPU].at[*at];
         columns[COLUMN_MERGED].at[*at]++;

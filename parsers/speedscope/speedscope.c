@@ -37,7 +37,7 @@ static bool read_decimal(struct json *json, struct decimal *value)
             return true;
         }
     }
-    json_unexpected(json, token, "a number within the limit of 2^63");
+    json_not_a_number(json, token);
     return false;
 }
 

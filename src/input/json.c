@@ -2,6 +2,7 @@
 #include "input/json.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <yajl/yajl_parse.h>
 
 #include "base/units.h"
@@ -86,10 +87,11 @@ static void *allocate(void *context, size_t size)
     return xmalloc(size, 1);
 }
 
+/* yajl grows its stack by a fixed step, which is quadratic wherever realloc copies. */
 static void *reallocate(void *context, void *old, size_t size)
 {
     (void)context;
-    return xrealloc(old, size, 1);
+    return malloc_usable_size(old) >= size ? old : xrealloc(old, size + size / 2, 1);
 }
 
 static void release(void *context, void *memory)
@@ -220,6 +222,12 @@ void json_unexpected(struct json *json, const struct json_token *token, const ch
         input_fail(json->in, "expected %s, found '%.*s'", expected, STR_SHOWN(token->text));
 }
 
+void json_not_a_number(struct json *json, const struct json_token *token)
+{
+    json_unexpected(json, token,
+                    token->kind == JSON_NUMBER ? "a number within the limit of 2^63" : "a number");
+}
+
 void json_skip(struct json *json)
 {
     size_t depth = 0;
@@ -277,8 +285,7 @@ int64_t json_scaled(struct json *json, int power)
     int64_t value;
     if (str_to_scaled(token->text, power, &value))
         return value;
-    json_unexpected(json, token,
-                    token->kind == JSON_NUMBER ? "a number within the limit of 2^63" : "a number");
+    json_not_a_number(json, token);
     return UNKNOWN;
 }
 
@@ -346,4 +353,25 @@ uint32_t json_find_paths(struct str head, const char *const *paths, size_t count
     input_close(json.in);
     diag_clear(&diag);
     return found;
+}
+
+void json_blame_damage(struct str head, struct diag *diag)
+{
+    /* A bracket alone proves little: lines of logs start with one. */
+    struct str rest = str_trim(head);
+    if (str_skip(&rest, STR("[")))
+        rest = str_trim(rest);
+    if (!str_skip(&rest, STR("{")) || !str_starts(str_trim(rest), STR("\"")))
+        return;
+    struct diag own = {0};
+    struct json json;
+    json_open(&json, input_from_memory(head, &own));
+    json_skip(&json);
+    json_close(&json);
+    if (own.failed) {
+        diag->offset = input_offset(json.in) - 1;
+        diag_fail(diag, "%s", own.message);
+    }
+    input_close(json.in);
+    diag_clear(&own);
 }

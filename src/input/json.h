@@ -57,8 +57,10 @@ void json_close(struct json *json);
 /* Fails because there is no `what`, and blames the cut if there was one. For after json_close. */
 void json_lacks(const struct json *json, const char *what);
 
-/* For the functions below. */
+/* For json_peek. */
 void json_refill(struct json *json);
+/* Each fails over a token that was consumed, unless it stands for an absent value. */
+void json_not_a_number(struct json *json, const struct json_token *token);
 void json_unexpected(struct json *json, const struct json_token *token, const char *expected);
 
 /* What comes next, which is not consumed. */
@@ -128,3 +130,5 @@ uint32_t json_index(struct json *json);
  * as "type=cpu" also gives the value of a top-level string.
  */
 uint32_t json_find_paths(struct str head, const char *const *paths, size_t count);
+/* For a file that no format took: fails, with the place, if it starts as JSON and goes wrong. */
+void json_blame_damage(struct str head, struct diag *diag);

@@ -108,7 +108,7 @@ class Gecko(Case):
         for tables, saying in (({"samples": {"stack": [9] * 4}}, "stack 9"),
                                ({"samples": {"weight": [1, -1, 1, 1]}}, "negative"),
                                ({"samples": {"weight": [1, 1]}}, "4 stacks and 2 weights"),
-                               ({"samples": {"stack": ["x"]}}, "no number"),
+                               ({"samples": {"stack": ["x"] * 4}}, "no number"),
                                ({"samples": {"weightType": "joules"}}, "found 'joules'"),
                                ({"stackTable": {"prefix": [1, 0, 0]}}, "no root"),
                                ({"stackTable": {"prefix": [None, 7, 0]}}, "parent of stack 1"),
