@@ -1,5 +1,6 @@
 /* Chooses the parser for an input, and runs it. */
 #include "format.h"
+#include "input/json.h"
 
 enum { FIRST_HEAD = 32 << 10, SECOND_HEAD = 8 << 20 };
 
@@ -62,6 +63,7 @@ static void refuse(struct input *in, const char *path)
     if (!advice && path && str_ends(str_of(path), STR(".jps")))
         advice = "this is named like a JProfiler snapshot (.jps); convert it with `jpexport FILE "
                  "CallTree -format=xml tree.xml`, or with View > Export in JProfiler";
+    json_blame_damage(head, in->diag);
     char *names = format_names();
     if (advice)
         input_fail(in, "%s", advice);

@@ -16,6 +16,10 @@ class Reader(Case):
         text = trace(EVENT + ",?")
         self.refused("top", "-", stdin=text, saying=f"at offset {text.index('?')}: not valid JSON")
 
+    def test_damage_before_the_telling_key_is_named_too(self):
+        self.refused("top", "-", stdin=trace(before='"loss":NaN,'),
+                     saying="at offset 8: not valid JSON")
+
     def test_a_value_of_the_wrong_kind_is_named(self):
         self.refused("top", "-", stdin=trace(EVENT.replace("5", '"soon"')),
                      saying="at offset .*expected a number, found 'soon'")
