@@ -1,4 +1,9 @@
-# proftree. `make help` lists the targets.
+# make                 build build/proftree
+# make setup           install the packages that building and testing need
+# make demo            import a fixture into a database, and summarise it from there
+# make test            run the tests under ASan and UBSan (TESTS='word ...' picks files)
+# make install         also uninstall, deb and dist; PREFIX and DESTDIR apply
+# docs/development.md has the rest: lint, coverage, bench, fuzz, test-page, test-corpus.
 
 VERSION := 0.1.0
 PREFIX ?= /usr/local
@@ -6,7 +11,8 @@ CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
 BUILD ?= build
-CORPUS ?= ../shared
+export CC CPPFLAGS PKG_CONFIG
+
 MAKEFLAGS += --no-print-directory
 ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += -j$(shell nproc 2>/dev/null || echo 1)
@@ -14,7 +20,6 @@ endif
 
 MODULES := sqlite3 libpcre2-8 ncursesw yajl libxml-2.0 zlib libarchive libxxhash
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-SANITIZE := -O1 -g -DSANITIZED -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 # Expanded when first used, so that `make setup` can install pkg-config before then.
 MODULE_FLAGS = $(eval MODULE_FLAGS := $(patsubst -I%,-isystem %, \
@@ -26,22 +31,34 @@ LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(MODULES)) -lcsv -l:libstdc
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c parsers/*.c parsers/*/*.c ui/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY := $(filter-out $(BUILD)/src/cli/main.o,$(OBJECTS))
-UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
-# Text that the program carries, such as the script of the HTML export, as C byte lists.
+# Text that the program carries, such as the schema, as lists of bytes for #include.
 EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(wildcard $(addprefix src/*/*.,sql js css html) \
 	$(addprefix src/*/*/*.,js css html)))
+# With `make setup GOAL`, the goal waits for the packages.
+AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
-.PHONY: all sanitized unit-tests test clean
+.PHONY: all setup demo clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
 all: $(BUILD)/proftree
 
-$(BUILD)/proftree: $(OBJECTS)
-	@echo "  LD $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+setup:
+	@packaging/packages.sh install build test
 
-$(BUILD)/%.o: %.c | $(EMBEDDED)
+$(BUILD)/packages-found: | $(AFTER_SETUP)
+	@packaging/packages.sh check build
+	@mkdir -p $(@D) && touch $@
+
+define LINK
+@echo "  LD $@"
+@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
+endef
+
+$(BUILD)/proftree: $(OBJECTS)
+	$(LINK)
+
+$(BUILD)/%.o: %.c | $(EMBEDDED) $(BUILD)/packages-found
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
@@ -50,18 +67,14 @@ $(BUILD)/%.inc: %
 	@mkdir -p $(@D)
 	@od -An -v -tx1 $< | sed "s/ \(..\)/'\\\\x\1',/g" >$@
 
-$(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(BUILD)/tests/unit/support.o $(LIBRARY)
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) -lcmocka
-
-unit-tests: $(UNIT_TESTS)
-
-sanitized:
-	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' all unit-tests
-
-test: all sanitized
-	@$(PYTHON) tests/run.py $(TESTS)
+demo: $(BUILD)/proftree
+	@rm -f $(BUILD)/demo.db
+	$(BUILD)/proftree import fixtures/jprofiler/shop-pasted.txt --db $(BUILD)/demo.db --name shop
+	$(BUILD)/proftree summary $(BUILD)/demo.db
+	@printf '\nTo explore it: %s\n' '$(BUILD)/proftree $(BUILD)/demo.db'
 
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(OBJECTS:.o=.d) $(BUILD)/tests/*/*.d)
+include packaging/rules.mk tests/rules.mk $(wildcard tests/*/rules.mk)
+-include $(wildcard $(OBJECTS:.o=.d) $(BUILD)/tests/*/*.d $(BUILD)/packaging/*.d)

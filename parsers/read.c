@@ -8,15 +8,14 @@ static char *format_names(void)
 {
     struct strbuf names = {0};
     for (size_t i = 0; i < formats_count; i++)
-        if (formats[i])
-            strbuf_printf(&names, "%s%s", names.count ? ", " : "", formats[i]->name);
+        strbuf_printf(&names, "%s%s", names.count ? ", " : "", formats[i]->name);
     return strbuf_take(&names);
 }
 
 static const struct format *find_named(const char *name, struct diag *diag)
 {
     for (size_t i = 0; i < formats_count; i++)
-        if (formats[i] && str_is_folded(str_of(name), formats[i]->name))
+        if (str_is_folded(str_of(name), formats[i]->name))
             return formats[i];
     char *names = format_names();
     diag_fail(diag, "there is no format '%s'. The formats are: %s", name, names);
@@ -32,8 +31,7 @@ static const struct format *sniff_head(struct input *in, size_t size)
     const struct format *best = NULL, *rival = NULL;
     enum confidence surest = SNIFF_NO;
     for (size_t i = 0; i < formats_count && head.len; i++) {
-        enum confidence confidence =
-            formats[i] && formats[i]->sniff ? formats[i]->sniff(head, whole) : SNIFF_NO;
+        enum confidence confidence = formats[i]->sniff ? formats[i]->sniff(head, whole) : SNIFF_NO;
         if (confidence > surest) {
             surest = confidence;
             best = formats[i];

@@ -11,7 +11,7 @@ ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "fixtures"
 # Tests run the sanitized build, except where a limit on memory rules it out.
 PROGRAM = os.environ.get("PROFTREE", str(ROOT / "build/sanitized/proftree"))
-PLAIN_PROGRAM = os.environ.get("PROFTREE", str(ROOT / "build/proftree"))
+PLAIN_PROGRAM = str(ROOT / "build/proftree")
 ENVIRONMENT = {"PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8",
                "ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
                **{key: value for key, value in os.environ.items() if key.startswith("GCOV_")}}

@@ -20,7 +20,7 @@ struct command {
     const char *arguments;
     size_t fewest, most; /* arguments */
     const char *summary;
-    const char *details; /* paragraphs, or NULL */
+    const char *details; /* a paragraph a line */
     const char *example;
     void (*run)(struct job *job);
 };
@@ -29,6 +29,10 @@ struct command {
 
 /* In the order that help lists them; NULL ends it. */
 extern const struct command *const commands[];
+
+#define HELP_ON_INPUTS                                                                             \
+    "An INPUT is a file, - for standard input, a database (its newest profile) or DATABASE:NAME. " \
+    "The format is told from the content. Several inputs are merged."
 
 /* Help on one command, or on the program for NULL. */
 void help_print(const struct command *command, FILE *out);

@@ -49,12 +49,10 @@ static void print_overview(FILE *out)
 {
     fputs("Usage: proftree INPUT...          browse, or with output redirected, summarise\n"
           "       proftree COMMAND ARGUMENTS [OPTIONS]\n\n"
-          "Shows where a profile's time goes. An INPUT is a file, - for standard input, a database "
-          "(its\n"
-          "newest profile) or DATABASE:NAME. The format is told from the content. Several are "
-          "merged.\n\n"
-          "Commands:\n",
+          "Shows where a profile's time goes.\n",
           out);
+    print_wrapped(out, HELP_ON_INPUTS, 0);
+    fputs("\nCommands:\n", out);
     for (const struct command *const *command = commands; *command; command++)
         fprintf(out, "  %-10s%s\n", (*command)->name, (*command)->summary);
     print_options(out, EVERY_COMMAND, GROUP_READING);
@@ -73,10 +71,9 @@ void help_print(const struct command *command, FILE *out)
     fprintf(out, "Usage: proftree %s%s%s [OPTIONS]\n\n%c%s.\n", command->name,
             *command->arguments ? " " : "", command->arguments, command->summary[0] - 'a' + 'A',
             command->summary + 1);
-    for (struct str rest = str_of(command->details ? command->details : ""); rest.len;) {
+    for (struct str rest = str_of(command->details); rest.len;) {
         char *paragraph = str_dup(str_cut(&rest, '\n'));
-        if (*paragraph != ' ')
-            putc('\n', out);
+        putc('\n', out);
         print_wrapped(out, paragraph, 0);
         free(paragraph);
     }

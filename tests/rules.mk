@@ -1,0 +1,60 @@
+# Tests, linters and coverage.
+
+SANITIZE := -O1 -g -DSANITIZED -fsanitize=address,undefined,float-cast-overflow \
+	-fno-sanitize-recover=all
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+OTHER_SOURCES := $(wildcard tests/*/*.c packaging/*.c)
+HEADERS := $(wildcard src/*/*.h src/*/*/*.h parsers/*.h parsers/*/*.h ui/*.h tests/*/*.h)
+SCRIPTS := .ci/run $(wildcard packaging/*.sh tests/*/*.sh fixtures/*/*.sh)
+# A folder of real profiles with their expected values. The project does not need it.
+CORPUS ?= ../shared
+
+.PHONY: test test-packages unit-tests sanitized test-page test-corpus coverage lint lint-format \
+	lint-scripts
+
+test-packages: | $(AFTER_SETUP)
+	@packaging/packages.sh check build test
+
+$(BUILD)/tests/unit/test_%: LDLIBS += -lcmocka
+$(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(BUILD)/tests/unit/support.o $(LIBRARY)
+	$(LINK)
+
+unit-tests: $(UNIT_TESTS)
+
+sanitized: test-packages
+	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' all unit-tests
+
+test: all sanitized $(DESCRIPTIONS)
+	@$(PYTHON) tests/run.py $(TESTS)
+
+test-page: all
+	PROFTREE=$(abspath $(BUILD)/proftree) $(PYTHON) -B tests/page/drive.py
+
+test-corpus: all
+	@set -e; for folder in $$($(BUILD)/proftree formats --csv | cut -d, -f1) quirks; do \
+		[ ! -d $(CORPUS)/corpus/$$folder ] || { printf '%s: ' $$folder; \
+		$(CORPUS)/tools/check-corpus $(BUILD)/proftree $(CORPUS)/corpus/$$folder; }; done
+
+coverage: test-packages all $(DESCRIPTIONS)
+	@$(MAKE) BUILD=$(BUILD)/coverage CFLAGS='-O0 --coverage' all unit-tests
+	@find $(BUILD)/coverage -name '*.gcda' -delete
+	PROFTREE=$(abspath $(BUILD)/coverage/proftree) PROFTREE_BUILD=$(abspath $(BUILD)/coverage) \
+		$(PYTHON) tests/run.py
+	@$(PYTHON) tests/coverage.py $(BUILD)/coverage
+
+# A file is linted again when it, a header or the settings change. Warnings are errors only here.
+$(BUILD)/lint/%.ok: %.c $(HEADERS) .clang-tidy | $(EMBEDDED) $(BUILD)/packages-found
+	@mkdir -p $(@D)
+	@echo "  LINT $<"
+	@$(if $(filter $<,$(SOURCES)),$(CC) $(PROJECT_FLAGS) -Werror -fsyntax-only $<)
+	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) -Werror >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+lint-format:
+	@clang-format --dry-run --Werror $(SOURCES) $(OTHER_SOURCES) $(HEADERS)
+
+lint-scripts:
+	@shellcheck $(SCRIPTS)
+	@flake8 tests fixtures
+
+lint: lint-format lint-scripts $(patsubst %.c,$(BUILD)/lint/%.ok,$(SOURCES) $(OTHER_SOURCES))
