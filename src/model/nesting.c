@@ -8,20 +8,33 @@
 #include "base/units.h"
 #include "model/nesting_evidence.h"
 
-#define ROUNDS 3 /* of search; each after the first uses the habits that the one before found */
-#define FULL_WIDTH 64
+/* The width of the search, and budgets in rows times width. */
+#define FULL_WIDTH 96
+#define TRUSTED_WIDTH 32 /* a narrower search drops too many rivals to be sure of anything */
 #define LEAST_WIDTH 2
-#define TRUSTED_WIDTH 8     /* a narrower search drops too many rivals to be sure of anything */
-#define STATE_BUDGET 800000 /* rows times width; it bounds time and memory */
-#define SURE 0.99
-#define SURE_UNAIDED 0.7
+#define QUICK_BUDGET 200000   /* a larger input gives up what width it can spare */
+#define LARGEST_BUDGET 800000 /* and beyond this, width that it cannot */
+
+/* The chance that a row's parent needs to lose its mark: in the end, and in the first search. */
+#define SURE 0.995
+#define SURE_UNAIDED 0.8
+#define STRAY_CHILDREN 0.02 /* a row that can expect more keeps the mark on its self cost */
+
 #define SCORE_PER_ROW 8.0 /* for a row that is right, when the tree is picked */
 
 struct verdicts {
-    struct belief *unaided; /* of the first round, which knows no habits */
+    struct belief *unaided; /* of the first search, which knows no habits */
     struct belief *final;
 };
 
+static size_t search_width(size_t rows)
+{
+    size_t quick = MIN(QUICK_BUDGET / rows, FULL_WIDTH);
+    size_t needed = MIN(LARGEST_BUDGET / rows, TRUSTED_WIDTH);
+    return MAX(MAX(quick, needed), LEAST_WIDTH);
+}
+
+/* Each search after the first uses the habits that the one before it found. */
 static struct verdicts weigh_trees(const struct nesting_limits *limits,
                                    const struct frame_table *frames, size_t width)
 {
@@ -32,7 +45,7 @@ static struct verdicts weigh_trees(const struct nesting_limits *limits,
     struct nesting_judge judge = nesting_evidence_judge(&evidence);
     nesting_search_beliefs(limits, &judge, width, verdicts.unaided);
     memcpy(verdicts.final, verdicts.unaided, limits->count * sizeof(struct belief));
-    for (int round = 1; round < (width < TRUSTED_WIDTH ? 2 : ROUNDS); round++) {
+    for (int repeats = width > TRUSTED_WIDTH ? 2 : 1; repeats; repeats--) {
         nesting_evidence_learn(&evidence, verdicts.final);
         nesting_search_beliefs(limits, &judge, width, verdicts.final);
     }
@@ -66,7 +79,7 @@ static void mark_guesses(struct nesting_row *rows, uint32_t count, const uint32_
         strays[parents[row]] -= belief_in_parent(&verdicts->final[row], parents[row]);
     for (uint32_t row = 1; row < count; row++) {
         rows[row - 1].guessed = !parent_is_sure(verdicts, row, parents[row]);
-        rows[row - 1].self_guessed = strays[row] > 1 - SURE;
+        rows[row - 1].self_guessed = strays[row] > STRAY_CHILDREN;
         if (rows[row - 1].guessed && parents[row] != NESTING_TOP)
             rows[parents[row] - 1].self_guessed = true;
     }
@@ -91,11 +104,11 @@ void nesting_recover(struct nesting_row *rows, size_t count, const struct frame_
                      struct diag *diag)
 {
     struct nesting_limits limits = nesting_limits_find(rows, count);
-    size_t width = MIN(MAX(STATE_BUDGET / limits.count, LEAST_WIDTH), FULL_WIDTH);
+    size_t width = search_width(limits.count);
     struct verdicts verdicts = weigh_trees(&limits, frames, width);
     uint32_t *parents = xcalloc(limits.count, sizeof *parents);
     struct nesting_judge judge = {.context = verdicts.final, .pair = score_by_belief};
-    nesting_search_tree(&limits, &judge, width, parents);
+    nesting_search_tree(&limits, &judge, MAX(width / 4, LEAST_WIDTH), parents);
 
     for (uint32_t row = 1; row < limits.count; row++) {
         rows[row - 1].depth = parents[row] == NESTING_TOP ? 0 : rows[parents[row] - 1].depth + 1;

@@ -1,5 +1,6 @@
 #include "model/nesting_evidence.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "model/nesting_weights.h"
@@ -23,7 +24,7 @@ static double weigh(const struct nesting_evidence *evidence, enum clue clue, dou
 /* Single precision is ample for a clue, and faster. */
 static double log_of(double value)
 {
-    return logf((float)value);
+    return logf((float)MIN(value, FLT_MAX));
 }
 
 static double log_cost(const struct nesting_evidence *evidence, int64_t cost)
@@ -136,13 +137,19 @@ static double score_siblings(const struct nesting_evidence *evidence, const stru
            weigh(evidence, SIBLING_CLASS, shared(evidence, PART_CLASS, last, row));
 }
 
+static double score_root(const struct nesting_evidence *evidence, const struct family *top,
+                         uint32_t row)
+{
+    if (evidence->limits->percent_base == PERCENT_OF_WHOLE)
+        return weigh(evidence, WRONG_PERCENT, evidence->limits->rows[row].low > top->room);
+    return weigh(evidence, UNCHECKED_ROOT, top->last != NO_ID);
+}
+
 static double score_join(const void *context, const struct family *family, uint32_t row)
 {
     const struct nesting_evidence *evidence = context;
     if (family->parent == NESTING_TOP)
-        return weigh(evidence, WRONG_PERCENT,
-                     evidence->limits->percent_base == PERCENT_OF_WHOLE &&
-                         evidence->limits->rows[row].low > family->room);
+        return score_root(evidence, family, row);
     double slack = MAX(log_cost(evidence, family->room) - evidence->facts[row].log_cost, 0);
     if (family->last == NO_ID)
         return evidence->facts[family->parent].as_caller +
@@ -199,36 +206,38 @@ static int compare_costs(const void *left, const void *right)
     return COMPARE(*(const double *)left, *(const double *)right);
 }
 
-/* A low quantile, since the very least may be a fluke of the clock. */
-static double find_call_cost(const struct nesting_limits *limits)
+/*
+ * A low quantile, since the very least may be a fluke of the clock. If only costly rows were
+ * printed, even that is work and not overhead.
+ */
+static double find_call_cost(const struct nesting_limits *limits, double largest)
 {
     VEC(double) costs = {0};
     for (uint32_t row = 1; row < limits->count; row++)
         if (limits->rows[row].calls > 0 && limits->rows[row].high > 0)
             VEC_PUSH(costs, (double)limits->rows[row].high / (double)limits->rows[row].calls);
     VEC_SORT(costs, compare_costs);
-    double cost = costs.count ? costs.at[costs.count / 10] : 0;
+    double cost = costs.count ? MIN(costs.at[costs.count / 10], largest / 2000) : 0;
     free(costs.at);
     return cost;
-}
-
-static double find_grain(const struct nesting_limits *limits)
-{
-    int64_t least = INT64_MAX;
-    for (uint32_t row = 1; row < limits->count; row++)
-        if (limits->rows[row].high > 0)
-            least = MIN(least, limits->rows[row].high);
-    return (double)least / 4;
 }
 
 void nesting_evidence_init(struct nesting_evidence *evidence, const struct nesting_limits *limits,
                            const struct frame_table *frames)
 {
+    int64_t least = INT64_MAX, most = 1;
+    for (uint32_t row = 1; row < limits->count; row++) {
+        most = MAX(most, limits->rows[row].high);
+        if (limits->rows[row].high > 0)
+            least = MIN(least, limits->rows[row].high);
+    }
+    /* Below the least row, which may be one sample; finer if only costly rows were printed. */
+    double grain = MIN((double)least / 4, (double)most / 1000);
     *evidence = (struct nesting_evidence){.limits = limits,
                                           .names = nesting_names_split(limits, frames),
                                           .trust = FIRST_TRUST,
-                                          .grain = find_grain(limits),
-                                          .call_cost = find_call_cost(limits),
+                                          .grain = grain,
+                                          .call_cost = find_call_cost(limits, (double)most),
                                           .facts = xcalloc(limits->count, sizeof *evidence->facts)};
     for (uint32_t row = 1; row < limits->count; row++)
         evidence->facts[row] =

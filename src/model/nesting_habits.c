@@ -3,8 +3,9 @@
 #include <math.h>
 
 #define NEGLIGIBLE_CHANCE 0.002
-#define PRIOR_COUNT 0.3 /* imagined cases on either side of a rate, so that one case is not a law  \
-                         */
+#define PRIOR_COUNT                                                                                \
+    0.3 /* imagined cases on either side of a rate, so that one case is not a law                  \
+         */
 
 static uint32_t part_of(const struct nesting_habits *habits, uint32_t row, enum name_part part)
 {

@@ -19,11 +19,11 @@
  */
 #define PARENT_BEAM 80.0
 #define FAMILY_BEAM 6.0
-#define STATES_PER_PARENT 4
-#define ROOM_TOLERANCE 0.1 /* families whose room differs by less are merged */
-#define CLIMB_PER_STATE 24 /* times the width: the open families that a row looks at */
-#define LINKS_PER_STATE 3  /* likewise: the placings that a row keeps */
-#define NEGLIGIBLE 16.0    /* a weight this far below another adds nothing to it */
+#define STATES_PER_PARENT 4 /* at most, and no more than a tenth of the width */
+#define ROOM_TOLERANCE 0.1  /* families whose room differs by less are merged */
+#define CLIMB_PER_STATE 12  /* times the width: the open families that a row looks at */
+#define LINKS_PER_STATE 2   /* likewise: the placings that a row keeps */
+#define NEGLIGIBLE 16.0     /* a weight this far below another adds nothing to it */
 
 struct state {
     struct family family;
@@ -38,6 +38,11 @@ struct state {
 struct link {
     uint32_t from, to;
     double weight;
+};
+
+struct offer {
+    struct link link;
+    bool leads; /* it is the best under its parent */
 };
 
 /* A state whose last child's subtree ends just before the current row. */
@@ -59,18 +64,19 @@ struct chart_row {
     /* As a parent of the row being placed: */
     uint32_t offered; /* that row, if the rest is valid */
     uint32_t states;
-    double pair_score, best_offer;
+    double pair_score;
+    struct link best_offer;
 };
 
 struct chart {
     const struct nesting_limits *limits;
     const struct nesting_judge *judge;
-    size_t width;
+    size_t width, states_per_parent;
     struct chart_row *rows;
     VEC(struct state) states;
     VEC(struct link) links;
     VEC(struct open_state) open;
-    VEC(struct link) offers;
+    VEC(struct offer) offers;
     uint32_t climbs;
 };
 
@@ -146,18 +152,40 @@ static struct link make_offer(struct chart *chart, struct open_state open, uint3
         parent->offered = row;
         parent->states = 0;
         parent->pair_score = judge->pair(judge->context, family->parent, row);
-        parent->best_offer = -INFINITY;
+        parent->best_offer.weight = -INFINITY;
     }
     double weight = open.weight + parent->pair_score;
     weight += judge->join ? judge->join(judge->context, family, row) : 0;
-    parent->best_offer = MAX(parent->best_offer, weight);
-    return (struct link){.from = open.state, .weight = weight};
+    struct link offer = {.from = open.state, .weight = weight};
+    if (weight > parent->best_offer.weight)
+        parent->best_offer = offer;
+    return offer;
 }
 
 static int compare_offers(const void *left, const void *right)
 {
-    const struct link *a = left, *b = right;
-    return a->weight != b->weight ? COMPARE(b->weight, a->weight) : COMPARE(a->from, b->from);
+    const struct offer *a = left, *b = right;
+    if (a->leads != b->leads)
+        return COMPARE(b->leads, a->leads);
+    if (a->link.weight != b->link.weight)
+        return COMPARE(b->link.weight, a->link.weight);
+    return COMPARE(b->link.from, a->link.from);
+}
+
+/* Drops the poor offers. Each parent's best comes before any parent's second best. */
+static void rank_offers(struct chart *chart, double best)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < chart->offers.count; i++) {
+        struct offer offer = chart->offers.at[i];
+        struct chart_row *parent = parent_in(chart, offer.link.from);
+        offer.leads = offer.link.from == parent->best_offer.from;
+        double least = MAX(best - PARENT_BEAM, parent->best_offer.weight - FAMILY_BEAM);
+        if (offer.link.weight >= least)
+            chart->offers.at[kept++] = offer;
+    }
+    chart->offers.count = kept;
+    VEC_SORT(chart->offers, compare_offers);
 }
 
 /* Lists the good placings of the row, best first, and returns that of the deepest tree apart. */
@@ -176,17 +204,9 @@ static struct link gather_offers(struct chart *chart, uint32_t row)
         if (state->deepest && state->family.parent == chart->limits->rows[row].deepest)
             deepest = offer;
         else
-            VEC_PUSH(chart->offers, offer);
+            VEC_PUSH(chart->offers, (struct offer){.link = offer});
     }
-    size_t kept = 0;
-    for (size_t i = 0; i < chart->offers.count; i++) {
-        struct link offer = chart->offers.at[i];
-        if (offer.weight >= best - PARENT_BEAM &&
-            offer.weight >= parent_in(chart, offer.from)->best_offer - FAMILY_BEAM)
-            chart->offers.at[kept++] = offer;
-    }
-    chart->offers.count = kept;
-    VEC_SORT(chart->offers, compare_offers);
+    rank_offers(chart, best);
     return deepest;
 }
 
@@ -219,7 +239,8 @@ static void accept_offer(struct chart *chart, uint32_t row, struct link offer, b
         offer.to++;
     if (offer.to == chart->states.count) {
         struct chart_row *parent = parent_in(chart, offer.from);
-        if (!deepest && (offer.to - first == chart->width || parent->states == STATES_PER_PARENT))
+        if (!deepest &&
+            (offer.to - first == chart->width || parent->states == chart->states_per_parent))
             return;
         parent->states++;
         add_state(chart, family, offer.from, deepest);
@@ -246,7 +267,7 @@ static void place_row(struct chart *chart, uint32_t row)
     struct link deepest = gather_offers(chart, row);
     size_t most_links = chart->links.count + chart->width * LINKS_PER_STATE;
     for (size_t i = 0; i < chart->offers.count && chart->links.count < most_links; i++)
-        accept_offer(chart, row, chart->offers.at[i], false);
+        accept_offer(chart, row, chart->offers.at[i].link, false);
     accept_offer(chart, row, deepest, true);
     scale_weights(chart, row);
 }
@@ -257,6 +278,7 @@ static struct chart chart_build(const struct nesting_limits *limits,
     struct chart chart = {.limits = limits,
                           .judge = judge,
                           .width = width,
+                          .states_per_parent = MIN(MAX(width / 10, 1), STATES_PER_PARENT),
                           .rows = xcalloc((size_t)limits->count + 1, sizeof *chart.rows)};
     for (uint32_t row = 0; row < limits->count; row++) {
         add_state(&chart, family_begin(limits, row), NO_ID, true);

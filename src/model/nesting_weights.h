@@ -55,10 +55,11 @@ enum clue {
     LEAF_EXCESS,      /* more than that, and no children */
     LEAF_SIZE,        /* how costly a row with no children is */
 
-    /* Outermost rows and percents. The last two are set, not fitted. */
+    /* Outermost rows and percents. The last three are set, not fitted. */
     OUTERMOST,
     WRONG_PERCENT,  /* a placing contradicts the printed percents */
     WHOLE_UNFILLED, /* the outermost rows fall short of 100% */
+    UNCHECKED_ROOT, /* a further one, with no percents to vouch for it */
 
     CLUES
 };
@@ -67,31 +68,31 @@ enum clue {
 static const struct {
     double with_calls, without_calls;
 } clue_weights[CLUES] = {
-    [SAME_FUNCTION] = {1.44, 1.34},    [SAME_CLASS] = {0.21, 0.19},
-    [SAME_PACKAGE] = {-0.18, 0.06},    [SAME_METHOD] = {0.15, 0.31},
-    [METHOD_WORD] = {0.08, 0.48},      [CLASS_WORD] = {0.22, 0.32},
+    [SAME_FUNCTION] = {1.23, 1.35},   [SAME_CLASS] = {0.21, 0.2},
+    [SAME_PACKAGE] = {-0.17, 0.07},   [SAME_METHOD] = {0.19, 0.3},
+    [METHOD_WORD] = {0.07, 0.48},     [CLASS_WORD] = {0.17, 0.34},
 
-    [CALLS_EQUAL] = {0.95, 0},         [CALLS_EQUAL_SIZE] = {0.88, 0},
-    [CALLS_CLOSE] = {0.33, 0},         [CALLS_FEWER] = {-0.24, 0},
-    [CALLS_MORE] = {0.28, 0},          [CALLS_MULTIPLE] = {0.34, 0},
+    [CALLS_EQUAL] = {0.94, 0},        [CALLS_EQUAL_SIZE] = {0.94, 0},
+    [CALLS_CLOSE] = {0.62, 0},        [CALLS_FEWER] = {-0.1, 0},
+    [CALLS_MORE] = {0.32, 0},         [CALLS_MULTIPLE] = {0.31, 0},
 
-    [PAIR_SEEN] = {0.12, 0.35},        [PAIR_COUNT] = {1.18, 1.16},
-    [PAIR_USUAL] = {2.34, 0.94},       [PARENT_KNOWN] = {-0.39, -0.34},
-    [CLASS_PAIR_SEEN] = {0.56, 0.75},
+    [PAIR_SEEN] = {0.1, 0.32},        [PAIR_COUNT] = {1.13, 1.15},
+    [PAIR_USUAL] = {2.07, 0.92},      [PARENT_KNOWN] = {-0.33, -0.34},
+    [CLASS_PAIR_SEEN] = {0.49, 0.73},
 
-    [CALLER] = {1.22, -0.78},          [CALLER_BY_FUNCTION] = {0.16, 0.32},
-    [CALLER_BY_CLASS] = {-0.14, 0.16}, [CALLER_BY_PACKAGE] = {0.01, 0.24},
-    [CALLER_BY_VENDOR] = {1.39, 0.59}, [CALLER_BY_METHOD] = {0.07, 0.33},
+    [CALLER] = {1.36, -0.87},         [CALLER_BY_FUNCTION] = {0.13, 0.32},
+    [CALLER_BY_CLASS] = {-0.1, 0.14}, [CALLER_BY_PACKAGE] = {0.11, 0.28},
+    [CALLER_BY_VENDOR] = {1.3, 0.54}, [CALLER_BY_METHOD] = {0.16, 0.31},
 
-    [FIRST_SLACK] = {-1.32, -0.79},    [NEXT_SLACK] = {0.17, 0.1},
-    [SIBLING_STEP] = {-0.27, -0.2},    [SIBLING_CALLS] = {0.61, 0},
-    [SIBLING_CLASS] = {0.13, 0.12},    [SIBLING_TWIN] = {-1.53, -1.79},
+    [FIRST_SLACK] = {-1.11, -0.78},   [NEXT_SLACK] = {0.22, 0.09},
+    [SIBLING_STEP] = {-0.27, -0.19},  [SIBLING_CALLS] = {0.6, 0},
+    [SIBLING_CLASS] = {0.11, 0.12},   [SIBLING_TWIN] = {-1.53, -1.79},
 
-    [EXPLAINED] = {0.59, 0.49},        [NO_SELF] = {-1.04, 0.37},
-    [SELF_IS_OVERHEAD] = {1.34, 0},    [SELF_EXCESS] = {-0.51, 0},
-    [SELF_SHORT] = {-1.07, 0},         [LEAF_EXCESS] = {1.65, 0},
-    [LEAF_SIZE] = {0.58, 0.52},
+    [EXPLAINED] = {0.63, 0.5},        [NO_SELF] = {-0.99, 0.35},
+    [SELF_IS_OVERHEAD] = {1.36, 0},   [SELF_EXCESS] = {-0.49, 0},
+    [SELF_SHORT] = {-1.03, 0},        [LEAF_EXCESS] = {1.57, 0},
+    [LEAF_SIZE] = {0.93, 0.49},
 
-    [OUTERMOST] = {-1.97, -0.93},      [WRONG_PERCENT] = {-8, -8},
-    [WHOLE_UNFILLED] = {-5, -5},
+    [OUTERMOST] = {-1.81, -0.66},     [WRONG_PERCENT] = {-8, -8},
+    [WHOLE_UNFILLED] = {-5, -5},      [UNCHECKED_ROOT] = {-2, -2},
 };
