@@ -26,13 +26,19 @@ struct numbered_names {
     struct id_map large;
 };
 
+/* The last function of a name, and its last caller. Most look-ups find them again. */
+struct latest {
+    uint32_t object, file, function;
+    uint32_t caller, arc;
+};
+
 struct reader {
     struct input *in;
     struct callgrind_header header;
     struct callgrind_calls calls;
     struct numbered_names numbered[NAME_TABLES];
-    struct interner places; /* numbers the functions */
-    VEC(uint32_t) latest;   /* by name: its last function + 1, which saves a search */
+    struct interner places;    /* numbers the functions */
+    VEC(struct latest) latest; /* by name */
     struct id_map arcs;
 
     uint32_t object, file, inlined_file;
@@ -65,7 +71,7 @@ static uint32_t *text_of_number(struct numbered_names *names, uint64_t number)
 }
 
 /* "(12) name" defines a number, and "(12)" uses it. "(below main)" is a name. */
-static uint32_t read_name(struct reader *reader, enum name_table table, struct str text)
+static uint32_t read_any_name(struct reader *reader, enum name_table table, struct str text)
 {
     text = str_trim(text);
     struct str rest = text;
@@ -90,19 +96,46 @@ static uint32_t read_name(struct reader *reader, enum name_table table, struct s
     return *id;
 }
 
-static uint32_t find_function(struct reader *reader, struct place place)
+/* Nearly every name is a number that is known. */
+static inline uint32_t read_name(struct reader *reader, enum name_table table, struct str text)
 {
-    VEC_EXTEND(reader->latest, (size_t)place.name + 1);
-    uint32_t id = reader->latest.at[place.name] - 1;
-    if (id != NO_ID && reader->calls.functions.at[id].file == place.file &&
-        reader->calls.functions.at[id].object == place.object)
-        return id;
-    id = intern(&reader->places, (struct str){(const char *)&place, sizeof place});
+    if (text.len > 2 && text.ptr[0] == '(' && text.ptr[text.len - 1] == ')') {
+        const struct numbered_names *names = &reader->numbered[table];
+        struct str digits = {text.ptr + 1, text.len - 2};
+        uint64_t number = take_digits(&digits);
+        if (!digits.len && number < names->small.count && names->small.at[number] != NO_ID)
+            return names->small.at[number];
+    }
+    return read_any_name(reader, table, text);
+}
+
+static void look_up_function(struct reader *reader, struct place place)
+{
+    while (reader->latest.count <= place.name)
+        VEC_PUSH(reader->latest, (struct latest){.file = NO_ID});
+    uint32_t id = intern(&reader->places, (struct str){(const char *)&place, sizeof place});
     if (id == reader->calls.functions.count)
         VEC_PUSH(reader->calls.functions,
                  (struct callgrind_function){place.object, place.file, place.name, false});
-    reader->latest.at[place.name] = id + 1;
-    return id;
+    reader->latest.at[place.name] = (struct latest){place.object, place.file, id, NO_ID, NO_ID};
+}
+
+static inline struct latest *find_function(struct reader *reader, struct place place)
+{
+    if (place.name >= reader->latest.count || reader->latest.at[place.name].file != place.file ||
+        reader->latest.at[place.name].object != place.object)
+        look_up_function(reader, place);
+    return &reader->latest.at[place.name];
+}
+
+static uint32_t find_arc(struct reader *reader, uint32_t caller, uint32_t callee)
+{
+    uint32_t *arc = id_map_at(&reader->arcs, id_pair(caller, callee));
+    if (*arc == NO_ID) {
+        *arc = (uint32_t)reader->calls.arcs.count;
+        VEC_PUSH(reader->calls.arcs, (struct edge){.caller = caller, .callee = callee});
+    }
+    return *arc;
 }
 
 static bool read_unusual_number(struct reader *reader, struct str word, bool may_shrink,
@@ -197,14 +230,13 @@ static void read_call(struct reader *reader, struct str text)
     callee.file = callee.file == NO_ID ? reader->inlined_file : callee.file;
     reader->callee.object = reader->callee.file = NO_ID;
 
-    uint32_t target = find_function(reader, callee);
-    uint32_t *arc = id_map_at(&reader->arcs, id_pair(reader->function, target));
-    if (*arc == NO_ID) {
-        *arc = (uint32_t)reader->calls.arcs.count;
-        VEC_PUSH(reader->calls.arcs, (struct edge){.caller = reader->function, .callee = target});
+    struct latest *target = find_function(reader, callee);
+    if (target->caller != reader->function) {
+        target->caller = reader->function;
+        target->arc = find_arc(reader, target->caller, target->function);
     }
-    reader->arc = *arc;
-    add_checked(reader, &reader->calls.arcs.at[*arc].calls, count, 1);
+    reader->arc = target->arc;
+    add_checked(reader, &reader->calls.arcs.at[reader->arc].calls, count, 1);
 }
 
 static void start_function(struct reader *reader, uint32_t name)
@@ -212,7 +244,8 @@ static void start_function(struct reader *reader, uint32_t name)
     if (!reader->has_fl)
         reader->file = reader->inlined_file;
     reader->inlined_file = reader->file;
-    reader->function = find_function(reader, (struct place){reader->object, reader->file, name});
+    reader->function =
+        find_function(reader, (struct place){reader->object, reader->file, name})->function;
     reader->calls.functions.at[reader->function].has_block = true;
     reader->callee = no_place;
 }

@@ -166,6 +166,7 @@ static bool keep_entry(struct reader *reader, struct pprof_table *table, struct 
                           "file, give them as separate files",
                           entry.field[ENTRY_ID]);
     *index = (uint32_t)table->entries.count;
+    table->in_order += table->in_order == *index && entry.field[ENTRY_ID] == *index + 1;
     VEC_PUSH(table->entries, entry);
     return true;
 }

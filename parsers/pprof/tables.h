@@ -44,6 +44,7 @@ struct pprof_entry {
 struct pprof_table {
     VEC(struct pprof_entry) entries;
     struct id_map by_id;
+    size_t in_order; /* so many entries at the start have the ids 1, 2, 3, as most writers give */
 };
 
 struct pprof_tables {
@@ -81,8 +82,5 @@ struct str pprof_string(const struct pprof_tables *tables, uint64_t index);
 /* The index of the entry with this id, or NO_ID. */
 static inline uint32_t pprof_find(const struct pprof_table *table, uint64_t id)
 {
-    /* Most writers number their entries from 1, in order. */
-    if (id - 1 < table->entries.count && table->entries.at[id - 1].field[ENTRY_ID] == id)
-        return (uint32_t)(id - 1);
-    return id_map_get(&table->by_id, id);
+    return id - 1 < table->in_order ? (uint32_t)(id - 1) : id_map_get(&table->by_id, id);
 }
