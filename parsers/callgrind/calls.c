@@ -100,6 +100,7 @@ static void make_edges(struct layout *layout)
 {
     const struct callgrind_calls *calls = layout->calls;
     struct id_map known = {0};
+    VEC_RESERVE(layout->edges, calls->arcs.count);
     layout->edge_of_arc = xcalloc(calls->arcs.count, sizeof *layout->edge_of_arc);
     layout->frame_calls = xcalloc(layout->frame_count, sizeof *layout->frame_calls);
     for (size_t i = 0; i < calls->arcs.count; i++) {

@@ -298,10 +298,12 @@ static void read_line(struct reader *reader, struct str line)
     bool tabbed = line.len && line.ptr[0] == '\t';
     bool expects_frame = sample->tentative || (sample->open && !sample->frame_in_header);
     uint32_t site = tabbed || expects_frame ? intern_find(&reader->lines, line) : NO_ID;
-    struct perf_header header;
-    if (site != NO_ID)
+    if (site != NO_ID) {
         push_frame(reader, site);
-    else if (!str_trim(line).len)
+        return;
+    }
+    struct perf_header header;
+    if (!str_trim(line).len)
         close_sample(reader);
     else if (perf_is_comment(line))
         read_comment(reader, line);

@@ -33,7 +33,7 @@ struct deal {
 /* If the amount is no more than the weights, no share is more than its weight. */
 static inline int64_t deal_share(struct deal *deal, int64_t weight)
 {
-    if (!weight || !deal->amount) {
+    if (!weight || !deal->amount || !deal->weights) {
         deal->weights -= weight;
         return 0;
     }
