@@ -173,22 +173,41 @@ static void put_changes(struct page *page, const struct diff *diff)
     }
 }
 
-/* Each is: name, brief name if it differs, place, enum frame_kind, hue. */
+static void put_part(struct json_writer *json, const char *start, const char *end)
+{
+    char *part = str_dup(str_between(start, end));
+    json_put_text(json, NULL, part);
+    free(part);
+}
+
+/* As three texts that join to the whole: up to the class, up to the method, and the rest. */
+static void put_name(struct json_writer *json, const char *name, bool has_parts)
+{
+    struct name_parts parts = name_split(name);
+    const char *brief = name, *method = name;
+    if (has_parts && parts.class.len) {
+        brief = parts.brief.ptr;
+        method = MAX(parts.class.ptr + parts.class.len, brief);
+        method += strspn(method, ".:#");
+    }
+    put_part(json, name, brief);
+    put_part(json, brief, method);
+    json_put_text(json, NULL, method);
+}
+
+/* Each is: name, place, enum frame_kind, hue. */
 static void put_frames(struct page *page)
 {
     json_put_array(page->json, "frames");
     for (size_t i = 0; i < page->frames.count; i++) {
         const struct frame *frame = tree_frame(page->tree, page->frames.at[i]);
-        struct name_parts parts = name_split(frame->kind == FRAME_FUNCTION ? frame->name : "");
-        char *brief = str_dup(parts.class.len ? parts.brief : STR(""));
         json_put_array(page->json, NULL);
-        json_put_text(page->json, NULL, page->frames.at[i] == ROOT_FRAME ? "all" : frame->name);
-        json_put_text(page->json, NULL, strcmp(brief, frame->name) != 0 ? brief : "");
+        put_name(page->json, page->frames.at[i] == ROOT_FRAME ? "all" : frame->name,
+                 frame->kind == FRAME_FUNCTION);
         json_put_text(page->json, NULL, *frame->file ? frame->file : frame->module);
         json_put_integer(page->json, NULL, frame->kind);
         json_put_integer(page->json, NULL, picture_hue(frame));
         json_end_array(page->json);
-        free(brief);
     }
     json_end_array(page->json);
 }

@@ -52,8 +52,7 @@ const flame = (() => {
     const change = data.compared && changeOf(node, 'total');
     const signed = change ? `${whole}  ${formatChange(change)}` : whole;
     if (whole.length <= cells) return signed.length <= cells ? signed : whole;
-    const short = node.frame.brief.replace(/(?<=\w)\(.*/, '').replace(/^.*(\.|::)(?=.)/, '…');
-    const text = mark + (node.frame.brief === node.frame.name ? node.frame.brief : short);
+    const text = mark + node.frame.method;
     return text.length <= cells ? text : text.slice(0, cells - 1) + '…';
   }
 

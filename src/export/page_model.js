@@ -12,9 +12,15 @@ const FUNCTION = 0, MARKER = 1, THREAD = 2;
 const visible = text => text.replace(/[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, c =>
   (c > '\xff' ? '\\u' : '\\x') + c.charCodeAt(0).toString(16).padStart(2, '0'));
 
-const frames = data.frames.map(([name, brief, place, kind, hue]) => (
-  {name: visible(name), brief: visible(brief || name), place: visible(place), kind, hue}));
-const smaller = {name: '[smaller]', brief: '[smaller]', place: '', kind: MARKER};
+// A name is written in three parts, so that it can lose its package and then its class.
+function readFrame([scope, owner, method, place, kind, hue]) {
+  return {name: visible(scope + owner + method), brief: visible(owner + method),
+          method: visible(method), scope: visible(scope).replace(/[.:/]+$/, ''),
+          place: visible(place), kind, hue};
+}
+
+const frames = data.frames.map(readFrame);
+const smaller = readFrame(['', '', '[smaller]', '', MARKER]);
 
 // What nodes and functions have in common. An unknown total or count of calls is null.
 function readItem(values, at) {
@@ -101,7 +107,8 @@ function formatCost(item, key, side = 'after') {
 
 const suffixOf = item =>
   item.frame.kind === THREAD ? ' [thread]' : item.flags & COLLAPSED ? ' [+]' : '';
-const nameOf = item => (item.flags & GUESSED ? '~' : '') + item.frame.name + suffixOf(item);
+const nameOf = (item, form = 'name') =>
+  (item.flags & GUESSED ? '~' : '') + item.frame[form] + suffixOf(item);
 
 function element(tag, className, text) {
   return Object.assign(document.createElement(tag), {className, textContent: text ?? ''});

@@ -45,11 +45,11 @@ const costColumns = (first, second) => data.compared
   : [shareColumn(first), costColumn(first, first), shareColumn(second), costColumn(second, second)];
 
 const nameColumn = decorate => ({
-  title: 'function', className: 'name', value: item => item.frame.name, ascends: true,
+  title: 'function', className: 'name', value: item => item.frame.brief, ascends: true,
   cell(item) {
-    const cell = element('span', 'name');
-    cell.append(element(isMatch(item) ? 'mark' : 'span', '', nameOf(item)),
-                element('span', 'faint', '  ' + item.frame.place));
+    const cell = element('span', 'name'), {scope, place} = item.frame;
+    cell.append(element(isMatch(item) ? 'mark' : 'span', '', nameOf(item, 'brief')),
+                element('span', 'faint', `  ${scope}${scope && '  '}${place}`));
     decorate?.(cell, item);
     return cell;
   },
