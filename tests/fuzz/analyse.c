@@ -1,0 +1,210 @@
+#include "analyse.h"
+
+#include <yajl/yajl_parse.h>
+
+#include "analysis/comparison.h"
+#include "choose.h"
+#include "model/merge.h"
+#include "report/comparisons.h"
+#include "report/reports.h"
+#include "store/store.h"
+
+/* One profile in so many gets more than a summary, which leaves most of the time to the parsers. */
+enum { THOROUGH_ODDS = 16, STORE_ODDS = 8 };
+
+_Noreturn void fuzz_fault(const char *promise, const char *detail)
+{
+    fprintf(stderr, "broken promise: %s: %s\n", promise, detail);
+    abort();
+}
+
+/* A report that is written to memory. */
+struct draft_report {
+    struct report report;
+    char *text;
+    size_t size;
+};
+
+static struct report *begin(struct draft_report *draft, const struct tree *tree,
+                            const struct selection *selection, enum report_style style)
+{
+    FILE *out = mem_check(open_memstream(&draft->text, &draft->size));
+    draft->report = (struct report){.style = style, .out = out, .width = 80};
+    report_begin(&draft->report);
+    report_header(&draft->report, tree, selection);
+    return &draft->report;
+}
+
+static void end(struct draft_report *draft)
+{
+    report_end(&draft->report);
+    fclose(draft->report.out);
+    if (draft->report.style == STYLE_JSON) {
+        yajl_handle parser = yajl_alloc(NULL, NULL, NULL);
+        if (yajl_parse(parser, (unsigned char *)draft->text, draft->size) != yajl_status_ok ||
+            yajl_complete_parse(parser) != yajl_status_ok)
+            fuzz_fault("JSON is valid", draft->text);
+        yajl_free(parser);
+    }
+    if (memchr(draft->text, '\033', draft->size))
+        fuzz_fault("no escape code reaches the terminal", "a report has one");
+    free(draft->text);
+}
+
+static enum report_style choose_style(uint64_t *choices)
+{
+    return (enum report_style)fuzz_choose(choices, STYLE_JSON + 1);
+}
+
+static void show_summary(struct report *report, const struct tree *tree)
+{
+    report_summary(report, tree, false);
+}
+
+static void show_tree(struct report *report, const struct tree *tree)
+{
+    report_tree(report, tree, &(struct tree_request){.fold = true, .min_percent = -1});
+}
+
+static void show_inverted(struct report *report, const struct tree *tree)
+{
+    report_tree(report, tree, &(struct tree_request){.invert = true, .depth = 8});
+}
+
+static void show_top(struct report *report, const struct tree *tree)
+{
+    report_top(report, tree, &(struct top_request){.limit = 10});
+}
+
+static void show_hot(struct report *report, const struct tree *tree)
+{
+    report_hot(report, tree, 10);
+}
+
+static void show_threads(struct report *report, const struct tree *tree)
+{
+    report_threads(report, tree, 10);
+}
+
+static void show_info(struct report *report, const struct tree *tree)
+{
+    report_info(report, tree, 10);
+}
+
+/* Each with the form of tree that its command asks for. */
+static const struct view {
+    void (*show)(struct report *report, const struct tree *tree);
+    unsigned form;
+} views[] = {
+    {show_summary, TREE_ANY_SHAPE}, {show_tree, TREE_MERGED},        {show_tree, TREE_BY_THREAD},
+    {show_inverted, TREE_MERGED},   {show_top, TREE_FUNCTIONS_ONLY}, {show_hot, TREE_MERGED},
+    {show_threads, TREE_ANY_SHAPE}, {show_info, TREE_ANY_SHAPE},
+};
+
+static void show(const struct view *view, struct profile *profile,
+                 const struct selection *selection, enum report_style style)
+{
+    struct diag diag = {0};
+    struct selected selected;
+    if (selection_apply(selection, profile, view->form, &selected, &diag)) {
+        struct draft_report draft;
+        view->show(begin(&draft, selected.tree, selection, style), selected.tree);
+        end(&draft);
+    }
+    selected_free(&selected);
+    diag_clear(&diag);
+}
+
+static void compare_with_itself(struct profile *profile, const struct selection *selection,
+                                enum report_style style)
+{
+    struct diag diag = {0};
+    struct comparison comparison;
+    if (comparison_make(&comparison, (struct profile *[]){profile, profile}, selection, TREE_MERGED,
+                        false, &diag)) {
+        const struct diff *diff = &comparison.diff;
+        if (diff_total_change(diff))
+            fuzz_fault("a profile equals itself", "the total changed");
+        struct draft_report draft;
+        struct report *report = begin(&draft, diff->pairing.tree, selection, style);
+        report_verdict(report, diff);
+        report_changes(report, diff, 10, false);
+        end(&draft);
+    }
+    comparison_free(&comparison);
+    diag_clear(&diag);
+}
+
+static void merge_with_itself(const struct profile *profile)
+{
+    struct diag diag = {0};
+    struct merger *merger = merge_begin(&diag);
+    merge_add(merger, profile);
+    if (!diag.failed)
+        merge_add(merger, profile);
+    profile_free(merge_finish(merger));
+    diag_clear(&diag);
+}
+
+static void save_and_load(struct profile *profile)
+{
+    struct diag diag = {0};
+    struct store *store = store_open(NULL, STORE_CREATE, &diag);
+    if (store && store_save(store, profile, "saved"))
+        for (enum store_depth depth = STORE_WHOLE; depth <= STORE_HEADER; depth++)
+            profile_free(store_load(store, NULL, depth));
+    if (diag.failed)
+        fuzz_fault("what was read can be stored and loaded", diag.message);
+    store_close(store);
+    diag_clear(&diag);
+}
+
+static void analyse_thoroughly(struct profile *profile, struct selection selection,
+                               uint64_t choices)
+{
+    struct transform transforms[] = {
+        {TRANSFORM_FOCUS, "a"},         {TRANSFORM_DROP, "e$"},
+        {TRANSFORM_HIDE, "[m-r]"},      {TRANSFORM_COLLAPSE, "^[a-l]"},
+        {TRANSFORM_GROUP_BY, "class"},  {TRANSFORM_GROUP_BY, "package"},
+        {TRANSFORM_GROUP_BY, "module"}, {TRANSFORM_COLLAPSE_RECURSION, NULL},
+    };
+    if (!fuzz_choose(&choices, STORE_ODDS)) {
+        save_and_load(profile);
+        merge_with_itself(profile);
+    }
+    selection.transforms.count = fuzz_choose(&choices, 2);
+    selection.transforms.at = &transforms[fuzz_choose(&choices, COUNT_OF(transforms))];
+    enum report_style style = choose_style(&choices);
+    show(&views[1 + fuzz_choose(&choices, COUNT_OF(views) - 1)], profile, &selection, style);
+    compare_with_itself(profile, &selection, style);
+}
+
+void fuzz_analyse(struct profile *profile, uint64_t choices)
+{
+    struct selection selection = {
+        .metric = profile->metrics.at[fuzz_choose(&choices, profile->metrics.count)].name};
+    show(&views[0], profile, &selection, fuzz_choose(&choices, 2) ? STYLE_TEXT : STYLE_JSON);
+    if (!fuzz_choose(&choices, THOROUGH_ODDS))
+        analyse_thoroughly(profile, selection, choices);
+}
+
+void fuzz_judge(struct profile *profile, const struct budget *budget, uint64_t choices)
+{
+    struct diag diag = {0};
+    struct selection selection = {0};
+    struct comparison comparison;
+    if (comparison_make(&comparison, (struct profile *[]){profile, profile}, &selection,
+                        TREE_FUNCTIONS_ONLY, false, &diag)) {
+        const struct diff *diff = fuzz_choose(&choices, 2) ? &comparison.diff : NULL;
+        const struct tree *tree = diff ? diff->pairing.tree : comparison.sides[AFTER].tree;
+        verdict_list verdicts = budget_check(budget, tree, diff, &diag);
+        if (!diag.failed) {
+            struct draft_report draft;
+            report_budget(begin(&draft, tree, &selection, choose_style(&choices)), tree, &verdicts);
+            end(&draft);
+        }
+        free(verdicts.at);
+    }
+    comparison_free(&comparison);
+    diag_clear(&diag);
+}

@@ -1,0 +1,13 @@
+/* feed.h - gives bytes to one of the readers, and aborts if a promise about bad input is broken. */
+#pragma once
+
+#include "base/str.h"
+
+/* Parts a rules or budget file from the input that follows it. */
+#define FUZZ_MARKER "\n%%\n"
+
+/*
+ * `reader` is the name of a format, "detect", "rules", "budget" or "database". Returns whether the
+ * bytes were accepted. The same bytes always take the same path.
+ */
+bool fuzz_feed(const char *reader, struct str bytes);

@@ -1,0 +1,26 @@
+# Fuzzing, which needs clang and libFuzzer: make fuzz TARGET=jfr SECONDS=900
+
+TARGET ?= detect
+SECONDS ?= 180
+FUZZ_CC ?= clang
+# Corpora and the inputs that fail are kept here, in a folder for each target.
+FUZZ_WORK ?= $(BUILD)/fuzz/work
+FUZZ_FEED := $(addprefix $(BUILD)/tests/fuzz/,feed.o analyse.o mutate.o)
+
+.PHONY: fuzz fuzzer
+
+$(BUILD)/tests/unit/test_mutations: $(FUZZ_FEED)
+
+$(BUILD)/fuzzer: LDLIBS += -fsanitize=fuzzer
+$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/target.o $(FUZZ_FEED) $(LIBRARY)
+	$(LINK)
+
+fuzzer:
+	@$(MAKE) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) \
+		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' $(BUILD)/fuzz/fuzzer $(BUILD)/fuzz/proftree
+
+fuzz: fuzzer
+	@$(PYTHON) tests/fuzz/seed.py $(BUILD)/fuzz/proftree $(TARGET) $(FUZZ_WORK)/$(TARGET)
+	PROFTREE_FUZZ=$(TARGET) $(BUILD)/fuzz/fuzzer -max_total_time=$(SECONDS) -timeout=60 \
+		-dict=$(FUZZ_WORK)/$(TARGET)/words -artifact_prefix=$(FUZZ_WORK)/$(TARGET)/ \
+		$(FUZZ_FLAGS) $(FUZZ_WORK)/$(TARGET)/corpus
