@@ -3,6 +3,7 @@
 
 #include "base/outfile.h"
 #include "browser.h"
+#include "export/export.h"
 #include "report/header.h"
 #include "store/store.h"
 
@@ -24,13 +25,22 @@ static void save_profile(struct browser *browser, const char *path, struct diag 
     store_close(store);
 }
 
-static void write_view(struct browser *browser, const char *path, struct diag *diag)
+static void write_picture(const struct session *session, const char *kind, FILE *out,
+                          struct diag *diag)
+{
+    struct export_job job = {.tree = session->tree,
+                             .selection = &session->selection,
+                             .diff = session->diff,
+                             .out = out,
+                             .diag = diag};
+    export_write(&job, exporter_choose(kind, NULL, diag));
+    diag_clear(&job.notes);
+}
+
+static void write_report(struct browser *browser, const char *path, FILE *out)
 {
     const struct session *session = &browser->context.session;
-    struct outfile file;
-    if (!outfile_open(&file, path, diag))
-        return;
-    struct report report = {.out = file.stream, .width = MAX(browser->context.width, FILE_WIDTH)};
+    struct report report = {.out = out, .width = MAX(browser->context.width, FILE_WIDTH)};
     report.style = has_extension(path, "json")  ? STYLE_JSON
                    : has_extension(path, "csv") ? STYLE_CSV
                    : has_extension(path, "md")  ? STYLE_MARKDOWN
@@ -39,7 +49,20 @@ static void write_view(struct browser *browser, const char *path, struct diag *d
     report_header(&report, session->tree, &session->selection);
     view_table[browser->shown]->write(browser_view(browser), &report);
     report_end(&report);
-    if (outfile_commit(&file, diag))
+}
+
+static void write_view(struct browser *browser, const char *path, struct diag *diag)
+{
+    struct outfile file;
+    if (!outfile_open(&file, path, diag))
+        return;
+    if (has_extension(path, "svg") || has_extension(path, "html"))
+        write_picture(&browser->context.session, strrchr(path, '.') + 1, file.stream, diag);
+    else
+        write_report(browser, path, file.stream);
+    if (diag->failed)
+        outfile_abandon(&file);
+    else if (outfile_commit(&file, diag))
         context_say(&browser->context, "Wrote %s", path);
 }
 

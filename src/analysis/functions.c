@@ -94,7 +94,15 @@ struct spread_figures function_spread(const struct tree *tree, const struct func
         spread_figures(&tree->metric->spreads.at[frame],
                        threads_behind(tree, tree_frame(tree, function->frame), &scratch));
     free(scratch);
-    return figures.calls == function->cost.calls ? figures : spread_none();
+    if (figures.calls != function->cost.calls)
+        return spread_none();
+    /* Figures taken from buckets must not contradict the exact total. */
+    int64_t *const durations[] = {&figures.min, &figures.median, &figures.p95, &figures.p99,
+                                  &figures.max};
+    for (size_t i = 0; figures.median != UNKNOWN && i < COUNT_OF(durations); i++)
+        if (figures.calls == 1 || *durations[i] > function->cost.total)
+            *durations[i] = function->cost.total;
+    return figures;
 }
 
 bool function_frame_types(const struct tree *tree, const struct function *function,

@@ -119,7 +119,7 @@ static struct short_text format_digits(double value, const char *suffix)
     int decimals = size >= 9.995 ? 1 : size >= 0.9995 ? 2 : 3;
     while (decimals && fabs(remainder(size * pow(10, decimals - 1), 1)) < 1e-12)
         decimals--;
-    if (size >= 0x1p63 || (size && size < 0.1))
+    if (size >= 0x1p63 || (size > 0 && size < 0.1))
         snprintf(out.text, sizeof out.text, "%.3g%s", value, suffix);
     else
         snprintf(out.text, sizeof out.text, "%.*f%s", decimals, value, suffix);

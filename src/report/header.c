@@ -106,9 +106,9 @@ text_list header_caveats(const struct tree *tree)
         [FIDELITY_INFERRED] =
             "The text lost its nesting, which is inferred from its rounded values: ~ marks a "
             "guessed caller, or a self cost that depends on one. An XML export would be exact.",
-        [FIDELITY_ESTIMATED] =
-            "The file is a call graph: functions and their direct calls are exact, but longer "
-            "paths are apportioned (~) and may never have run.",
+        [FIDELITY_ESTIMATED] = "The file is a call graph: functions and their direct calls are as "
+                               "recorded, but longer "
+                               "paths are apportioned (~) and may never have run.",
         [FIDELITY_FLAT] = "The file is a flat list with no callers, so tree views show one level.",
     };
     text_list caveats = {0};

@@ -28,8 +28,9 @@ void report_top(struct report *report, const struct tree *tree, const struct top
     report_limited(report, "functions", TABLE_MAIN, TABLE_OF(functions, fill_function, &columns),
                    request->limit, "functions");
     if (columns.spread)
-        report_sentence(report, TONE_FAINT,
-                        "Single calls include their callees. Percentiles are within 1%%.");
+        report_sentence(report, TONE_FAINT, "Single calls include their callees. %s within 1%%.",
+                        tree->threads || request->by_thread ? "By thread, the figures are"
+                                                            : "Percentiles are");
     free(functions.at);
 }
 
