@@ -1,0 +1,271 @@
+"""Each view and each transform, in the real browser."""
+import re
+import shlex
+
+from profiles import call_tree, in_a_row, trace
+from screen.tmux import ScreenCase
+from support import FIXTURES
+
+APP = call_tree((0, "app.Main.main", 1_000_000, 1), (1, "app.Main.setUp", 1_000_000, 1),
+                (2, "app.Main.loop", 1_000_000, 1), (3, "app.Main.serve", 1_000_000, 1),
+                (4, "app.db.Table.scan", 600_000, 20), (5, "app.db.Row.match", 400_000, 400),
+                (6, "app.Text.trim", 100_000, 400),
+                (4, "app.web.Page.draw", 300_000, 10), (5, "app.web.Page.draw", 250_000, 30),
+                (6, "app.Text.trim", 50_000, 100), (4, "app.Log.write", 5000, 5))
+
+
+class Views(ScreenCase):
+    def open(self, *flags, **how):
+        return self.browse(self.file("app.xml", APP), *flags, **how)
+
+    def test_the_first_screen(self):
+        self.assertEqual(self.open(size=(80, 20)), """\
+app.xml  jprofiler  time 1 s
+1 Tree  2 Functions  3 Bottom-up  4 Calls  5 Flame  6 Threads  7 Info
+     total%  total   self calls per call function
+████ 100.0%    1 s      0     1      1 s ▾app.Main.main
+                                          ... 2 frames
+████ 100.0%    1 s  95 ms     1      1 s ▾app.Main.serve +1
+██▍   60.0% 600 ms 200 ms    20    30 ms ├ ▾app.db.Table.scan
+█▋    40.0% 400 ms 300 ms   400     1 ms │ ▸app.db.Row.match
+█▎    30.0% 300 ms  50 ms    10    30 ms └ ▸app.web.Page.draw
+
+
+
+
+
+
+     self%   self total%  total calls per call top by self (2 for all)
+█▎   30.0% 300 ms  40.0% 400 ms   400     1 ms app.db.Row.match
+█    25.0% 250 ms  30.0% 300 ms    40   7.5 ms app.web.Page.draw
+▊    20.0% 200 ms  60.0% 600 ms    20    30 ms app.db.Table.scan
+Enter open  * hot path  ] next path  / search  f focus  m hide  ? help  q quit
+""")
+        self.cursor_is_on("serve")
+        self.quits_cleanly()
+
+    def test_a_pasted_tree_says_that_it_is_inferred(self):
+        screen = self.browse(FIXTURES / "jprofiler/shop-pasted.txt")
+        self.assertRegex(screen, r"(?s)nesting inferred.*frames.*├.*└.*times per\s+call")
+
+    def test_moving_opening_and_closing(self):
+        self.open()
+        for key, row in [("j", "scan"), ("h", "▸.*scan"), ("h", "serve"), ("l", "serve$"),
+                         ("G", "write"), ("k", "▸.*draw"), ("Enter", "▾.*draw"), ("g", "main"),
+                         ("Down", "2 frames"), ("Right", "setUp"), ("E", "setUp"),
+                         ("End", "write"), ("Up", "trim"), ("C", "▸.*main"), ("*", "serve"),
+                         ("NPage", "draw"), ("C-u", "main"), ("C-d", "draw"), ("PPage", "main")]:
+            self.press(key)
+            self.cursor_is_on(row)
+        self.quits_cleanly()
+
+    def test_ranked_hot_paths(self):
+        self.open()
+        for key, row in ("]", "match"), ("]", "scan"), ("]", "250 ms +200 ms.*draw"), ("[", "scan"):
+            self.press(key)
+            self.cursor_is_on(row)
+        self.sees("Hot path 2: 200 ms")
+
+    def test_the_selected_function_follows_through_every_view(self):
+        self.open()
+        self.press("j", "j")
+        for key, sign in ("2", "function, by self"), ("3", "its callers"), ("4", "callees"):
+            self.press(key)
+            self.sees(sign)
+            self.cursor_is_on("Row.match")
+        self.press("5")
+        self.sees(r"^400 ms +40.0% +self 300 ms +Row.match")
+        self.press("k", "6", "7", "1")
+        self.cursor_is_on("▾.*scan")
+        self.quits_cleanly()
+
+    def test_functions_sort_and_open_into_callers(self):
+        self.open()
+        self.press("2", "s", "s")
+        self.sees("function, by calls")
+        self.cursor_is_on("500 .*trim")
+        self.press("Enter")
+        self.sees(r"100 ms +400 .*← app.db.Row.match\n.* 50 ms +100 .*← app.web.Page.draw")
+        self.press("j", "Enter")
+        self.sees("→ app.Text.trim")
+        self.cursor_is_on("Row.match")
+        self.escape("function, by calls")
+        self.quits_cleanly()
+
+    def test_bottom_up(self):
+        self.open()
+        self.press("3", "/", "trim", "Enter", "Enter")
+        self.sees(r"15.0% 150 ms.*trim\n.*10.0% 100 ms.*match\n.* 5.0% +50 ms.*draw")
+        self.press("/", "loop", "Enter")
+        self.cursor_is_on("loop")
+        self.quits_cleanly()
+
+    def test_walking_through_calls(self):
+        self.open()
+        self.press("4", "j", "Enter")
+        self.sees(r"← app.Main.serve\n.*200 ms.* app.db.Table.scan\n.*→ app.db.Row.match")
+        self.escape("← app.Main.loop")
+        self.quits_cleanly()
+
+    def test_flame_graph_widths_and_zoom(self):
+        self.open(size=(100, 24))
+        self.press("5")
+        self.sees(r"^▏Table.scan 60.0% {43}▏Page.draw 30.0%")
+        self.press("j", "l", "Enter")
+        self.sees(r"^▏Page.draw 30.0%\n▏Page.draw 25.0%\n▏Text.trim(.|\n)*zoomed")
+        self.escape("^▏all")
+        self.quits_cleanly()
+
+    def test_threads(self):
+        self.browse(self.file("t.json", trace(("rank-0", "work", 0, 10), ("rank-1", "work", 0, 30),
+                                              ("rank-0", "wait", 10, 5))))
+        self.press("6")
+        self.sees(r"1.50× +40 µs +20 µs +30 µs +2 rank-1 +work")
+        self.press("j", "Enter")
+        self.sees(r"time 15 µs of 45 µs(.|\n)*› thread rank-0(.|\n)*66.7%.*work")
+        self.press("u")
+        self.sees("time 45 µs$")
+        self.quits_cleanly()
+
+    def test_info_and_warnings(self):
+        self.browse(self.file("s", "a;b 1\na;c 2\na;d 3\nstray words\n"), ready="1 warning")
+        self.press("7")
+        self.sees(r"only 6 samples(.|\n)*functions +4(.|\n)*Caveats\n- skipped")
+        self.quits_cleanly()
+
+    def test_search_as_you_type(self):
+        self.open()
+        self.press("/", "tri")
+        self.sees("^/tri +1 function, 15.0% total, 15.0% self")
+        self.cursor_is_on("100 ms.*trim")
+        self.press("(")
+        self.sees("missing closing parenthesis")
+        self.press("BSpace", "Enter", "n")
+        self.cursor_is_on(" 50 ms.*trim")
+        self.press("N")
+        self.cursor_is_on("100 ms.*trim")
+        self.press("/", "Log")
+        self.cursor_is_on("write")
+        self.escape("q quit")
+        self.cursor_is_on("100 ms.*trim")
+        self.quits_cleanly()
+
+    def test_filter(self):
+        self.open()
+        self.press("\\", "Log", "Enter", "2")
+        self.assertNotIn("scan", self.sees("function, by self\n.*Log.write"))
+        self.escape("scan")
+        self.quits_cleanly()
+
+    def test_each_transform_and_undo(self):
+        self.open()
+        self.press("j")
+        for keys, shows in [
+            (["f"], r"600 ms of 1 s(.|\n)*all › focus Table.scan\n(.|\n)*66.7% 400 ms.*match"),
+            (["m"], r"› hide Table.scan\n(.|\n)*1 s +295 ms.*serve"),
+            (["d"], r"400 ms of 1 s(.|\n)*› drop Table.scan"),
+            (["c"], r"› collapse Table.scan(.|\n)*600 ms 600 ms.*scan"),
+            (["r"], r"› collapse-recursion(.|\n)*300 ms 250 ms +40 .*draw"),
+            (["p"], r"› group-by class(.|\n)*▾app.db.Table$"),
+            (["p", "p"], r"all › group-by package\n(.|\n)*600 ms 500 ms +20 .*app.db$"),
+        ]:
+            self.press("/", "scan", "Enter", *keys)
+            self.sees(shows)
+            self.press("u")
+            self.sees(r"7 Info\n +total%")
+        self.press("u")
+        self.sees("nothing to undo")
+        self.quits_cleanly()
+
+    def test_next_metric_and_percent_of_parent(self):
+        self.browse(self.file("d", "m;a;x 10 30\nm;a;y 10 10\nm;b 30 40\n"), ready="samples 80")
+        self.press("E", "%")
+        self.sees(r"75.0% +30 +30 .*x$")
+        self.press("Tab")
+        self.sees("before 50")
+        self.quits_cleanly()
+
+    def test_details(self):
+        self.browse(self.file("t.json", trace(("t", "main", 0, 99),
+                                              *in_a_row("t", "step", [10, 50, 10], start=1))))
+        self.press("/", "step", "Enter", "i")
+        self.sees(r"3 calls(.|\n)*max 50 µs on t\s+at 11 µs(.|\n)*70.7% +step\n.* main")
+
+    def test_help_lists_the_keys(self):
+        self.open(size=(90, 40))
+        self.press("?")
+        self.sees(r"^f +focus(.|\n)*^q +quit")
+        self.press("q")
+        self.sees("q quit")
+        self.quits_cleanly()
+
+    def test_the_command_from_y_prints_the_numbers_on_the_screen(self):
+        self.browse(self.file("it's here.xml", APP), size=(160, 40))
+        self.press("/", "match", "Enter", "m", "/", "serve", "Enter", "f")
+        for view, sign in ("1", "Log.write"), ("2", "by self"), ("3", "its callers"), ("4", "→"):
+            self.press(view, "E" if view == "1" else "g")
+            rows = re.findall(r"(\d+\.\d%.*?) +[├└│▸▾←→ ]*(app\.\S+)$",
+                              self.sees(sign).split("top by")[0], re.M)
+            self.press("y")
+            command = re.search(r"(?ms)^proftree .*?\n\n", self.sees("from the shell"))[0]
+            words = shlex.split(command.replace("\n", ""))
+            printed = " ".join(re.sub("[├└│←→]", "", self.text(*words[1:])).split())
+            self.assertGreaterEqual(len(rows), 3)
+            for numbers, name in rows:
+                self.assertIn(" ".join([*numbers.split(), name]), printed)
+            self.press("y")
+            self.sees("Esc clear")
+
+    def test_writing_a_view_and_the_profile(self):
+        self.open()
+        self.press("2", "w", "top.csv", "Enter")
+        self.sees("Wrote top.csv")
+        self.assertEqual((self.scratch / "top.csv").read_text(),
+                         self.text("top", "app.xml", "--csv"))
+        self.press("w", "top.csv", "Enter")
+        self.sees("replace it")
+        self.press("n", "w", "app.xml", "Enter")
+        self.sees("is an input")
+        self.press("w", "flame.svg", "Enter", "w", "runs.db", "Enter")
+        self.sees("Stored")
+        self.assertIn("<svg", (self.scratch / "flame.svg").read_text())
+        self.assertEqual(self.costs("runs.db"), self.costs("app.xml"))
+        self.quits_cleanly()
+
+    def test_another_profile_of_the_database(self):
+        self.proftree("import", self.file("old", "m;early 5\n"), self.file("new", "m;late 7\n"),
+                      "--db", "runs.db")
+        self.browse("runs.db", ready="late")
+        self.press("o", "k", "Enter")
+        self.sees(r"^old +folded +samples 5(.|\n)*early")
+        self.press("y")
+        self.sees("proftree tree runs.db:old")
+        self.press("y")
+        self.quits_cleanly()
+
+    def test_a_baseline_in_tree_table_and_flame(self):
+        self.browse("browse", self.file("new", "m;a;x 3000\nm;b 500\n"),
+                    "--baseline", self.file("old", "m;a;x 1000\nm;b 1000\n"))
+        self.sees(r"1,000 +500 +-500 0.50×.*b$(.|\n)*2,000 → 3,500: \+1,500")
+        self.cursor_is_on(r"1,000 +3,000 \+2,000 3.00×.*x")
+        self.press("2")
+        self.cursor_is_on(r"\+2,000 3.00× cost +x")
+        self.press("5")
+        self.sees(r"▏a \+2,000(.|\n)*1,000 → 3,000")
+        self.press("f", "y")
+        self.assertRegex(self.sees("from the shell").replace("\n", ""),
+                         r"proftree diff --tree \S*old \S*new --focus")
+        self.press("y", "3", "4", "6", "7", "u", "1")
+        self.quits_cleanly()
+
+    def test_the_mouse(self):
+        self.open()
+        self.mouse(0, 50, 8)
+        self.cursor_is_on("▸.*draw")
+        self.mouse(0, 50, 8)
+        self.cursor_is_on("▾.*draw")
+        self.mouse(64, 50, 8)
+        self.cursor_is_on("serve")
+        self.mouse(0, 10, 1)
+        self.sees("function, by self")
+        self.quits_cleanly()
