@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -130,6 +131,21 @@ void outfile_remove_unfinished(void)
 {
     if (unfinished)
         unlink(unfinished);
+}
+
+static void end_by_signal(int number)
+{
+    outfile_remove_unfinished();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void outfile_clean_up_on_signals(void)
+{
+    static const int endings[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (signal(endings[i], end_by_signal) == SIG_IGN)
+            signal(endings[i], SIG_IGN);
 }
 
 bool same_file(const char *a, const char *b)

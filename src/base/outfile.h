@@ -25,5 +25,7 @@ bool outfile_commit(struct outfile *file, struct diag *diag);
 void outfile_abandon(struct outfile *file);
 /* Removes the newest temporary file, if it is still there. Safe in a signal handler. */
 void outfile_remove_unfinished(void);
+/* Has that done when a signal ends the program. For commands with no handlers of their own. */
+void outfile_clean_up_on_signals(void);
 /* Whether both exist and are one file, by whatever links. "/dev/stdin" names standard input. */
 bool same_file(const char *a, const char *b);

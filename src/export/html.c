@@ -212,14 +212,23 @@ static void put_frames(struct page *page)
     json_end_array(page->json);
 }
 
+static char *describe_cut(const struct page *page)
+{
+    struct strbuf text = {0};
+    strbuf_printf(&text, "The page holds the %s largest nodes, and sums the other %s as [smaller].",
+                  format_count(MOST_NODES).text, format_count(page->cut_nodes).text);
+    if (page->cut_functions)
+        strbuf_printf(&text, " Its table lacks %s small functions.",
+                      format_count(page->cut_functions).text);
+    strbuf_puts(&text, " Export with --focus to see them.");
+    return strbuf_take(&text);
+}
+
 static void put_heading(struct page *page, struct export_job *job)
 {
     const struct tree *tree = page->tree;
     struct heading heading = picture_heading(job);
-    char *cut = xformat("The page holds the %s largest nodes. It sums the other %s in rows named "
-                        "[smaller], and lacks %s small functions. Use --focus to see them.",
-                        format_count(MOST_NODES).text, format_count(page->cut_nodes).text,
-                        format_count(page->cut_functions).text);
+    char *cut = describe_cut(page);
     if (page->cut_nodes) {
         VEC_PUSH(heading.caveats, cut);
         diag_warn(&job->notes, "%s", cut);

@@ -56,9 +56,21 @@ const flame = (() => {
     return text.length <= cells ? text : text.slice(0, cells - 1) + '…';
   }
 
+  // Nodes too narrow to draw save up for a pixel, or their cost would look like their caller's own.
+  function drawSliver(node, x, y, width, look) {
+    look.saved += width;
+    if (look.saved < 1) return;
+    look.saved -= 1;
+    pen.globalAlpha = 0.45;
+    pen.fillStyle = colourOf(node, look.dark);
+    pen.fillRect(Math.floor(x), y, 1, ROW - 1);
+  }
+
   function drawNode(node, y, look) {
     const [from, to] = spanOf(node, look.pixels), width = to - from;
-    if (width < NARROWEST && !(width > 0 && (isMatch(node) || node === state.chosen))) return;
+    if (width <= 0) return;
+    if (width < NARROWEST && !isMatch(node) && node !== state.chosen)
+      return drawSliver(node, from, y, width, look);
     const faded = node.depth < state.zoom.depth || (state.matches && !isMatch(node));
     const drawn = Math.max(width - Math.min(1, width / 4), 0.5);
     pen.globalAlpha = faded ? 0.45 : 1;
@@ -85,11 +97,13 @@ const flame = (() => {
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.font = '11px ' + style.getPropertyValue('--mono');
     pen.strokeStyle = style.color;
-    const look = {pixels, ink: style.color, cell: pen.measureText('m').width,
+    const look = {pixels, saved: 0, ink: style.color, cell: pen.measureText('m').width,
                   dark: document.documentElement.classList.contains('dark')};
     const top = panel.scrollTop - TOP;
-    for (let depth = Math.max(Math.floor(top / ROW), 0); depth * ROW < top + height; depth++)
+    for (let depth = Math.max(Math.floor(top / ROW), 0); depth * ROW < top + height; depth++) {
+      look.saved = 0;
       for (const node of levels[depth] ?? []) drawNode(node, depth * ROW - top, look);
+    }
   }
 
   function nodeAt(event) {

@@ -54,8 +54,8 @@ static line_list lines_above(struct export_job *job, const struct boxes *boxes)
         xformat("%s%s%s", heading.facts, *heading.selection ? " · with " : "", heading.selection);
     add_paragraph(&lines, facts);
     if (job->diff)
-        add_paragraph(&lines, "Red grew and blue shrank, the more the deeper. Width is the cost "
-                              "before plus the cost after.");
+        add_paragraph(&lines, "Red grew and blue shrank; a stronger colour is a larger change. "
+                              "Width is the cost before plus the cost after.");
     for (size_t i = 0; i < heading.caveats.count; i++)
         add_paragraph(&lines, heading.caveats.at[i]);
     add_omissions(&lines, job, boxes);

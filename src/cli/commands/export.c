@@ -1,26 +1,10 @@
 #include "export/export.h"
 
-#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/outfile.h"
 #include "cli/inputs.h"
-
-static void end_by_signal(int number)
-{
-    outfile_remove_unfinished();
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-static void clean_up_on_signals(void)
-{
-    static const int endings[] = {SIGHUP, SIGINT, SIGTERM};
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (signal(endings[i], end_by_signal) == SIG_IGN)
-            signal(endings[i], SIG_IGN);
-}
 
 /* NULL for standard output. */
 static const char *output_path(const struct options *options)
@@ -71,7 +55,7 @@ static bool check_request(struct job *job, const struct exporter *exporter)
 static void write_file(struct export_job *export, const struct exporter *exporter, const char *path)
 {
     struct outfile file;
-    clean_up_on_signals();
+    outfile_clean_up_on_signals();
     if (!outfile_open(&file, path, export->diag))
         return;
     export->out = file.stream;
