@@ -5,6 +5,9 @@
 
 #define MAX_STACK_DEPTH 1000000
 #define MAX_LINE_BYTES ((size_t)64 << 20)
+#define MAX_BLANK_LINES 10000000
+#define MAX_UNPACKED_BYTES 1000000000 /* of a file that grows by more than the next */
+#define MAX_UNPACKING_RATIO 500
 #define MAX_NODES 100000000
 #define MAX_METRICS 256
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/bounds.h"
+#include "base/units.h"
 #include "input/recode.h"
 #include "input/unpack.h"
 
@@ -110,6 +111,28 @@ static char find_line_end(struct input *in)
     return !memchr(head.ptr, '\n', head.len + 1) && memchr(head.ptr, '\r', head.len) ? '\r' : '\n';
 }
 
+/* The pictures of an HTML export, and what macOS puts beside each file that it packs. */
+static bool is_attachment(struct str head)
+{
+    return str_starts(head, STR("\x89PNG")) || str_starts(head, STR("GIF87a")) ||
+           str_starts(head, STR("GIF89a")) || str_starts(head, STR("\xff\xd8\xff")) ||
+           str_starts(head, STR("\0\5\x16\7")) || str_starts(head, STR("\0\0\0\1Bud1"));
+}
+
+static bool next_member(struct input *in)
+{
+    while (in->top != in->archive)
+        in->top = stream_free(in->top);
+    while ((in->member = unpack_next_member(in->archive)))
+        if (!is_attachment(stream_peek(in->archive, 8)))
+            return true;
+    /* A tar ends before the compressed data around it does, and so before the checksum. */
+    struct stream *below = in->archive->below;
+    for (size_t count; below->below && input_ok(in) && (count = stream_peek(below, 1).len);)
+        stream_skip(below, count);
+    return false;
+}
+
 bool input_next_file(struct input *in)
 {
     if (!in->started) {
@@ -121,9 +144,7 @@ bool input_next_file(struct input *in)
         return false;
     }
     if (in->archive) {
-        while (in->top != in->archive)
-            in->top = stream_free(in->top);
-        if (!(in->member = unpack_next_member(in->archive)))
+        if (!next_member(in))
             return false;
         unwrap(in);
     }
@@ -173,5 +194,9 @@ bool input_line(struct input *in, struct str *line)
     stream_skip(stream, line->len + (end != NULL));
     while (line->len && line->ptr[line->len - 1] == '\r')
         line->len--;
-    return true;
+    bool blank = !line->len || (is_blank(line->ptr[line->len - 1]) && !str_trim(*line).len);
+    in->blank_lines = blank ? in->blank_lines + 1 : 0;
+    return in->blank_lines <= MAX_BLANK_LINES ||
+           input_fail(in, "more than the limit of %s lines in a row are blank",
+                      format_count(MAX_BLANK_LINES).text);
 }

@@ -23,7 +23,8 @@ struct input {
     struct stream *top;
     struct stream *archive; /* the zip or tar among the streams, if any */
     const char *encoding;
-    const char *member; /* the name of the archive's current file */
+    const char *member;   /* the name of the archive's current file */
+    uint32_t blank_lines; /* in a row */
     bool started;
     char line_end;
 };

@@ -46,6 +46,7 @@ struct str stream_peek(struct stream *stream, size_t wanted)
         size_t room = MIN(stream->capacity - stream->end, BLOCK);
         size_t count = stream->producer->produce(stream, stream->buffer + stream->end, room);
         stream->end += count;
+        stream->produced += count;
         stream->ended = !count;
         memset(stream->buffer + stream->end, 0, STREAM_PADDING);
     }

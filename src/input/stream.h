@@ -21,6 +21,7 @@ struct stream {
     char *buffer;
     size_t start, end, capacity; /* the bytes not yet consumed are buffer[start..end) */
     uint64_t dropped;            /* bytes that came before buffer[0] */
+    uint64_t produced;           /* in all, over every file of an archive */
     bool ended;
     const struct producer *producer;
     void *state;

@@ -3,17 +3,39 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <errno.h>
 #define ZLIB_CONST
 #include <zlib.h>
+
+#include "base/bounds.h"
+#include "base/units.h"
 
 enum { TAR_MAGIC_AT = 257, GZIP_ONLY = 16 };
 
 #define GZIP_MAGIC STR("\x1f\x8b\x08")
 
+static uint64_t file_size_so_far(const struct stream *stream)
+{
+    while (stream->below)
+        stream = stream->below;
+    return stream->produced;
+}
+
 static void warn_cut_short(struct stream *stream)
 {
     diag_warn(stream->diag, "the compressed data is cut short, at byte %zu of the file",
-              (size_t)stream->below->dropped + stream->below->end);
+              (size_t)file_size_so_far(stream));
+}
+
+/* What is streamed takes no memory, so only this keeps a tiny file from being read for hours. */
+static bool check_growth(const struct stream *stream)
+{
+    return stream->produced <= MAX_UNPACKED_BYTES ||
+           stream->produced / MAX_UNPACKING_RATIO <= file_size_so_far(stream) ||
+           diag_fail(stream->diag,
+                     "it unpacks to more than the limit of %s, at over %d times its size; if it is "
+                     "sound, unpack it with another tool and pipe that to `proftree -`",
+                     format_value(MAX_UNPACKED_BYTES, UNIT_BYTES).text, MAX_UNPACKING_RATIO);
 }
 
 struct gzip {
@@ -21,13 +43,15 @@ struct gzip {
     bool between_members;
 };
 
-/* Joined gzip files are one file, and zeros may pad the last. */
+/* Joined gzip files are one file, and zeros may pad each. */
 static bool start_next_member(struct stream *stream)
 {
     struct gzip *gzip = stream->state;
-    struct str next = stream_peek(stream->below, GZIP_MAGIC.len);
+    struct str next;
+    while ((next = stream_peek(stream->below, GZIP_MAGIC.len)).len && !next.ptr[0])
+        stream_skip(stream->below, 1);
     if (!str_starts(next, GZIP_MAGIC)) {
-        if (next.len && next.ptr[0])
+        if (next.len)
             diag_warn(stream->diag, "ignored bytes that follow the end of the gzip data");
         return false;
     }
@@ -39,6 +63,8 @@ static size_t gzip_produce(struct stream *stream, char *out, size_t room)
 {
     struct gzip *gzip = stream->state;
     z_stream *z = &gzip->z;
+    if (!check_growth(stream))
+        return 0;
     z->next_out = (Bytef *)out;
     z->avail_out = (uInt)room;
     while (z->avail_out == room && (!gzip->between_members || start_next_member(stream))) {
@@ -74,30 +100,52 @@ static struct stream *open_gzip(struct stream *below)
     return stream_new(&producer, gzip, below, below->diag);
 }
 
-static la_ssize_t feed_archive(struct archive *archive, void *below, const void **bytes)
+struct unpacker {
+    struct archive *archive;
+    bool starved; /* libarchive has asked for more than there is */
+    bool stopped; /* it may not be called again */
+};
+
+static la_ssize_t feed_archive(struct archive *archive, void *context, const void **bytes)
 {
     (void)archive;
-    struct str packed = stream_peek(below, 1);
-    stream_skip(below, packed.len);
+    struct stream *stream = context;
+    struct str packed = stream_peek(stream->below, 1);
+    stream_skip(stream->below, packed.len);
+    ((struct unpacker *)stream->state)->starved = !packed.len;
     *bytes = packed.ptr;
     return (la_ssize_t)packed.len;
 }
 
+/* libarchive has no code for a cut file, and words it differently for each format. */
 static bool fail_archive(struct stream *stream)
 {
-    const char *cause = archive_error_string(stream->state);
-    return diag_fail(stream->diag, "cannot unpack it: %s", cause ? cause : "it is damaged or cut");
+    struct unpacker *unpacker = stream->state;
+    const char *cause = archive_error_string(unpacker->archive);
+    cause = cause ? cause : "it is damaged";
+    if (archive_errno(unpacker->archive) == ENOMEM)
+        mem_exhausted();
+    if (unpacker->starved)
+        warn_cut_short(stream);
+    else
+        diag_fail(stream->diag, "cannot unpack it: %.*s", (int)strcspn(cause, "\n"), cause);
+    unpacker->stopped = true;
+    return false;
 }
 
 static size_t archive_produce(struct stream *stream, char *out, size_t room)
 {
-    la_ssize_t count = stream->diag->failed ? 0 : archive_read_data(stream->state, out, room);
+    struct unpacker *unpacker = stream->state;
+    if (stream->diag->failed || !check_growth(stream))
+        return 0;
+    la_ssize_t count = archive_read_data(unpacker->archive, out, room);
     return count < 0 ? fail_archive(stream) : (size_t)count;
 }
 
 static void archive_release(void *state)
 {
-    archive_read_free(state);
+    archive_read_free(((struct unpacker *)state)->archive);
+    free(state);
 }
 
 /* Filters and formats are enabled by name: enabling all of them may run outside programs. */
@@ -106,9 +154,11 @@ static struct stream *open_archive(struct stream *below, int (*filter)(struct ar
 {
     static const struct producer producer = {archive_produce, archive_release};
     struct archive *archive = mem_check(archive_read_new());
-    struct stream *stream = stream_new(&producer, archive, below, below->diag);
+    struct unpacker *unpacker = xmalloc(1, sizeof *unpacker);
+    *unpacker = (struct unpacker){.archive = archive};
+    struct stream *stream = stream_new(&producer, unpacker, below, below->diag);
     if (filter(archive) != ARCHIVE_OK || format(archive) != ARCHIVE_OK ||
-        archive_read_open(archive, below, NULL, feed_archive, NULL) != ARCHIVE_OK)
+        archive_read_open(archive, stream, NULL, feed_archive, NULL) != ARCHIVE_OK)
         fail_archive(stream);
     stream->ended = true;
     return stream;
@@ -116,14 +166,17 @@ static struct stream *open_archive(struct stream *below, int (*filter)(struct ar
 
 const char *unpack_next_member(struct stream *archive)
 {
+    struct unpacker *unpacker = archive->state;
     archive->start = archive->end = archive->dropped = 0;
     archive->ended = true;
-    while (!archive->diag->failed) {
+    while (!archive->diag->failed && !unpacker->stopped) {
         struct archive_entry *entry;
-        int status = archive_read_next_header(archive->state, &entry);
-        if (status == ARCHIVE_EOF || (status < ARCHIVE_WARN && !fail_archive(archive)))
+        int status = archive_read_next_header(unpacker->archive, &entry);
+        if (status == ARCHIVE_EOF)
             break;
-        if (archive_entry_filetype(entry) == AE_IFREG) {
+        if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
+            fail_archive(archive);
+        } else if (archive_entry_filetype(entry) == AE_IFREG) {
             const char *name = archive_entry_pathname(entry);
             archive->ended = false;
             return name ? name : "";
@@ -138,7 +191,8 @@ struct stream *unpack_compressed(struct stream *below)
     int (*filter)(struct archive *);
     if (str_starts(head, GZIP_MAGIC))
         return open_gzip(below);
-    if (str_starts(head, STR("\x28\xb5\x2f\xfd")))
+    /* pzstd starts with a frame that is there to be skipped. */
+    if (str_starts(head, STR("\x28\xb5\x2f\xfd")) || str_starts(head, STR("\x50\x2a\x4d\x18")))
         filter = archive_read_support_filter_zstd;
     else if (str_starts(head, STR("\3757zXZ\0")))
         filter = archive_read_support_filter_xz;
