@@ -23,44 +23,54 @@ static const struct format *find_named(const char *name, struct diag *diag)
     return NULL;
 }
 
-static const struct format *sniff_head(struct input *in, size_t size)
+/* The surest format, and another that is as sure. Either may be NULL. */
+struct guess {
+    const struct format *best, *rival;
+};
+
+static struct guess sniff_head(struct input *in, size_t size)
 {
     struct str head = input_peek(in, size + 1);
     bool whole = head.len <= size;
     head.len = MIN(head.len, size);
-    const struct format *best = NULL, *rival = NULL;
+    struct guess guess = {0};
     enum confidence surest = SNIFF_NO;
     for (size_t i = 0; i < formats_count && head.len; i++) {
         enum confidence confidence = formats[i]->sniff ? formats[i]->sniff(head, whole) : SNIFF_NO;
         if (confidence > surest) {
             surest = confidence;
-            best = formats[i];
-            rival = NULL;
+            guess = (struct guess){formats[i], NULL};
         } else if (confidence && confidence == surest) {
-            rival = formats[i];
+            guess.rival = formats[i];
         }
     }
-    if (rival)
-        input_fail(in, "it could be %s or %s; choose with --format", best->name, rival->name);
-    return rival || (surest == SNIFF_MAYBE && format_advice(head)) ? NULL : best;
+    return surest == SNIFF_MAYBE && format_advice(head) ? (struct guess){0} : guess;
 }
 
-static const struct format *detect(struct input *in)
+static struct guess sniff(struct input *in)
 {
-    const struct format *format = sniff_head(in, FIRST_HEAD);
+    struct guess guess = sniff_head(in, FIRST_HEAD);
     struct str head = input_peek(in, FIRST_HEAD + 1);
-    if (!format && head.len > FIRST_HEAD && !format_advice(head))
-        format = sniff_head(in, SECOND_HEAD);
-    return format;
+    return guess.best || head.len <= FIRST_HEAD || format_advice(head)
+               ? guess
+               : sniff_head(in, SECOND_HEAD);
 }
 
-static void refuse(struct input *in, const char *path)
+static const char *advice_for(struct input *in)
+{
+    const char *name = in->member ? in->member : in->diag->source;
+    const char *advice = format_advice(input_peek(in, FIRST_HEAD));
+    if (!advice && name && str_ends(str_of(name), STR(".jps")))
+        return "this is named like a JProfiler snapshot (.jps); convert it with `jpexport FILE "
+               "CallTree -format=xml tree.xml`, or with View > Export in JProfiler";
+    return advice;
+}
+
+static void refuse(struct input *in, const char *advice)
 {
     struct str head = in->archive ? STR("") : input_peek(in, FIRST_HEAD);
-    const char *advice = format_advice(head);
-    if (!advice && path && str_ends(str_of(path), STR(".jps")))
-        advice = "this is named like a JProfiler snapshot (.jps); convert it with `jpexport FILE "
-                 "CallTree -format=xml tree.xml`, or with View > Export in JProfiler";
+    if (in->diag->warnings.count && !advice)
+        input_fail(in, "no profile can be read from it: %s", in->diag->warnings.at[0].text);
     json_blame_damage(head, in->diag);
     char *names = format_names();
     if (advice)
@@ -75,6 +85,27 @@ static void refuse(struct input *in, const char *path)
                                : "not a profile of a known format",
                    names);
     free(names);
+}
+
+/* Moves to the first file of the input that can be read, and returns its format. */
+static const struct format *find_profile(struct input *in, const struct format *named)
+{
+    char *advice = NULL;
+    struct guess guess = {0};
+    while (!guess.best && input_ok(in) && input_next_file(in)) {
+        guess = named && input_peek(in, 1).len ? (struct guess){named, NULL} : sniff(in);
+        const char *own = guess.best || advice ? NULL : advice_for(in);
+        if (own)
+            advice =
+                in->member ? xformat("'%s' in the archive: %s", in->member, own) : xstrdup(own);
+    }
+    if (guess.rival)
+        input_fail(in, "it could be %s or %s; choose with --format", guess.best->name,
+                   guess.rival->name);
+    else if (!guess.best)
+        refuse(in, advice);
+    free(advice);
+    return input_ok(in) ? guess.best : NULL;
 }
 
 static bool check_options(const struct format *format, const struct read_options *options,
@@ -113,7 +144,7 @@ static void warn_of_other_members(struct input *in)
 {
     diag_leave_place(in->diag);
     while (input_ok(in) && input_next_file(in))
-        if (sniff_head(in, FIRST_HEAD))
+        if (sniff(in).best)
             diag_warn(in->diag, "only the first profile in the archive is read, not '%s'",
                       in->member);
 }
@@ -121,21 +152,20 @@ static void warn_of_other_members(struct input *in)
 struct profile *format_read(struct input *in, const struct read_options *options)
 {
     const char *name = options->rules ? "rules" : options->format;
-    const struct format *named = name ? find_named(name, in->diag) : NULL, *format = NULL;
-    while (!format && input_ok(in) && input_next_file(in))
-        format = named && input_peek(in, 1).len ? named : detect(in);
-    if (!format) {
-        refuse(in, in->diag->source);
-        return NULL;
-    }
-    if (!check_options(format, options, in->diag))
+    const struct format *format = find_profile(in, name ? find_named(name, in->diag) : NULL);
+    if (!format || !check_options(format, options, in->diag))
         return NULL;
 
     struct builder *builder = builder_new(in->diag);
     builder->profile->format = format->name;
+    const char *source = in->diag->source;
+    char *inside = in->member && source ? xformat("%s(%s)", source, in->member) : NULL;
     if (in->member)
         builder_meta(builder, STR("archive member"), str_of(in->member));
+    in->diag->source = inside ? inside : source; /* lines and offsets are the member's */
     format->parse(in, builder, options);
+    in->diag->source = source;
+    free(inside);
     record_options(builder, options);
     warn_of_other_members(in);
     return builder_finish(builder);
