@@ -23,8 +23,16 @@ bool db_fail_from_sqlite(struct store *store)
         return db_fail(store, "not a proftree database");
     if (code == SQLITE_CORRUPT)
         return db_fail(store, "the database is damaged (%s)", sqlite3_errmsg(store->db));
+    if (sqlite3_extended_errcode(store->db) == SQLITE_READONLY_ROLLBACK)
+        return db_fail(store,
+                       "an import into it was stopped half way, and undoing that needs write "
+                       "access; run `proftree list` on it as a user who has that");
     if (cause && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))
         return db_fail(store, "%s: %s", sqlite3_errmsg(store->db), strerror(cause));
+    /* A commit that fails does not keep the system's reason. */
+    if (sqlite3_extended_errcode(store->db) == SQLITE_IOERR_WRITE)
+        return db_fail(store, "cannot write to it: the disk may be full, or the file too large for "
+                              "a quota or ulimit");
     return db_fail(store, "%s", sqlite3_errmsg(store->db));
 }
 

@@ -31,9 +31,35 @@ bool store_is_database(const char *path)
     return is_database;
 }
 
+static sqlite3_stmt *ask_pragma(struct store *store, const char *pragma, struct str name)
+{
+    char *sql = mem_check(sqlite3_mprintf("PRAGMA %s('%.*q')", pragma, (int)name.len, name.ptr));
+    sqlite3_stmt *rows = db_prepare(store, sql, 0, 0, 0);
+    sqlite3_free(sql);
+    return rows;
+}
+
+/* Unlike a trigger, an index's expression or WHERE clause cannot be kept from running on a write.
+ */
+static void check_indexes(struct store *store, struct str table)
+{
+    enum { INDEX_NAME = 1, INDEX_IS_PARTIAL = 4, KEY_COLUMN = 1, EXPRESSION = -2 };
+    for (sqlite3_stmt *index = ask_pragma(store, "index_list", table); db_row(store, index);) {
+        struct str name = db_column_text(index, INDEX_NAME);
+        bool computes = sqlite3_column_int(index, INDEX_IS_PARTIAL);
+        for (sqlite3_stmt *key = ask_pragma(store, "index_info", name); db_row(store, key);)
+            computes |= sqlite3_column_int(key, KEY_COLUMN) == EXPRESSION;
+        if (computes)
+            db_fail(store,
+                    "the index %.*s computes an expression, which proftree will not run; "
+                    "drop it to change this database",
+                    STR_SHOWN(name));
+    }
+}
+
 /* Every table and view must be as we made it. What a user has added is left alone, and never run.
  */
-static bool check_schema(struct store *store)
+static bool check_schema(struct store *store, enum store_access access)
 {
     struct interner found = {0};
     sqlite3_stmt *objects = db_prepare(store, "SELECT sql FROM sqlite_master", 0, 0, 0);
@@ -41,13 +67,14 @@ static bool check_schema(struct store *store)
         intern(&found, db_column_text(objects, 0));
     struct str rest = str_of(schema);
     for (struct str wanted; (wanted = str_trim(str_cut(&rest, ';'))).len;) {
-        if (intern_find(&found, wanted) == NO_ID) {
-            struct str head = str_cut(&wanted, '\n');
-            str_skip(&head, STR("CREATE "));
-            struct str kind = str_cut(&head, ' '), name = str_cut(&head, ' ');
+        struct str head = wanted;
+        str_skip(&head, STR("CREATE "));
+        struct str kind = str_cut(&head, ' '), name = str_cut(&head, ' ');
+        if (intern_find(&found, wanted) == NO_ID)
             db_fail(store, "the database is damaged: %.*s %.*s is missing or altered",
                     STR_SHOWN(kind), STR_SHOWN(name));
-        }
+        else if (access != STORE_READ)
+            check_indexes(store, name);
     }
     interner_free(&found);
     return !store->diag->failed;
@@ -76,7 +103,15 @@ static bool check_or_create(struct store *store, enum store_access access)
         return db_fail(store,
                        "written by a newer proftree (schema version %d; this one reads up to %d)",
                        (int)version, SCHEMA_VERSION);
-    return check_schema(store);
+    return check_schema(store, access);
+}
+
+/* True if the file was removed while this connection waited for its lock; see store_close. */
+static bool has_moved(struct store *store)
+{
+    int moved = 0;
+    sqlite3_file_control(store->db, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return moved;
 }
 
 /* Readers too ask for write access, which SQLite needs to undo an import that was killed. */
@@ -87,6 +122,7 @@ static bool connect(struct store *store, enum store_access access)
                              : xstrdup(":memory:");
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
                 (access == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
+    sqlite3_close_v2(store->db);
     int status = sqlite3_open_v2(name, &store->db, flags, NULL);
     free(name);
     if (status != SQLITE_OK)
@@ -96,10 +132,21 @@ static bool connect(struct store *store, enum store_access access)
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-    return db_execute(
-        store, access == STORE_READ
-                   ? "PRAGMA query_only = 1; PRAGMA cell_size_check = 1; BEGIN"
-                   : "PRAGMA page_size = 16384; PRAGMA cache_size = -16000; BEGIN IMMEDIATE");
+    return true;
+}
+
+static bool begin(struct store *store, enum store_access access)
+{
+    const char *sql = access == STORE_READ
+                          ? "PRAGMA query_only = 1; PRAGMA cell_size_check = 1; BEGIN"
+                          : "PRAGMA cell_size_check = 1; PRAGMA page_size = 16384; "
+                            "PRAGMA cache_size = -16000; BEGIN IMMEDIATE";
+    while (connect(store, access)) {
+        int status = sqlite3_exec(store->db, sql, NULL, NULL, NULL);
+        if (!has_moved(store))
+            return status == SQLITE_OK || db_fail_from_sqlite(store);
+    }
+    return false;
 }
 
 struct store *store_open(const char *path, enum store_access access, struct diag *diag)
@@ -108,11 +155,13 @@ struct store *store_open(const char *path, enum store_access access, struct diag
     struct stat status;
     store->diag = diag;
     store->path = path ? xstrdup(path) : NULL;
-    store->created = path && stat(path, &status) != 0;
-    /* SQLite would take a file of one byte for an empty database, and write over it. */
-    if (path && !store->created && status.st_size == 1)
+    bool exists = path && stat(path, &status) == 0;
+    store->created = path && !exists && access == STORE_CREATE;
+    /* SQLite would take a device, or a file of one byte, for an empty database, and write over it.
+     */
+    if (exists && (!S_ISREG(status.st_mode) || status.st_size == 1))
         db_fail(store, "not a proftree database");
-    else if (connect(store, access) && check_or_create(store, access))
+    else if (begin(store, access) && check_or_create(store, access))
         return store;
     store_close(store);
     return NULL;
@@ -120,17 +169,30 @@ struct store *store_open(const char *path, enum store_access access, struct diag
 
 bool store_commit(struct store *store)
 {
-    return db_execute(store, "COMMIT");
+    bool committed = db_execute(store, "COMMIT");
+    store->created &= !committed;
+    return committed;
+}
+
+/* Under the lock, since another import may have opened the new file too. That one starts again. */
+static void remove_if_empty(struct store *store)
+{
+    struct stat status;
+    sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+    sqlite3_busy_timeout(store->db, 0);
+    if (sqlite3_exec(store->db, "PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE", NULL, NULL,
+                     NULL) == SQLITE_OK &&
+        !has_moved(store) && stat(store->path, &status) == 0 && !status.st_size)
+        unlink(store->path);
 }
 
 void store_close(struct store *store)
 {
     if (!store)
         return;
+    if (store->created)
+        remove_if_empty(store);
     sqlite3_close_v2(store->db);
-    struct stat status;
-    if (store->created && stat(store->path, &status) == 0 && !status.st_size)
-        unlink(store->path);
     free(store->path);
     free(store);
 }

@@ -76,12 +76,12 @@ static sqlite3_stmt *prepare_query(struct store *store, const char *sql, const b
     sqlite3_stmt *statement = NULL, *second = NULL;
     const char *rest = NULL;
     int status = sqlite3_prepare_v2(store->db, sql, -1, &statement, &rest);
+    const char *error = status == SQLITE_OK ? "" : sqlite3_errmsg(store->db);
     if (*refused || (statement && !sqlite3_stmt_readonly(statement)) ||
-        (status != SQLITE_OK && strstr(sqlite3_errmsg(store->db), "cannot modify")))
+        strstr(error, "cannot modify") || strstr(error, "may not be modified"))
         diag_fail(store->diag, "sql is read-only: only SELECT is allowed");
     else if (status != SQLITE_OK)
-        diag_fail(store->diag, "bad query: %s. `proftree sql --help` lists the views",
-                  sqlite3_errmsg(store->db));
+        diag_fail(store->diag, "bad query: %s. `proftree sql --help` lists the views", error);
     else if (!statement)
         diag_fail(store->diag, "the query is empty");
     else if (sqlite3_prepare_v2(store->db, rest, -1, &second, NULL) != SQLITE_OK || second)
