@@ -1,14 +1,33 @@
 #include "analysis/outline.h"
 
+#include "analysis/ancestry.h"
+
+/* Riders are looked for at every so many levels, in branches of at least so many members. */
+enum { RIDING_STEP = 256 };
+
 /* A node that a branch stands for: the one whose cost it carries, and how far along its stack. */
 struct member {
     uint32_t origin, at;
+};
+
+/*
+ * A deep recursion with cost at every level inverts to a long line of branches that lose a member
+ * each. Moving all the others at each step would take quadratic time, so those that go the way of
+ * the deepest member ride along as a sum, until the level where they part from it.
+ */
+struct rider {
+    struct member member; /* as it is at that level */
+    uint32_t level;
+    uint32_t count;    /* of the riders from this one on, which get off in order */
+    struct branch sum; /* of those */
 };
 
 struct made_branch {
     struct branch branch;
     uint32_t parent;
     uint32_t first_member, member_count;
+    uint32_t level;
+    uint32_t first_rider; /* counted from 1; 0 if there are none */
     uint32_t first_child; /* 0 until the children are made; NO_ID if there are none */
     bool goes_on;         /* it has children */
     bool is_last;
@@ -52,6 +71,8 @@ void outline_free(struct outline *outline)
     free(outline->made.at);
     free(outline->members.at);
     free(outline->scratch.at);
+    free(outline->riders.at);
+    free(outline->ancestry);
     free(outline->by_frame);
     free(outline);
 }
@@ -125,6 +146,85 @@ static void flag_guessed_callers(struct outline *outline, uint32_t id)
     }
 }
 
+static int compare_riders(const void *a, const void *b)
+{
+    return COMPARE(((const struct rider *)a)->level, ((const struct rider *)b)->level);
+}
+
+static void sum_riders(struct outline *outline, size_t first)
+{
+    struct rider *riders = outline->riders.at;
+    struct made_branch rest = {0};
+    qsort(riders + first, outline->riders.count - first, sizeof *riders, compare_riders);
+    for (size_t i = outline->riders.count; i-- > first;) {
+        add_member(outline, &rest, riders[i].member);
+        rest.branch.cost.self = rest.branch.baseline.self = 0; /* no stack ends during its ride */
+        riders[i].sum = rest.branch;
+        riders[i].count = rest.member_count;
+    }
+}
+
+static void board_riders(struct outline *outline, struct made_branch *made)
+{
+    const struct nodes *nodes = &outline->tree->nodes;
+    const struct ancestry *all = outline->ancestry =
+        outline->ancestry ? outline->ancestry : ancestry_new(nodes);
+    struct member *members = &outline->members.at[made->first_member];
+    uint32_t deepest = 0, kept = 0;
+    for (uint32_t i = 1; i < made->member_count; i++)
+        if (all[members[i].at].depth > all[members[deepest].at].depth)
+            deepest = i;
+    uint32_t leader = members[deepest].at;
+    size_t first = outline->riders.count;
+    for (uint32_t i = 0; i < made->member_count; i++) {
+        struct member member = members[i];
+        uint32_t steps = i == deepest ? 0 : ancestry_shared(all, nodes, member.at, leader) - 1;
+        member.at = ancestry_above(all, nodes, member.at, steps);
+        if (steps)
+            VEC_PUSH(outline->riders,
+                     (struct rider){.member = member, .level = made->level + steps});
+        else
+            members[kept++] = member;
+    }
+    if (kept == made->member_count)
+        return;
+    made->member_count = kept;
+    made->first_rider = (uint32_t)first + 1;
+    sum_riders(outline, first);
+}
+
+/* Guessed callers are found member by member, so a tree that may have any has no riders. */
+static bool is_worth_riding(const struct outline *outline, const struct made_branch *made)
+{
+    return outline->kind == OUTLINE_INVERTED && made->member_count >= RIDING_STEP &&
+           made->level % RIDING_STEP == 0 && !made->first_rider &&
+           outline->tree->metric->fidelity < FIDELITY_INFERRED;
+}
+
+/* Adds those that get off at the children to the scratch list. Returns the rest, as first_rider. */
+static uint32_t let_riders_off(struct outline *outline, const struct made_branch *made)
+{
+    uint32_t next = made->first_rider;
+    while (next && outline->riders.at[next - 1].level == made->level + 1) {
+        VEC_PUSH(outline->scratch, outline->riders.at[next - 1].member);
+        next = outline->riders.at[next - 1].count > 1 ? next + 1 : 0;
+    }
+    return next;
+}
+
+/* The child that they ride to is there already, since their leader is one of its members. */
+static void carry_riders(struct outline *outline, uint32_t first_rider, uint32_t level)
+{
+    const struct nodes *nodes = &outline->tree->nodes;
+    const struct rider *rider = &outline->riders.at[first_rider - 1];
+    uint32_t at = ancestry_above(outline->ancestry, nodes, rider->member.origin, level - 1);
+    struct made_branch *child = &outline->made.at[outline->by_frame[nodes->frame[at]]];
+    add_cost(&child->branch.cost, rider->sum.cost, false, true);
+    add_cost(&child->branch.baseline, rider->sum.baseline, false, true);
+    child->branch.flags |= rider->sum.flags;
+    child->first_rider = first_rider;
+}
+
 static int compare_made(const void *left, const void *right, void *frame_table)
 {
     const struct branch *a = &((const struct made_branch *)left)->branch;
@@ -142,8 +242,11 @@ static void deal_members(struct outline *outline, uint32_t id, uint32_t first_ch
         next = (uint32_t)outline->members.count;
         VEC_EXTEND(outline->members, next + outline->scratch.count);
     }
-    for (uint32_t child = first_child; child < outline->made.count; child++)
-        outline->made.at[child].first_member = next += outline->made.at[child].member_count;
+    for (uint32_t child = first_child; child < outline->made.count; child++) {
+        struct made_branch *made = &outline->made.at[child];
+        made->first_member = next += made->member_count;
+        next += made->first_rider ? outline->riders.at[made->first_rider - 1].count : 0;
+    }
     for (size_t i = outline->scratch.count; i-- > 0;) {
         struct member member = outline->scratch.at[i];
         struct made_branch *child =
@@ -154,7 +257,11 @@ static void deal_members(struct outline *outline, uint32_t id, uint32_t first_ch
 
 static uint32_t make_children(struct outline *outline, uint32_t id)
 {
+    if (is_worth_riding(outline, &outline->made.at[id]))
+        board_riders(outline, &outline->made.at[id]);
     gather_members(outline, id);
+    uint32_t level = outline->made.at[id].level + 1;
+    uint32_t riding = let_riders_off(outline, &outline->made.at[id]);
     if (!outline->scratch.count)
         return NO_ID;
     uint32_t first = (uint32_t)outline->made.count;
@@ -162,10 +269,13 @@ static uint32_t make_children(struct outline *outline, uint32_t id)
         uint32_t frame = outline->tree->nodes.frame[outline->scratch.at[i].at];
         if (!outline->by_frame[frame]) {
             outline->by_frame[frame] = (uint32_t)outline->made.count;
-            VEC_PUSH(outline->made, (struct made_branch){.branch.frame = frame, .parent = id});
+            VEC_PUSH(outline->made,
+                     (struct made_branch){.branch.frame = frame, .parent = id, .level = level});
         }
         add_member(outline, &outline->made.at[outline->by_frame[frame]], outline->scratch.at[i]);
     }
+    if (riding)
+        carry_riders(outline, riding, level);
     if (outline->kind == OUTLINE_INVERTED)
         flag_guessed_callers(outline, id);
     deal_members(outline, id, first);

@@ -24,12 +24,16 @@ struct branch {
 
 struct made_branch;
 struct member;
+struct rider;
+struct ancestry;
 
 struct outline {
     const struct tree *tree;
     enum outline_kind kind;
     VEC(struct made_branch) made;
     VEC(struct member) members, scratch;
+    VEC(struct rider) riders;
+    struct ancestry *ancestry; /* made when first needed */
     uint32_t *by_frame;
 };
 

@@ -1,4 +1,5 @@
 """Input that is wrong, endless or hostile gets a message that names the file, never a crash."""
+import collections
 import csv
 import gzip
 import io
@@ -236,6 +237,37 @@ class DeepStack(Confined):
                                 "db")["rows"],
                          [{"d": self.DEPTH - 1, "s": 7}])
         self.assertIn("f99999", self.confined("history", "^f99999$", "db").stdout)
+
+    def test_inverting_a_recursion_with_cost_at_every_level(self):
+        """Each call of a and b has 2 µs of its own. A branch holds the calls at least as deep."""
+        self.file("trace", json.dumps([
+            {"ph": "X", "name": "ab"[n % 2], "pid": 1, "tid": 1, "ts": n,
+             "dur": 2 * (self.DEPTH - n)}
+            for n in range(self.DEPTH)]))
+        table = self.confined("tree", "--invert", "trace", "--csv").stdout
+        rows = csv.DictReader(io.StringIO(table))
+        expected = [(depth, "ab"[(inner + depth) % 2],
+                     2000 * len(range(depth + (inner + depth) % 2, self.DEPTH, 2)))
+                    for inner in (0, 1) for depth in range(self.DEPTH - 1 + inner)]
+        found = [(int(row["depth"]), row["name"], int(row["total"])) for row in rows]
+        self.assertTrue(found == expected)
+
+    def test_inverting_recursions_that_part_ways(self):
+        stacks = [(*start, *"f" * n, *end) for start in ("a", "fb", "bfffc")
+                  for n in range(1, 400) for end in ("", "g")]
+        weighted = {stack: 1 + n % 7 for n, stack in enumerate(stacks)}
+        lines = "".join(f"{';'.join(stack)} {weight}\n" for stack, weight in weighted.items())
+        totals, selfs, path = collections.Counter(), collections.Counter(), ""
+        for stack, weight in weighted.items():
+            inverted = "".join(reversed(stack))
+            selfs[inverted] = weight
+            for length in range(1, len(stack) + 1):
+                totals[inverted[:length]] += weight
+        found = {}
+        for node in self.json("tree", "--invert", "-", stdin=lines)["nodes"]:
+            path = path[:node["depth"]] + node["name"]
+            found[path] = node["total"], node["self"]
+        self.assertTrue(found == {path: (total, selfs[path]) for path, total in totals.items()})
 
     def test_transforms(self):
         self.file("recursive", "a;b;" * (self.DEPTH // 2) + "c 7\n")
