@@ -46,7 +46,7 @@ sqlite3_stmt *db_prepare(struct store *store, const char *sql, int64_t a, int64_
         return NULL;
     }
     const int64_t values[] = {a, b, c};
-    for (int i = 0; i < MIN(sqlite3_bind_parameter_count(statement), 3); i++)
+    for (int i = 0; i < 3 && i < sqlite3_bind_parameter_count(statement); i++)
         sqlite3_bind_int64(statement, i + 1, values[i]);
     return statement;
 }

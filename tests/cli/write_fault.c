@@ -19,23 +19,23 @@ static bool is_due(void)
     return due;
 }
 
-ssize_t pwrite64(int descriptor, const void *bytes, size_t count, off64_t offset)
+ssize_t pwrite64(int fd, const void *buf, size_t n, off64_t offset)
 {
     if (!is_due())
-        return syscall(SYS_pwrite64, descriptor, bytes, count, offset);
+        return syscall(SYS_pwrite64, fd, buf, n, offset);
     errno = ENOSPC;
     return -1;
 }
 
 /* What a process has written outlives it without a sync, so the tests need not wait for one. */
-int fdatasync(int descriptor)
+int fdatasync(int fildes)
 {
-    (void)descriptor;
+    (void)fildes;
     is_due();
     return 0;
 }
 
-int fsync(int descriptor)
+int fsync(int fd)
 {
-    return fdatasync(descriptor);
+    return fdatasync(fd);
 }
