@@ -29,7 +29,9 @@ static void add_costs(struct rebuilder *r, uint32_t node, uint32_t target, enum 
 {
     const struct costs *sides[] = {&r->source->costs, &r->source->baseline};
     for (uint32_t side = 0; side < r->draft.columns.count; side++) {
-        struct share share = costs_share(sides[side], &r->source->nodes, node);
+        struct share share = r->source->metric->fidelity == FIDELITY_EXACT
+                                 ? costs_share_if_exact(sides[side], node)
+                                 : costs_share(sides[side], &r->source->nodes, node);
         if (how == ADD_SUBTREE)
             share.self = share.own = sides[side]->total[node];
         if (how == ADD_TO_CALLER)

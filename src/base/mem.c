@@ -1,11 +1,12 @@
 #include "base/mem.h"
 
-#include <stdarg.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
-enum { FIRST_ARENA_BLOCK = 1024, LARGEST_ARENA_SHIFT = 8 };
+enum { FIRST_ARENA_BLOCK = 1024, LARGEST_ARENA_SHIFT = 8, HUGE_PAGES_FROM = 4 << 20 };
 
 static void (*report_exhaustion)(void);
 
@@ -28,6 +29,16 @@ void *mem_check(void *pointer)
     return pointer;
 }
 
+/* Large columns are touched all over. Huge pages spare them most page faults and TLB misses. */
+static void *advise(void *block, size_t bytes)
+{
+    if (bytes >= HUGE_PAGES_FROM) {
+        size_t into_page = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+        madvise((char *)block - into_page, into_page + malloc_usable_size(block), MADV_HUGEPAGE);
+    }
+    return block;
+}
+
 void *xmalloc(size_t count, size_t size)
 {
     return xrealloc(NULL, count, size);
@@ -35,12 +46,12 @@ void *xmalloc(size_t count, size_t size)
 
 void *xcalloc(size_t count, size_t size)
 {
-    return mem_check(calloc(count ? count : 1, size));
+    return advise(mem_check(calloc(count ? count : 1, size)), count * size);
 }
 
 void *xrealloc(void *old, size_t count, size_t size)
 {
-    return mem_check(reallocarray(old, count ? count : 1, size));
+    return advise(mem_check(reallocarray(old, count ? count : 1, size)), count * size);
 }
 
 char *xstrdup(const char *text)

@@ -63,27 +63,34 @@ uint32_t draft_add_column(struct draft *draft)
     return (uint32_t)draft->columns.count - 1;
 }
 
-static inline uint32_t *find_slot(const struct draft *draft, uint32_t parent, uint32_t frame)
+/* A slot holds a node, and above it a few bits of its hash that rule out most others unseen. */
+#define SLOT_NODE ((1u << 28) - 1)
+_Static_assert(2 * MAX_NODES < SLOT_NODE, "a slot must hold any node of two trees laid together");
+
+static inline uint32_t tag_of(uint64_t hash)
 {
-    for (size_t i = hash_u64(id_pair(parent, frame));; i++) {
-        uint32_t *slot = &draft->slots[i & draft->slot_mask];
-        if (!*slot || (draft->parent[*slot] == parent && draft->frame[*slot] == frame))
-            return slot;
-    }
+    return (uint32_t)(hash >> 32) & ~SLOT_NODE;
 }
 
 static void grow_slots(struct draft *draft)
 {
+    enum { AHEAD = 16 };
+    uint64_t waiting[AHEAD] = {0}; /* nodes whose slots are being fetched, under their hashes */
     free(draft->slots);
     draft->slot_mask = draft->slot_mask * 2 + 1;
     draft->slots = xcalloc(draft->slot_mask + 1, sizeof *draft->slots);
-    for (uint32_t node = 1; node < draft->count; node++) {
-        if (draft->parent[node] + 1 == node)
+    for (uint32_t node = 1, turn = 0; node < draft->count + AHEAD; node++) {
+        bool real = node < draft->count;
+        if (real && draft->parent[node] + 1 == node)
             continue;
-        size_t i = hash_u64(id_pair(draft->parent[node], draft->frame[node]));
-        while (draft->slots[i & draft->slot_mask])
+        uint64_t hash = real ? hash_u64(id_pair(draft->parent[node], draft->frame[node])) : 0;
+        uint64_t due = waiting[turn % AHEAD];
+        waiting[turn++ % AHEAD] = real ? id_pair(tag_of(hash) | node, (uint32_t)hash) : 0;
+        __builtin_prefetch(&draft->slots[hash & draft->slot_mask], 1);
+        size_t i = (uint32_t)due;
+        while (due && draft->slots[i & draft->slot_mask])
             i++;
-        draft->slots[i & draft->slot_mask] = node;
+        draft->slots[i & draft->slot_mask] |= (uint32_t)(due >> 32);
     }
 }
 
@@ -93,10 +100,15 @@ uint32_t draft_find_or_add(struct draft *draft, uint32_t parent, uint32_t frame)
     if (parent + 1 != node) {
         if (draft->slots_used * 2 > draft->slot_mask)
             grow_slots(draft);
-        uint32_t *slot = find_slot(draft, parent, frame);
-        if (*slot)
-            return *slot;
-        *slot = node;
+        uint64_t hash = hash_u64(id_pair(parent, frame));
+        uint32_t *slot;
+        for (size_t i = (uint32_t)hash; *(slot = &draft->slots[i & draft->slot_mask]); i++) {
+            uint32_t found = *slot ^ tag_of(hash);
+            if (found <= SLOT_NODE && draft->parent[found] == parent &&
+                draft->frame[found] == frame)
+                return found;
+        }
+        *slot = tag_of(hash) | node;
         draft->slots_used++;
     }
     if (node == draft->ready)

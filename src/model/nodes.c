@@ -27,10 +27,8 @@ void costs_total_from_selfs(struct costs *costs, uint32_t count)
 
 struct share costs_share(const struct costs *costs, const struct nodes *nodes, uint32_t node)
 {
-    struct share share = {.self = costs->self[node],
-                          .own = costs->total[node],
-                          .calls = costs->calls ? costs->calls[node] : 0,
-                          .rounding = costs->rounding ? costs->rounding[node] : 0};
+    struct share share = costs_share_if_exact(costs, node);
+    share.own = costs->total[node];
     FOR_CHILDREN(child, nodes, node)
         share.own -= costs->total[child];
     return share;

@@ -59,6 +59,15 @@ struct share {
 };
 
 struct share costs_share(const struct costs *costs, const struct nodes *nodes, uint32_t node);
+
+/* Quicker, as it takes `own` to be the self. */
+static inline struct share costs_share_if_exact(const struct costs *costs, uint32_t node)
+{
+    return (struct share){costs->self[node], costs->self[node],
+                          costs->calls ? costs->calls[node] : 0,
+                          costs->rounding ? costs->rounding[node] : 0};
+}
+
 /* The depth of every node, the root's being 0. The caller frees it. */
 uint32_t *nodes_depths(const struct nodes *nodes);
 /* For every node, whether no ancestor has its frame. The caller frees it. */

@@ -1,6 +1,6 @@
 #include "model/tally.h"
 
-enum { COUNT_BITS = 25, THREAD_BITS = 27, COMPACT_FROM = 512 };
+enum { COUNT_BITS = 25, THREAD_BITS = 27, COMPACT_FROM = 4096 };
 
 #define COUNT_MASK ((uint64_t)TALLY_LARGEST_ENTRY)
 

@@ -6,30 +6,46 @@ static bool broken(struct diag *diag, const char *what)
     return diag_fail(diag, "the profile is damaged: %s", what);
 }
 
-static bool check_nodes(const struct profile *profile, struct diag *diag)
+/* Each range is tiled by its first child and that child's later siblings, which makes it a tree. */
+static bool is_in_place(const struct nodes *nodes, uint32_t node)
+{
+    uint32_t parent = nodes->parent[node], last = nodes->last[node];
+    if (parent >= node || last < node || last > nodes->last[parent])
+        return false;
+    uint32_t child = MIN(node + 1, last), sibling = MIN(last + 1, nodes->last[parent]);
+    return ((child == node) | (nodes->parent[child] == node)) &
+           ((sibling == last) | (nodes->parent[sibling] == parent));
+}
+
+/* Fills `depths`, and *deepest, as it goes. Threads count in those, but not toward the limit. */
+static bool check_nodes(const struct profile *profile, uint32_t *depths, uint32_t *deepest,
+                        struct diag *diag)
 {
     const struct nodes *nodes = &profile->nodes;
     if (!nodes->count || nodes->last[ROOT] != nodes->count - 1 || nodes->parent[ROOT] != ROOT ||
         nodes->frame[ROOT] != ROOT_FRAME)
         return broken(diag, "it has no root");
 
-    uint32_t open = ROOT, depth = 0; /* the previous node, and the functions on its path */
+    uint32_t thread_depth = 0;
     for (uint32_t node = 1; node < nodes->count; node++) {
-        for (; nodes->last[open] < node; open = nodes->parent[open])
-            depth -= !profile_is_thread(profile, open);
-        if (nodes->parent[node] != open || nodes->last[node] < node ||
-            nodes->last[node] > nodes->last[open])
+        if (!is_in_place(nodes, node))
             return broken(diag, "its nodes are not a tree");
         if (nodes->frame[node] == ROOT_FRAME || nodes->frame[node] >= profile->frames.count)
             return broken(diag, "a node has no name");
-        if (!profile_is_thread(profile, node))
-            depth++;
-        else if (depth)
+        uint32_t parent = nodes->parent[node];
+        depths[node] = depths[parent] + 1;
+        *deepest = MAX(*deepest, depths[node]);
+        if (depths[parent] <= thread_depth &&
+            (parent == ROOT || profile_is_thread(profile, parent)))
+            thread_depth = depths[parent] + profile_is_thread(profile, node);
+        else if (profile_is_thread(profile, node))
             return broken(diag, "a thread stands under a function");
-        if (depth > MAX_STACK_DEPTH)
+        if (depths[node] - thread_depth > MAX_STACK_DEPTH)
             return diag_fail(diag, "a stack is deeper than the limit of %s frames",
                              format_count(MAX_STACK_DEPTH).text);
-        open = node;
+        for (size_t i = 0; depths[node] == thread_depth && i < profile->metrics.count; i++)
+            if (profile->metrics.at[i].costs.self[node])
+                return broken(diag, "cost is charged to no function");
     }
     return true;
 }
@@ -48,32 +64,29 @@ static bool check_values(const struct profile *profile, const struct costs *cost
             (costs->calls && !add_checked(&calls, costs->calls[node])) ||
             (costs->rounding && !(costs->rounding[node] >= 0 && costs->rounding[node] < 1e30f)))
             return broken(diag, "a value is negative, or a sum passes 2^63");
-        if (costs->self[node] && (node == ROOT || profile_is_thread(profile, node)))
-            return broken(diag, "cost is charged to no function");
     }
-    return true;
+    return !costs->self[ROOT] || broken(diag, "cost is charged to no function");
 }
 
-static bool check_sums(const struct profile *profile, const struct metric *metric,
-                       struct diag *diag)
+/* Backwards, so that `below`, by depth and all zeros, holds the sum of each node's children. */
+static bool check_sums(const struct nodes *nodes, const struct metric *metric,
+                       const uint32_t *depths, int64_t *below, struct diag *diag)
 {
-    const struct nodes *nodes = &profile->nodes;
     const struct costs *costs = &metric->costs;
     bool one_level = fidelity_is_one_level(metric->fidelity);
     int64_t gained = 0, lost = 0;
-    for (uint32_t node = 0; node < nodes->count; node++) {
-        int64_t children = 0;
-        bool fits = true;
-        FOR_CHILDREN(child, nodes, node)
-            fits = fits && add_checked(&children, costs->total[child]);
-        int64_t own = fits ? costs->total[node] - children : 0;
-        if (!fits || !add_checked(own < 0 ? &lost : &gained, llabs(own)))
+    for (uint32_t node = nodes->count; node-- > 0;) {
+        int64_t *children = &below[depths[node] + 1], own = costs->total[node] - *children;
+        *children = 0;
+        if (!add_checked(&below[depths[node]], costs->total[node]) ||
+            !add_checked(&gained, MAX(own, 0)) || !add_checked(&lost, MAX(-own, 0)))
             return broken(diag, "a sum passes 2^63");
         if (metric->fidelity == FIDELITY_EXACT && own != costs->self[node])
             return broken(diag, "a total is not its self plus its children");
-        if (one_level && nodes->parent[node] != ROOT && (costs->total[node] || costs->self[node]))
+        if (one_level && depths[node] > 1 && (costs->total[node] || costs->self[node]))
             return broken(diag, "a flat list has nested rows");
     }
+    below[0] = 0;
     return true;
 }
 
@@ -127,16 +140,19 @@ bool profile_validate(const struct profile *profile, struct diag *diag)
 {
     if (profile->primary >= profile->metrics.count)
         return broken(diag, "it has no primary metric");
-    if (!check_nodes(profile, diag))
-        return false;
-    for (size_t i = 0; i < profile->metrics.count; i++) {
+    uint32_t *depths = xcalloc(profile->nodes.count, sizeof *depths), deepest = 0;
+    bool sound = check_nodes(profile, depths, &deepest, diag);
+    int64_t *below = xcalloc((size_t)deepest + 2, sizeof *below);
+    for (size_t i = 0; sound && i < profile->metrics.count; i++) {
         const struct metric *metric = &profile->metrics.at[i];
-        if (metric->samples != NO_ID && metric->samples >= profile->metrics.count)
-            return broken(diag, "a metric's sample counts are missing");
-        if (!check_values(profile, &metric->costs, diag) ||
-            (!profile->functions_only && !check_sums(profile, metric, diag)) ||
-            !check_details(profile, metric, diag))
-            return false;
+        sound =
+            (metric->samples == NO_ID || metric->samples < profile->metrics.count ||
+             broken(diag, "a metric's sample counts are missing")) &&
+            check_values(profile, &metric->costs, diag) &&
+            (profile->functions_only || check_sums(&profile->nodes, metric, depths, below, diag)) &&
+            check_details(profile, metric, diag);
     }
-    return true;
+    free(below);
+    free(depths);
+    return sound;
 }

@@ -6,7 +6,9 @@ enum {
 
 struct insert insert_into(struct store *store, const char *table, size_t columns)
 {
-    return (struct insert){.store = store, .table = table, .columns = columns};
+    struct insert insert = {.store = store, .table = table, .columns = columns};
+    VEC_RESERVE(insert.waiting, ROWS_AT_ONCE * columns);
+    return insert;
 }
 
 /* OR FAIL spares SQLite a journal for each statement; any error undoes the whole transaction. */
@@ -52,31 +54,33 @@ static void write_waiting(struct insert *insert, sqlite3_stmt *statement)
     arena_free(&insert->copies);
 }
 
-static inline void add(struct insert *insert, struct insert_value value)
+static inline struct insert_value *next_value(struct insert *insert)
 {
-    VEC_PUSH(insert->waiting, value);
     if (insert->waiting.count == ROWS_AT_ONCE * insert->columns) {
         if (!insert->batch)
             insert->batch = prepare_rows(insert, ROWS_AT_ONCE);
         write_waiting(insert, insert->batch);
     }
+    return &insert->waiting.at[insert->waiting.count++];
 }
 
-void insert_integer(struct insert *insert, int64_t value)
+void insert_integer(struct insert *insert, int64_t integer)
 {
-    add(insert, (struct insert_value){.type = value == UNKNOWN ? VALUE_NULL : VALUE_INTEGER,
-                                      .integer = value});
+    struct insert_value *value = next_value(insert);
+    value->type = integer == UNKNOWN ? VALUE_NULL : VALUE_INTEGER;
+    value->integer = integer;
 }
 
-void insert_real(struct insert *insert, double value)
+void insert_real(struct insert *insert, double real)
 {
-    add(insert, (struct insert_value){.type = VALUE_REAL, .real = value});
+    *next_value(insert) = (struct insert_value){.type = VALUE_REAL, .real = real};
 }
 
 static void add_bytes(struct insert *insert, struct str bytes, bool is_text)
 {
+    struct insert_value *value = next_value(insert);
     bytes.ptr = arena_copy(&insert->copies, bytes.ptr, bytes.len);
-    add(insert, (struct insert_value){.type = VALUE_BYTES, .is_text = is_text, .bytes = bytes});
+    *value = (struct insert_value){.type = VALUE_BYTES, .is_text = is_text, .bytes = bytes};
 }
 
 void insert_text(struct insert *insert, struct str text)

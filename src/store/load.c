@@ -229,13 +229,18 @@ static void load_node_values(struct loader *loader, struct metric *metric, int64
 {
     uint32_t count = loader->profile->nodes.count;
     sqlite3_stmt *row = rows_of(
-        loader, "SELECT node_id, self, total, calls, rounding FROM node_value WHERE metric_id = ?1",
+        loader, "SELECT node_id, self, own, calls, rounding FROM node_value WHERE metric_id = ?1",
         metric_id);
     while (db_row(loader->store, row)) {
         uint32_t node = index_in(loader, loader->nodes, row, 0);
         read_costs(&metric->costs, count, node, row, 1);
         read_rounding(metric, count, node, row, 4);
     }
+    int64_t *total = metric->costs.total;
+    const uint32_t *parent = loader->profile->nodes.parent;
+    for (uint32_t node = count - 1; node > ROOT; node--)
+        if (__builtin_add_overflow(total[parent[node]], total[node], &total[parent[node]]))
+            damaged(loader, "a sum passes 2^63");
 }
 
 /* Makes one node for each frame, under the same number. */

@@ -106,13 +106,14 @@ static void save_frames(const struct saver *saver)
     insert_end(&rows);
 }
 
-static void insert_costs(struct insert *rows, const struct costs *costs, uint32_t node)
+/* `second` is the node's total, or its own part of that. */
+static void insert_share(struct insert *rows, struct share share, int64_t second)
 {
-    insert_integer(rows, costs->self[node]);
-    insert_integer(rows, costs->total[node]);
-    insert_integer(rows, costs->calls && costs->calls[node] ? costs->calls[node] : UNKNOWN);
-    if (costs->rounding && costs->rounding[node] > 0)
-        insert_real(rows, costs->rounding[node]);
+    insert_integer(rows, share.self);
+    insert_integer(rows, second);
+    insert_integer(rows, share.calls ? share.calls : UNKNOWN);
+    if (share.rounding > 0)
+        insert_real(rows, share.rounding);
     else
         insert_integer(rows, UNKNOWN);
 }
@@ -126,6 +127,7 @@ static void save_nodes(const struct saver *saver)
 {
     const struct profile *profile = saver->profile;
     const struct nodes *nodes = &profile->nodes;
+    const struct costs *costs = &profile->metrics.at[profile->primary].costs;
     bool *outermost = nodes_outermost(nodes, profile->frames.count);
     VEC(struct ancestor) path = {0};
     VEC_PUSH(path, (struct ancestor){nodes->count, NO_ID, -1});
@@ -147,23 +149,28 @@ static void save_nodes(const struct saver *saver)
         insert_integer(&rows, frame_id(saver, nodes->frame[node]));
         insert_integer(&rows, frame_id(saver, here.thread));
         insert_integer(&rows, nodes->flags[node] | (outermost[node] ? STORED_OUTERMOST : 0));
-        insert_costs(&rows, &profile->metrics.at[profile->primary].costs, node);
+        insert_share(&rows, costs_share_if_exact(costs, node), costs->total[node]);
     }
     insert_end(&rows);
     free(path.at);
     free(outermost);
 }
 
+/* Only what each node adds is stored, which for most nodes is nothing. Loading sums the totals. */
 static void save_node_values(const struct saver *saver, int64_t metric_id,
-                             const struct costs *costs)
+                             const struct metric *metric)
 {
+    const struct nodes *nodes = &saver->profile->nodes;
     struct insert rows = insert_into(saver->store, "node_value", 6);
-    for (uint32_t node = 0; node < saver->profile->nodes.count; node++) {
-        if (costs_are_empty(costs, node))
+    for (uint32_t node = 0; node < nodes->count; node++) {
+        struct share share = metric->fidelity == FIDELITY_EXACT
+                                 ? costs_share_if_exact(&metric->costs, node)
+                                 : costs_share(&metric->costs, nodes, node);
+        if (!share.self && !share.own && !share.calls && !(share.rounding > 0))
             continue;
         insert_integer(&rows, metric_id);
         insert_integer(&rows, saver->first_node + node);
-        insert_costs(&rows, costs, node);
+        insert_share(&rows, share, share.own);
     }
     insert_end(&rows);
 }
@@ -284,7 +291,7 @@ static void save_metric(const struct saver *saver, uint32_t index)
     insert_end(&rows);
 
     if (index != saver->profile->primary)
-        save_node_values(saver, id, &metric->costs);
+        save_node_values(saver, id, metric);
     struct tree *tree = tree_of(saver->profile, index, NULL, TREE_FUNCTIONS_ONLY);
     save_functions(saver, id, tree);
     save_edges(saver, id, tree);

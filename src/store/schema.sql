@@ -56,7 +56,7 @@ CREATE TABLE node_value (
     metric_id INTEGER NOT NULL,
     node_id INTEGER NOT NULL,
     self INTEGER,
-    total INTEGER,
+    own INTEGER,
     calls INTEGER,
     rounding REAL,
     PRIMARY KEY (metric_id, node_id)
