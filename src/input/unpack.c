@@ -4,13 +4,14 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
+#include <pthread.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
 #include "base/bounds.h"
 #include "base/units.h"
 
-enum { TAR_MAGIC_AT = 257, GZIP_ONLY = 16 };
+enum { TAR_MAGIC_AT = 257, GZIP_ONLY = 16, GZIP_BLOCK = 1 << 20, WORTH_A_THREAD = 128 << 10 };
 
 #define GZIP_MAGIC STR("\x1f\x8b\x08")
 
@@ -38,9 +39,18 @@ static bool check_growth(const struct stream *stream)
                      format_value(MAX_UNPACKED_BYTES, UNIT_BYTES).text, MAX_UNPACKING_RATIO);
 }
 
+/* While the parser reads one block, another thread inflates the next, touching only z and status.
+ */
 struct gzip {
     z_stream z;
-    bool between_members;
+    int status;
+    char *next;
+
+    pthread_t worker;
+    bool busy, threaded, between_members;
+    size_t offered;    /* packed bytes that the worker was given */
+    struct str unread; /* of the other block */
+    char blocks[2][GZIP_BLOCK];
 };
 
 /* Joined gzip files are one file, and zeros may pad each. */
@@ -59,36 +69,77 @@ static bool start_next_member(struct stream *stream)
     return inflateReset(&gzip->z) == Z_OK;
 }
 
+static void *inflate_block(void *state)
+{
+    struct gzip *gzip = state;
+    gzip->status = inflate(&gzip->z, Z_NO_FLUSH);
+    return NULL;
+}
+
+/* Does nothing at the end of the data. After a short block, a thread is not worth starting. */
+static void start_block(struct stream *stream)
+{
+    struct gzip *gzip = stream->state;
+    if (gzip->between_members && !start_next_member(stream))
+        return;
+    struct str packed = stream_peek(stream->below, 1);
+    gzip->offered = packed.len;
+    gzip->z.next_in = (const Bytef *)packed.ptr;
+    gzip->z.avail_in = (uInt)packed.len;
+    gzip->z.next_out = (Bytef *)gzip->next;
+    gzip->z.avail_out = GZIP_BLOCK;
+    gzip->threaded = gzip->unread.len >= WORTH_A_THREAD &&
+                     pthread_create(&gzip->worker, NULL, inflate_block, gzip) == 0;
+    gzip->busy = true;
+}
+
+static void finish_inflating(struct gzip *gzip)
+{
+    if (gzip->threaded)
+        pthread_join(gzip->worker, NULL);
+    else
+        inflate_block(gzip);
+    gzip->busy = gzip->threaded = false;
+}
+
+/* Makes the inflated block the current one, and starts on the one after it. */
+static void take_block(struct stream *stream)
+{
+    struct gzip *gzip = stream->state;
+    finish_inflating(gzip);
+    stream_skip(stream->below, gzip->offered - gzip->z.avail_in);
+    gzip->unread = (struct str){gzip->next, GZIP_BLOCK - gzip->z.avail_out};
+    gzip->next = gzip->blocks[gzip->next == gzip->blocks[0]];
+    gzip->between_members = gzip->status == Z_STREAM_END;
+    if (gzip->status == Z_BUF_ERROR)
+        warn_cut_short(stream);
+    else if (gzip->status != Z_OK && gzip->status != Z_STREAM_END)
+        diag_fail(stream->diag, "damaged gzip data: %s",
+                  gzip->z.msg ? gzip->z.msg : zError(gzip->status));
+    else
+        start_block(stream);
+}
+
 static size_t gzip_produce(struct stream *stream, char *out, size_t room)
 {
     struct gzip *gzip = stream->state;
-    z_stream *z = &gzip->z;
-    if (!check_growth(stream))
+    while (!gzip->unread.len && gzip->busy)
+        take_block(stream);
+    if (stream->diag->failed || !check_growth(stream))
         return 0;
-    z->next_out = (Bytef *)out;
-    z->avail_out = (uInt)room;
-    while (z->avail_out == room && (!gzip->between_members || start_next_member(stream))) {
-        struct str packed = stream_peek(stream->below, 1);
-        z->next_in = (const Bytef *)packed.ptr;
-        z->avail_in = (uInt)packed.len;
-        int status = inflate(z, Z_NO_FLUSH);
-        stream_skip(stream->below, packed.len - z->avail_in);
-        gzip->between_members = status == Z_STREAM_END;
-        if (status == Z_BUF_ERROR) {
-            warn_cut_short(stream);
-            break;
-        }
-        if (status != Z_OK && status != Z_STREAM_END)
-            return diag_fail(stream->diag, "damaged gzip data: %s",
-                             z->msg ? z->msg : zError(status));
-    }
-    return room - z->avail_out;
+    size_t count = MIN(room, gzip->unread.len);
+    memcpy(out, gzip->unread.ptr, count);
+    gzip->unread = str_after(gzip->unread, count);
+    return count;
 }
 
 static void gzip_release(void *state)
 {
-    inflateEnd(&((struct gzip *)state)->z);
-    free(state);
+    struct gzip *gzip = state;
+    if (gzip->threaded)
+        finish_inflating(gzip);
+    inflateEnd(&gzip->z);
+    free(gzip);
 }
 
 static struct stream *open_gzip(struct stream *below)
@@ -97,7 +148,11 @@ static struct stream *open_gzip(struct stream *below)
     struct gzip *gzip = xcalloc(1, sizeof *gzip);
     if (inflateInit2(&gzip->z, GZIP_ONLY + MAX_WBITS) != Z_OK)
         mem_exhausted();
-    return stream_new(&producer, gzip, below, below->diag);
+    gzip->next = gzip->blocks[0];
+    gzip->unread = STR("");
+    struct stream *stream = stream_new(&producer, gzip, below, below->diag);
+    start_block(stream);
+    return stream;
 }
 
 struct unpacker {
