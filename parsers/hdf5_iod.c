@@ -168,7 +168,8 @@ static enum confidence hdf5_iod_sniff(struct str head, bool whole)
     for (struct str line; operations < 2 && !diag.failed && str_next_line(&head, &line);) {
         line = str_trim(line);
         lines += line.len > 0;
-        operations += find_shape(&grammar, line, &diag) < SHAPES;
+        bool is_stack = line.len && memchr(line.ptr, ';', line.len); /* as this log exports to */
+        operations += !is_stack && find_shape(&grammar, line, &diag) < SHAPES;
     }
     grammar_free(&grammar);
     return operations == 2 || (operations && lines <= 3) ? SNIFF_LIKELY : SNIFF_NO;

@@ -12,7 +12,7 @@ enum {
     HOT_PERCENT = 10,
     NOTABLE_PERCENT = 5,
     AMPLIFIED = 100,        /* calls per call of the parent */
-    AMPLIFIED_ONCE = 10000, /* where the parent ran once, as around any main loop */
+    AMPLIFIED_ONCE = 10000, /* where the parent ran once a thread, as around any main loop */
     SHORT_CALL_NS = 1000,
     MANY_CALLS = 100000,
     ENOUGH_CALLS = 10,
@@ -27,6 +27,7 @@ struct finder {
     const struct tree *tree;
     struct outline *outline;
     const function_list *functions;
+    thread_list threads;
     id_list branches; /* of 1% or more */
     char *(*label)(const struct frame *);
     VEC(char *) labels;
@@ -90,7 +91,8 @@ static void check_amplification(struct finder *finder, struct edge edge, int64_t
 {
     if (parent_calls == UNKNOWN || edge.calls == UNKNOWN || edge.caller == edge.callee ||
         !is_at_least(finder, edge.total, HOT_PERCENT) ||
-        edge.calls / parent_calls < (parent_calls > 1 ? AMPLIFIED : AMPLIFIED_ONCE))
+        edge.calls / parent_calls <
+            (parent_calls > MAX((int64_t)finder->threads.count, 1) ? AMPLIFIED : AMPLIFIED_ONCE))
         return;
     add(finder, "call-amplification", edge.callee, share(finder, edge.total),
         xformat("%s %scalls %s %s times per call: %s of %s.", name_of(finder, edge.caller),
@@ -130,11 +132,15 @@ static void find_amplification(struct finder *finder)
     }
 }
 
-/* A path's total is used, not its self, so that the levels of a recursion count as one place. */
+/*
+ * A path's total is used, not its self, so that the levels of a recursion count as one place. A
+ * function in which every stack ends, such as malloc, is just where the profiler was hooked in.
+ */
 static void find_scattered(struct finder *finder, const struct function *function)
 {
     if (finder->tree->one_level || finder->tree->metric->fidelity == FIDELITY_ESTIMATED ||
-        !is_at_least(finder, function->cost.self, HOT_PERCENT))
+        !is_at_least(finder, function->cost.self, HOT_PERCENT) ||
+        is_at_least(finder, function->cost.self, 99))
         return;
     int64_t heaviest = 0;
     for (size_t i = 0; i < finder->branches.count; i++) {
@@ -294,7 +300,7 @@ static void find_imbalance_among(struct finder *finder, const thread_list *peers
         enum unit unit = finder->tree->metric->unit;
         add(finder, "imbalance", row->frame,
             fmin(share(finder, row->sum), excess / (double)peers->at[0].total),
-            xformat("%s takes %s on %s, %.1f times its mean of %s over %s like threads.",
+            xformat("%s takes %s on %s, %.1f times its mean of %s over %s threads named alike.",
                     name_of(finder, row->frame), format_value(row->max, unit).text,
                     name_of(finder, row->slowest), (double)row->max / row->mean,
                     format_mean(row->mean, unit).text, format_count(row->among).text));
@@ -304,7 +310,7 @@ static void find_imbalance_among(struct finder *finder, const thread_list *peers
 
 static void find_imbalance(struct finder *finder)
 {
-    thread_list threads = threads_of(finder->tree);
+    const thread_list threads = finder->threads;
     struct interner names = {0};
     VEC(thread_list) families = {0};
     for (size_t i = 0; i < threads.count; i++) {
@@ -322,7 +328,6 @@ static void find_imbalance(struct finder *finder)
     }
     free(families.at);
     interner_free(&names);
-    free(threads.at);
 }
 
 static void find_interpreted(struct finder *finder, const struct function *function)
@@ -380,6 +385,7 @@ finding_list findings_of(struct outline *merged, const function_list *functions,
     struct finder finder = {
         .tree = merged->tree, .outline = merged, .functions = functions, .label = label};
     finder.branches = branches_from(merged, share_of(tree_total(merged->tree), 1));
+    finder.threads = threads_of(merged->tree);
     find_few_samples(&finder);
     find_amplification(&finder);
     find_overhead(&finder);
@@ -396,6 +402,7 @@ finding_list findings_of(struct outline *merged, const function_list *functions,
         free(finder.labels.at[i]);
     free(finder.labels.at);
     free(finder.branches.at);
+    free(finder.threads.at);
     return finder.found;
 }
 

@@ -72,13 +72,16 @@ void spread_merge(struct spread *into, const struct spread *from, const uint32_t
     tally_merge(&into->durations, &from->durations, frame_map);
 }
 
-/* The bucket of the call at `percent` of the way from the fastest to the slowest. */
-static uint32_t bucket_at(const int64_t *counts, uint32_t first, int64_t calls, int percent)
+/* The duration at `percent` of the way from the fastest call, in bucket `first`, to the slowest. */
+static int64_t duration_at(const int64_t *counts, uint32_t first,
+                           const struct spread_figures *figures, int percent)
 {
-    int64_t rank = (int64_t)(((__int128)calls * percent + 99) / 100);
+    int64_t rank = (int64_t)(((__int128)figures->calls * percent + 99) / 100);
+    if (rank == 1 || rank == figures->calls)
+        return rank == 1 ? figures->min : figures->max;
     while ((rank -= counts[first]) > 0)
         first++;
-    return first;
+    return MIN(MAX(middle_of(first), figures->min), figures->max);
 }
 
 struct spread_figures spread_figures(const struct spread *spread, const bool *threads)
@@ -119,11 +122,8 @@ struct spread_figures spread_figures(const struct spread *spread, const bool *th
         figures.slowest_start = known->slowest_start;
         figures.slowest_thread = known->slowest_thread;
     }
-    int64_t *const percentile[] = {&figures.median, &figures.p95, &figures.p99};
-    static const int percent[] = {50, 95, 99};
-    for (size_t i = 0; i < COUNT_OF(percent); i++) {
-        int64_t middle = middle_of(bucket_at(counts, lowest, figures.calls, percent[i]));
-        *percentile[i] = MIN(MAX(middle, figures.min), figures.max);
-    }
+    figures.median = duration_at(counts, lowest, &figures, 50);
+    figures.p95 = duration_at(counts, lowest, &figures, 95);
+    figures.p99 = duration_at(counts, lowest, &figures, 99);
     return figures;
 }

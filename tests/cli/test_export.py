@@ -58,7 +58,7 @@ class RoundTrips(ExportCase):
     def trips(self, fixture):
         path, expect = fixture
         return self.selfs(path, *expect["args"]), {
-            to: self.selfs("-", "--strict", "--format", to, stdin=self.proftree(
+            to: self.selfs("-", "--strict", stdin=self.proftree(
                 "export", path, *expect["args"], "--to", to, binary=True).stdout)
             for to in DATA_FORMATS}
 

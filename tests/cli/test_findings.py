@@ -24,10 +24,17 @@ class Findings(Case):
         self.assertEqual(self.found("call-amplification", scan(900_000, 500)), [])
         self.assertEqual(self.found("call-amplification", scan(9000, 250_000)), [])
 
+    def test_the_main_loop_of_each_thread_is_no_amplification(self):
+        spans = [span for thread in "ab" for span in
+                 [(thread, "run", 0, 500), *in_a_row(thread, "step", [2] * 200)]]
+        self.assertEqual(self.found("call-amplification", trace(*spans)), [])
+
     def test_scattered(self):
         spread = "".join(f"main;job{n};copy 100\nmain;job{n} 150\n" for n in range(10))
         self.fires("scattered", spread, "copy", r"40.0% of the total itself.* at most 4.0%")
         self.assertEqual(self.found("scattered", spread + "main;bulk;copy 900\n"), [])
+        hooked = "".join(f"main;job{n};malloc 100\n" for n in range(10))
+        self.assertEqual(self.found("scattered", hooked), [])
         recursion = "".join(f"main{';fib' * depth} 100\n" for depth in range(1, 11))
         self.assertEqual(self.found("scattered", recursion), [])
 
