@@ -114,7 +114,8 @@ class Bench:
             nodes, summary = self.checked_nodes(self.folder / name), self.summaries[name].cpu
             for _ in range(min(self.runs, 3)):
                 database.unlink(missing_ok=True)
-                imports.append(measure(self.program, "import", self.folder / name, "--db", database))
+                imports.append(
+                    measure(self.program, "import", self.folder / name, "--db", database))
             opening = float(self.browse(database, "open-only")[0][2]) / 1000
             print_row(name, f"{nodes:,}", f"{least(imports).cpu:.2f}",
                       f"{max(3 * summary, summary + nodes / 1e6):.2f}",

@@ -43,8 +43,8 @@ class Check(Case):
         self.check("Log self <= +50%", "--baseline", self.file("old", with_log), status=0)
 
     def test_every_match_must_keep_the_limit(self):
-        rows = self.check("\ufeff# limits\r\n\r\na\\. self <= 250ms  # each\r\nIo calls <= 5000\r\n",
-                          status=1)
+        rules = "\ufeff# limits\r\n\r\na\\. self <= 250ms  # each\r\nIo calls <= 5000\r\n"
+        rows = self.check(rules, status=1)
         self.assertEqual([(row["line"], row["name"], row["ok"]) for row in rows],
                          [(3, "a.Io.load", False), (3, "a.Main.main", False),
                           (4, "a.Io.read", True)])

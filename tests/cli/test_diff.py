@@ -93,7 +93,8 @@ class Diff(Case):
         self.refused("diff", "before", "after", "--hide", "zebra", saying="matches no function")
 
     def test_across_formats_where_the_units_agree(self):
-        self.assertEqual(self.rows(printed(450), counted(f=(900_000, 5)))["f"]["change"], 45 * 10**7)
+        rows = self.rows(printed(450), counted(f=(900_000, 5)))
+        self.assertEqual(rows["f"]["change"], 450_000_000)
         self.refused("diff", "before", self.file("s", "a;f 5\n"), saying="units differ")
 
     def test_fail_over(self):

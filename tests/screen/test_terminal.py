@@ -27,7 +27,8 @@ class Terminal(ScreenCase):
         first = self.browse(SHOP)
         for width, height in (30, 8), (5, 3), (1, 1), (2, 30):
             self.tmux("resize-window", "-x", width, "-y", height)
-            self.press("2", "3", "4", "5", "j", "k", "6", "7", "?", "q", "i", "y", "/", "Enter", "1")
+            self.press("2", "3", "4", "5", "j", "k", "6", "7", "?", "q", "i", "y", "/",
+                       "Enter", "1")
         self.tmux("resize-window", "-x", 80, "-y", 24)
         self.sees(re.escape(first.splitlines()[0]) + "(.|\n)*q quit")
         self.quits_cleanly()
