@@ -28,7 +28,9 @@ class DotTrace(Case):
     def test_lost_indent_is_inferred(self):
         text = "".join(line.lstrip(" ►") for line in TREE.splitlines(keepends=True))
         report = self.json("top", "-", stdin=text)
-        self.assertEqual((report["fidelity"], report["total"]), ("inferred", 2000 * MS))
+        self.assertEqual(report["fidelity"], "inferred")
+        # The last row is smaller than the root's last digit, so it may as well be a root.
+        self.assertIn(report["total"], (2000 * MS, 2000 * MS + MS // 10))
 
     def test_damaged_row(self):
         report = self.json("top", "-", stdin=TREE.replace("400 ms", "400"))
