@@ -3,31 +3,16 @@
 #include <endian.h>
 #include <math.h>
 
-#include "store/database.h"
+#include "store/loader.h"
 
-struct range {
-    int64_t first, last;
-};
-
-struct loader {
-    struct store *store;
-    struct profile *profile;
-    int64_t id;
-    struct range frames, nodes, metrics;
-    VEC(int64_t) totals; /* by metric */
-};
-
-static uint32_t damaged(struct loader *loader, const char *what)
+uint32_t loader_damaged(struct loader *loader, const char *what)
 {
     return db_fail(loader->store, "the database is damaged: %s", what);
 }
 
 static uint32_t index_in(struct loader *loader, struct range range, sqlite3_stmt *row, int column)
 {
-    int64_t id = sqlite3_column_int64(row, column);
-    return id >= range.first && id <= range.last
-               ? (uint32_t)(id - range.first)
-               : damaged(loader, "a row refers to one that is missing");
+    return loader_index(loader, range, sqlite3_column_int64(row, column));
 }
 
 static uint32_t index_or_none(struct loader *loader, struct range range, sqlite3_stmt *row,
@@ -51,7 +36,7 @@ static struct range range_at(struct loader *loader, sqlite3_stmt *row, int colum
 {
     struct range range = {sqlite3_column_int64(row, column), sqlite3_column_int64(row, column + 1)};
     if (range.first < 0 || range.last < range.first || range.last - range.first > MAX_NODES)
-        damaged(loader, "a profile's range of ids is not valid");
+        loader_damaged(loader, "a profile's range of ids is not valid");
     return range;
 }
 
@@ -70,7 +55,7 @@ static void load_header(struct loader *loader)
         loader->nodes = range_at(loader, row, 5);
     }
     if (!profile->name)
-        damaged(loader, "a profile is missing");
+        loader_damaged(loader, "a profile is missing");
     row =
         rows_of(loader, "SELECT kind, key, value FROM meta WHERE profile_id = ?1 ORDER BY position",
                 loader->id);
@@ -100,7 +85,7 @@ static void load_metrics(struct loader *loader)
         db_integer(loader->store, "SELECT count(*) FROM metric WHERE profile_id = ?1", loader->id);
     if (count < 1 || count > MAX_METRICS || loader->metrics.first < 0 ||
         __builtin_add_overflow(loader->metrics.first, count - 1, &loader->metrics.last))
-        damaged(loader, "a profile's metrics are missing");
+        loader_damaged(loader, "a profile's metrics are missing");
     profile->primary = NO_ID;
     sqlite3_stmt *row =
         rows_of(loader,
@@ -119,7 +104,7 @@ static void load_metrics(struct loader *loader)
         if (index_in(loader, loader->metrics, row, 0) != profile->metrics.count ||
             metric.fidelity == FIDELITY_COUNT || !scale_find(db_column_text(row, 2), &scale) ||
             scale.factor != 1)
-            damaged(loader, "a metric is not valid");
+            loader_damaged(loader, "a metric is not valid");
         metric.unit = scale.unit;
         if (sqlite3_column_int(row, 3))
             profile->primary = (uint32_t)profile->metrics.count;
@@ -127,7 +112,7 @@ static void load_metrics(struct loader *loader)
         VEC_PUSH(loader->totals, sqlite3_column_int64(row, 8));
     }
     if (profile->primary == NO_ID || (int64_t)profile->metrics.count != count)
-        damaged(loader, "a profile has no primary metric");
+        loader_damaged(loader, "a profile has no primary metric");
 }
 
 static void load_frames(struct loader *loader)
@@ -143,129 +128,12 @@ static void load_frames(struct loader *loader)
         if (kind < FRAME_FUNCTION || kind > FRAME_THREAD ||
             frames_intern(frames, (enum frame_kind)kind, db_column_text(row, 1),
                           db_column_text(row, 2), db_column_text(row, 3)) != expected)
-            damaged(loader, "a name is not valid");
+            loader_damaged(loader, "a name is not valid");
     }
     if (!loader->store->diag->failed &&
         (int64_t)frames->count - 1 != loader->frames.last - loader->frames.first)
-        damaged(loader, "names are missing");
+        loader_damaged(loader, "names are missing");
     frames_find_namesakes(frames);
-}
-
-static void allocate_nodes(struct profile *profile, uint32_t count)
-{
-    profile->nodes = (struct nodes){.count = count,
-                                    .parent = xcalloc(count, sizeof(uint32_t)),
-                                    .last = xcalloc(count, sizeof(uint32_t)),
-                                    .frame = xcalloc(count, sizeof(uint32_t)),
-                                    .flags = xcalloc(count, sizeof(uint8_t))};
-    for (size_t i = 0; i < profile->metrics.count; i++) {
-        profile->metrics.at[i].costs.self = xcalloc(count, sizeof(int64_t));
-        profile->metrics.at[i].costs.total = xcalloc(count, sizeof(int64_t));
-    }
-}
-
-/* Reads self, total and calls, from `column` on. */
-static void read_costs(struct costs *costs, uint32_t count, uint32_t node, sqlite3_stmt *row,
-                       int column)
-{
-    costs->self[node] = sqlite3_column_int64(row, column);
-    costs->total[node] = sqlite3_column_int64(row, column + 1);
-    int64_t calls = sqlite3_column_int64(row, column + 2);
-    if (calls && !costs->calls)
-        costs->calls = xcalloc(count, sizeof *costs->calls);
-    if (calls)
-        costs->calls[node] = calls;
-}
-
-static void read_rounding(struct metric *metric, uint32_t count, uint32_t node, sqlite3_stmt *row,
-                          int column)
-{
-    double rounding = metric->fidelity == FIDELITY_EXACT ? 0 : sqlite3_column_double(row, column);
-    if (rounding != 0 && !metric->costs.rounding)
-        metric->costs.rounding = xcalloc(count, sizeof *metric->costs.rounding);
-    if (rounding != 0)
-        metric->costs.rounding[node] = fabs(rounding) < 1e30 ? (float)rounding : -1;
-}
-
-static void load_tree(struct loader *loader)
-{
-    struct profile *profile = loader->profile;
-    struct nodes *nodes = &profile->nodes;
-    /* No row takes less than a byte, so a count past the file's size is never allocated. */
-    int64_t size = db_integer(loader->store, "PRAGMA page_count", 0) *
-                   db_integer(loader->store, "PRAGMA page_size", 0);
-    if (loader->store->diag->failed || loader->nodes.last - loader->nodes.first > size) {
-        damaged(loader, "nodes are missing");
-        return;
-    }
-    allocate_nodes(profile, (uint32_t)(loader->nodes.last - loader->nodes.first) + 1);
-    sqlite3_stmt *row =
-        db_prepare(loader->store,
-                   "SELECT last_id, frame_id, flags, self, total, calls, rounding FROM node "
-                   "WHERE id BETWEEN ?1 AND ?2 ORDER BY id",
-                   loader->nodes.first, loader->nodes.last, 0);
-    struct metric *primary = &profile->metrics.at[profile->primary];
-    uint32_t node = 0;
-    for (; db_row(loader->store, row); node++) {
-        if (node == nodes->count) {
-            damaged(loader, "there are too many nodes");
-            continue;
-        }
-        uint32_t parent = node ? node - 1 : ROOT;
-        while (parent != ROOT && nodes->last[parent] < node)
-            parent = nodes->parent[parent];
-        nodes->parent[node] = parent;
-        nodes->last[node] = index_in(loader, loader->nodes, row, 0);
-        nodes->frame[node] = index_in(loader, loader->frames, row, 1);
-        nodes->flags[node] = sqlite3_column_int(row, 2) & NODE_ALL_FLAGS;
-        read_costs(&primary->costs, nodes->count, node, row, 3);
-        read_rounding(primary, nodes->count, node, row, 6);
-    }
-    if (node != nodes->count)
-        damaged(loader, "nodes are missing");
-}
-
-static void load_node_values(struct loader *loader, struct metric *metric, int64_t metric_id)
-{
-    uint32_t count = loader->profile->nodes.count;
-    sqlite3_stmt *row = rows_of(
-        loader, "SELECT node_id, self, own, calls, rounding FROM node_value WHERE metric_id = ?1",
-        metric_id);
-    while (db_row(loader->store, row)) {
-        uint32_t node = index_in(loader, loader->nodes, row, 0);
-        read_costs(&metric->costs, count, node, row, 1);
-        read_rounding(metric, count, node, row, 4);
-    }
-    int64_t *total = metric->costs.total;
-    const uint32_t *parent = loader->profile->nodes.parent;
-    for (uint32_t node = count - 1; node > ROOT; node--)
-        if (__builtin_add_overflow(total[parent[node]], total[node], &total[parent[node]]))
-            damaged(loader, "a sum passes 2^63");
-}
-
-/* Makes one node for each frame, under the same number. */
-static void make_one_level(struct profile *profile)
-{
-    uint32_t count = (uint32_t)profile->frames.count;
-    allocate_nodes(profile, count);
-    for (uint32_t node = 0; node < count; node++)
-        profile->nodes.frame[node] = profile->nodes.last[node] = node;
-    profile->nodes.last[ROOT] = count - 1;
-    profile->functions_only = true;
-}
-
-static void load_functions(struct loader *loader, struct metric *metric, int64_t metric_id)
-{
-    struct nodes *nodes = &loader->profile->nodes;
-    sqlite3_stmt *row = rows_of(loader,
-                                "SELECT frame_id, self, coalesce(total, self), calls, flags FROM "
-                                "frame_stat WHERE metric_id = ?1",
-                                metric_id);
-    while (db_row(loader->store, row)) {
-        uint32_t node = index_in(loader, loader->frames, row, 0);
-        read_costs(&metric->costs, nodes->count, node, row, 1);
-        nodes->flags[node] |= sqlite3_column_int(row, 4) & NODE_ALL_FLAGS;
-    }
 }
 
 static void load_edges(struct loader *loader, struct metric *metric, int64_t metric_id)
@@ -335,7 +203,7 @@ static void load_frame_types(struct loader *loader, struct metric *metric, int64
         VEC_EXTEND(metric->frame_types, (size_t)frame + 1);
         if (entry.bucket >= FRAME_TYPE_COUNT || entry.count < 0 ||
             entry.count > TALLY_LARGEST_ENTRY)
-            damaged(loader, "a frame type is not valid");
+            loader_damaged(loader, "a frame type is not valid");
         else
             tally_add(&metric->frame_types.at[frame], entry);
     }
@@ -361,7 +229,7 @@ static void load_costs(struct loader *loader, uint32_t index, enum store_depth d
         load_edges(loader, metric, id);
     load_tallies(loader, metric, id);
     if (metric->costs.total[ROOT] != loader->totals.at[index])
-        damaged(loader, "a metric's total is not that of its tree");
+        loader_damaged(loader, "a metric's total is not that of its tree");
 }
 
 static double real_at(sqlite3_stmt *row, int column)
@@ -417,7 +285,7 @@ struct profile *store_load(struct store *store, const char *name, enum store_dep
         load_tree(&loader);
         load_trace_tables(&loader);
     } else {
-        make_one_level(loader.profile);
+        load_no_tree(&loader);
     }
     for (uint32_t i = 0; i < loader.totals.count && !diag->failed; i++)
         load_costs(&loader, i, depth);

@@ -142,7 +142,7 @@ static void save_nodes(const struct saver *saver)
         else if (node != ROOT)
             here.depth++;
         VEC_PUSH(path, here);
-        insert_integer(&rows, saver->first_node + node);
+        insert_integer(&rows, UNKNOWN); /* the next id, which SQLite appends without a search */
         insert_integer(&rows, node == ROOT ? UNKNOWN : saver->first_node + nodes->parent[node]);
         insert_integer(&rows, saver->first_node + here.last);
         insert_integer(&rows, here.depth < 0 ? UNKNOWN : here.depth);
@@ -294,7 +294,8 @@ static void save_metric(const struct saver *saver, uint32_t index)
         save_node_values(saver, id, metric);
     struct tree *tree = tree_of(saver->profile, index, NULL, TREE_FUNCTIONS_ONLY);
     save_functions(saver, id, tree);
-    save_edges(saver, id, tree);
+    if (index == saver->profile->primary || tree->graph_holds)
+        save_edges(saver, id, tree);
     tree_free(tree);
     save_spreads(saver, id, metric);
     save_frame_types(saver, id, metric);
