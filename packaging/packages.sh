@@ -29,7 +29,6 @@ test xz-utils command -v xz
 test bzip2 command -v bzip2
 test zsh command -v zsh
 test groff-base command -v groff
-test git command -v git
 test dpkg-dev command -v dpkg-shlibdeps
 lint clang command -v clang
 lint clang-format command -v clang-format

@@ -74,6 +74,10 @@ static void describe_choices(const struct browser *browser, struct strbuf *out)
 {
     const struct selection *selection = &browser->context.session.selection;
     const char *arrow = text_glyph(" › ", " > ");
+    char *window = header_selection(browser->context.session.tree, &(struct selection){0});
+    if (*window)
+        strbuf_printf(out, "%s%s", arrow, window);
+    free(window);
     if (selection->thread) {
         strbuf_printf(out, "%sthread", arrow);
         append_argument(out, selection->thread);

@@ -8,6 +8,8 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include "base/outfile.h"
+
 enum { ESCAPE_DELAY_MS = 25 };
 
 static struct {
@@ -32,6 +34,7 @@ void terminal_restore(void)
 static void die_of(int signal_number)
 {
     terminal_restore();
+    outfile_remove_unfinished();
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }

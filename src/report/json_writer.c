@@ -97,6 +97,11 @@ void json_put_integer(struct json_writer *json, const char *key, int64_t value)
         yajl_gen_integer(after_key(json, key), value);
 }
 
+void json_put_any_integer(struct json_writer *json, const char *key, int64_t value)
+{
+    yajl_gen_integer(after_key(json, key), value);
+}
+
 void json_put_real(struct json_writer *json, const char *key, double value)
 {
     char digits[32];

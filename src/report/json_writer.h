@@ -21,4 +21,6 @@ void json_end_array(struct json_writer *json);
 void json_put_text(struct json_writer *json, const char *key, const char *text);
 void json_put_integer(struct json_writer *json, const char *key, int64_t value);
 void json_put_real(struct json_writer *json, const char *key, double value);
+/* For a value that is known, even if it equals UNKNOWN. */
+void json_put_any_integer(struct json_writer *json, const char *key, int64_t value);
 void json_put_bool(struct json_writer *json, const char *key, bool value);

@@ -79,7 +79,7 @@ static void write_json_cell(struct json_writer *json, const struct cell *cell)
     else if (is_real(cell))
         json_put_real(json, cell->key, cell->real);
     else
-        json_put_integer(json, cell->key, cell->number);
+        json_put_any_integer(json, cell->key, cell->number);
 }
 
 static void write_json_cells(struct json_writer *json, const struct row *row)

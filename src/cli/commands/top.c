@@ -10,7 +10,8 @@ static void warn_of_missing_columns(const struct tree *tree, const struct top_re
     if ((request->order == BY_MAX || request->spread) && !metric->spreads.count)
         tell_user("note: the file does not time single calls for %s", metric->name);
     if (request->frame_types && !metric->frame_types.count)
-        tell_user("note: there are no frame types for %s; JFR samples have them", metric->name);
+        tell_user("note: there are no frame types for %s; the sample counts of JFR have them",
+                  metric->name);
 }
 
 static void run(struct job *job)
