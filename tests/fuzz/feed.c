@@ -33,6 +33,10 @@ static void check_outcome(const void *result, struct diag *diag)
 
 static struct profile *admit(struct profile *profile, struct diag *diag)
 {
+    /* Only sums that are too large are left for the validator to find. */
+    if (str_starts(str_of(diag->message), STR(SOURCE ": the profile is damaged")) &&
+        !strstr(diag->message, "2^63"))
+        fuzz_fault("a parser builds a sound profile", diag->message);
     check_outcome(profile, diag);
     if (profile)
         profile->source = SOURCE;

@@ -7,6 +7,12 @@ FUZZ_CC ?= clang
 FUZZ_WORK ?= $(BUILD)/fuzz/work
 FUZZ_FEED := $(addprefix $(BUILD)/tests/fuzz/,feed.o analyse.o mutate.o)
 
+# Coverage guides the fuzzer. Tracing the layout of reports too would take most of its time.
+GUIDANCE = -fsanitize=fuzzer-no-link
+$(BUILD)/src/report/%.o $(BUILD)/src/base/text.o: GUIDANCE =
+$(BUILD)/src/analysis/%.o $(BUILD)/src/model/%.o $(BUILD)/src/base/%.o: \
+	GUIDANCE += -fno-sanitize-coverage=trace-cmp
+
 .PHONY: fuzz fuzzer
 
 $(BUILD)/tests/unit/test_mutations: $(FUZZ_FEED)
@@ -16,8 +22,8 @@ $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/target.o $(FUZZ_FEED) $(LIBRARY)
 	$(LINK)
 
 fuzzer:
-	@$(MAKE) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) \
-		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' $(BUILD)/fuzz/fuzzer $(BUILD)/fuzz/proftree
+	@$(MAKE) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) CFLAGS='$(SANITIZE) $$(GUIDANCE)' \
+		$(BUILD)/fuzz/fuzzer $(BUILD)/fuzz/proftree
 
 fuzz: fuzzer
 	@$(PYTHON) tests/fuzz/seed.py $(BUILD)/fuzz/proftree $(TARGET) $(FUZZ_WORK)/$(TARGET)
