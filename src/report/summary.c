@@ -94,12 +94,14 @@ static void write_other_metrics(struct report *report, const struct tree *tree)
 
 static void write_hot_path(struct report *report, const struct summary *summary, size_t max_rows)
 {
+    uint32_t heaviest = outline_first(summary->outline, ROOT);
+    if (heaviest == NO_ID) /* a rounded thread can have a total although its functions have none */
+        return;
     struct layout_rules rules = {0};
     layout rows = {0};
     int percent = layout_open_hot_path(&rules, summary->outline, ROOT, max_rows);
     if (!rules.states.count) /* no root is large enough to follow */
-        rules.min_total =
-            MAX(1, outline_total(summary->outline, outline_first(summary->outline, ROOT)) / 2);
+        rules.min_total = MAX(1, outline_total(summary->outline, heaviest) / 2);
     layout_build(&rows, summary->outline, &rules);
     if (rules.states.count && rows.count <= max_rows)
         report_heading(report, "Hot path, with its branches of %d%% or more", percent);
