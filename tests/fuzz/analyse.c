@@ -4,13 +4,14 @@
 
 #include "analysis/comparison.h"
 #include "choose.h"
+#include "export/export.h"
 #include "model/merge.h"
 #include "report/comparisons.h"
 #include "report/reports.h"
 #include "store/store.h"
 
 /* One profile in so many gets more than a summary, which leaves most of the time to the parsers. */
-enum { THOROUGH_ODDS = 16, STORE_ODDS = 8 };
+enum { THOROUGH_ODDS = 16, STORE_ODDS = 16 };
 
 _Noreturn void fuzz_fault(const char *promise, const char *detail)
 {
@@ -73,7 +74,17 @@ static void show_inverted(struct report *report, const struct tree *tree)
 
 static void show_top(struct report *report, const struct tree *tree)
 {
-    report_top(report, tree, &(struct top_request){.limit = 10});
+    report_top(report, tree,
+               &(struct top_request){.limit = 10, .spread = true, .frame_types = true});
+}
+
+static void show_calls(struct report *report, const struct tree *tree)
+{
+    struct diag diag = {0};
+    bool *chosen = frames_matching(tree, "^[a-m]", true, &diag);
+    report_calls(report, tree, chosen, 10, false);
+    free(chosen);
+    diag_clear(&diag);
 }
 
 static void show_hot(struct report *report, const struct tree *tree)
@@ -96,9 +107,11 @@ static const struct view {
     void (*show)(struct report *report, const struct tree *tree);
     unsigned form;
 } views[] = {
-    {show_summary, TREE_ANY_SHAPE}, {show_tree, TREE_MERGED},        {show_tree, TREE_BY_THREAD},
-    {show_inverted, TREE_MERGED},   {show_top, TREE_FUNCTIONS_ONLY}, {show_hot, TREE_MERGED},
-    {show_threads, TREE_ANY_SHAPE}, {show_info, TREE_ANY_SHAPE},
+    {show_summary, TREE_ANY_SHAPE},  {show_tree, TREE_MERGED},
+    {show_tree, TREE_BY_THREAD},     {show_inverted, TREE_MERGED},
+    {show_top, TREE_FUNCTIONS_ONLY}, {show_calls, TREE_FUNCTIONS_ONLY},
+    {show_hot, TREE_MERGED},         {show_threads, TREE_ANY_SHAPE},
+    {show_info, TREE_ANY_SHAPE},
 };
 
 static void show(const struct view *view, struct profile *profile,
@@ -112,6 +125,28 @@ static void show(const struct view *view, struct profile *profile,
         end(&draft);
     }
     selected_free(&selected);
+    diag_clear(&diag);
+}
+
+static void export_as_any(struct profile *profile, const struct selection *selection,
+                          uint64_t *choices)
+{
+    const struct exporter *all[] = {&exporter_folded,    &exporter_pprof, &exporter_speedscope,
+                                    &exporter_callgrind, &exporter_svg,   &exporter_html};
+    const struct exporter *exporter = all[fuzz_choose(choices, COUNT_OF(all))];
+    struct diag diag = {0};
+    struct export_job job = {.selection = selection,
+                             .form = exporter->picture ? TREE_MERGED : TREE_EXACT_SELF,
+                             .out = mem_check(fopen("/dev/null", "we")),
+                             .diag = &diag};
+    struct selected selected;
+    if (selection_apply(selection, profile, job.form, &selected, &diag)) {
+        job.tree = selected.tree;
+        export_write(&job, exporter);
+    }
+    fclose(job.out);
+    selected_free(&selected);
+    diag_clear(&job.notes);
     diag_clear(&diag);
 }
 
@@ -159,9 +194,20 @@ static void save_and_load(struct profile *profile)
     diag_clear(&diag);
 }
 
-static void analyse_thoroughly(struct profile *profile, struct selection selection,
-                               uint64_t choices)
+static struct selection choose_metric(const struct profile *profile, uint64_t *choices)
 {
+    return (struct selection){
+        .metric = profile->metrics.at[fuzz_choose(choices, profile->metrics.count)].name};
+}
+
+void fuzz_analyse_further(struct profile *profile, uint64_t choices)
+{
+    struct selection selection = choose_metric(profile, &choices);
+    if (profile->functions_only) {
+        show(&(struct view){show_top, TREE_FUNCTIONS_ONLY}, profile, &selection,
+             choose_style(&choices));
+        return;
+    }
     struct transform transforms[] = {
         {TRANSFORM_FOCUS, "a"},         {TRANSFORM_DROP, "e$"},
         {TRANSFORM_HIDE, "[m-r]"},      {TRANSFORM_COLLAPSE, "^[a-l]"},
@@ -172,20 +218,21 @@ static void analyse_thoroughly(struct profile *profile, struct selection selecti
         save_and_load(profile);
         merge_with_itself(profile);
     }
+    selection.thread = fuzz_choose(&choices, 4) ? NULL : "[a1]";
     selection.transforms.count = fuzz_choose(&choices, 2);
     selection.transforms.at = &transforms[fuzz_choose(&choices, COUNT_OF(transforms))];
     enum report_style style = choose_style(&choices);
     show(&views[1 + fuzz_choose(&choices, COUNT_OF(views) - 1)], profile, &selection, style);
     compare_with_itself(profile, &selection, style);
+    export_as_any(profile, &selection, &choices);
 }
 
 void fuzz_analyse(struct profile *profile, uint64_t choices)
 {
-    struct selection selection = {
-        .metric = profile->metrics.at[fuzz_choose(&choices, profile->metrics.count)].name};
+    struct selection selection = choose_metric(profile, &choices);
     show(&views[0], profile, &selection, fuzz_choose(&choices, 2) ? STYLE_TEXT : STYLE_JSON);
     if (!fuzz_choose(&choices, THOROUGH_ODDS))
-        analyse_thoroughly(profile, selection, choices);
+        fuzz_analyse_further(profile, choices);
 }
 
 void fuzz_judge(struct profile *profile, const struct budget *budget, uint64_t choices)

@@ -134,22 +134,35 @@ static bool feed_budget(struct str bytes, uint64_t choices)
     return accepted;
 }
 
-static bool load_database(const char *path, enum store_depth depth, uint64_t choices)
+static bool load_at_depth(struct store *store, struct diag *diag, enum store_depth depth,
+                          uint64_t choices)
+{
+    struct profile *profile = store_load(store, NULL, depth);
+    check_outcome(profile, diag);
+    if (!profile)
+        return false;
+    if (depth == STORE_WHOLE)
+        fuzz_analyse(profile, choices);
+    if (depth != STORE_HEADER) /* it costs little beside opening the file */
+        fuzz_analyse_further(profile, choices + 1);
+    profile_free(profile);
+    return true;
+}
+
+static bool load_database(const char *path, uint64_t choices)
 {
     struct diag diag = {0};
     struct store *store = store_open(path, STORE_READ, &diag);
-    struct profile *profile = NULL;
-    if (store) {
-        stored_list list = store_list(store);
-        stored_list_free(&list);
-        profile = diag.failed ? NULL : store_load(store, NULL, depth);
-    }
+    check_outcome(store, &diag);
+    if (!store)
+        return false;
+    stored_list list = store_list(store);
+    stored_list_free(&list);
+    diag_clear(&diag);
+    bool accepted = true;
+    for (enum store_depth depth = STORE_WHOLE; depth <= STORE_HEADER; depth++)
+        accepted &= load_at_depth(store, &diag, depth, choices);
     store_close(store);
-    check_outcome(profile, &diag);
-    if (profile && depth == STORE_WHOLE)
-        fuzz_analyse(profile, choices);
-    bool accepted = profile != NULL;
-    profile_free(profile);
     return accepted;
 }
 
@@ -161,9 +174,7 @@ static bool feed_database(struct str bytes, uint64_t choices)
     if (file < 0 || write(file, bytes.ptr, bytes.len) != (ssize_t)bytes.len)
         fuzz_fault("a scratch file can be written", path);
     close(file);
-    bool accepted = true;
-    for (enum store_depth depth = STORE_WHOLE; depth <= STORE_HEADER; depth++)
-        accepted &= load_database(path, depth, choices);
+    bool accepted = load_database(path, choices);
     unlink(path);
     free(path);
     return accepted;
