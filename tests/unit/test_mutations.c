@@ -52,7 +52,7 @@ static void feed_copies(const char *reader, const char *name, struct strbuf *inp
     assert_true(fuzz_feed(reader, (struct str){input->at, input->count}));
     size_t capacity = input->count + ROOM_TO_GROW;
     char *bytes = xmalloc(capacity, 1);
-    for (size_t copy = 0; copy < MIN(MOST_COPIES, BYTES_PER_INPUT / input->count); copy++) {
+    for (size_t copy = 0; copy < MOST_COPIES && copy * input->count < BYTES_PER_INPUT; copy++) {
         uint64_t choices = XXH3_64bits_withSeed(name, strlen(name), copy);
         size_t size = input->count;
         memcpy(bytes, input->at, size);
