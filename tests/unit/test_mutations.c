@@ -49,13 +49,13 @@ static size_t change(char *bytes, size_t size, size_t capacity, uint64_t *choice
 static void feed_copies(const char *reader, const char *name, struct strbuf *input)
 {
     print_message("%s: %s\n", reader, name);
-    assert_true(fuzz_feed(reader, (struct str){input->at, input->count}));
+    assert_true(fuzz_feed(reader, strbuf_str(input)));
     size_t capacity = input->count + ROOM_TO_GROW;
     char *bytes = xmalloc(capacity, 1);
     for (size_t copy = 0; copy < MOST_COPIES && copy * input->count < BYTES_PER_INPUT; copy++) {
         uint64_t choices = XXH3_64bits_withSeed(name, strlen(name), copy);
         size_t size = input->count;
-        memcpy(bytes, input->at, size);
+        memcpy(bytes, strbuf_text(input), size);
         for (unsigned left = 1 + fuzz_choose(&choices, MOST_CHANGES); left && size; left--)
             size = change(bytes, size, capacity, &choices);
         fuzz_feed(reader, (struct str){bytes, size});
