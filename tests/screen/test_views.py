@@ -189,7 +189,7 @@ Enter open  * hot path  ] next path  / search  f focus  m hide  ? help  q quit
         self.browse(self.file("t.json", trace(("t", "main", 0, 99),
                                               *in_a_row("t", "step", [10, 50, 10], start=1))))
         self.press("/", "step", "Enter", "i")
-        self.sees(r"3 calls(.|\n)*max 50 µs on t\s+at 11 µs(.|\n)*70.7% +step\n.* main")
+        self.sees(r"3 calls(.|\n)*max 50 µs on t at\s+11 µs(.|\n)*70.7% +step\n.* main")
 
     def test_help_lists_the_keys(self):
         self.open(size=(90, 40))
@@ -202,7 +202,8 @@ Enter open  * hot path  ] next path  / search  f focus  m hide  ? help  q quit
     def test_the_command_from_y_prints_the_numbers_on_the_screen(self):
         self.browse(self.file("it's here.xml", APP), size=(160, 40))
         self.press("/", "match", "Enter", "m", "/", "serve", "Enter", "f")
-        for view, sign in ("1", "Log.write"), ("2", "by self"), ("3", "its callers"), ("4", "→"):
+        for view, sign in [("1", "› focus(.|\n)*└ +app.Log.write"), ("2", "function, by self"),
+                           ("3", "its callers"), ("4", "→")]:
             self.press(view, "E" if view == "1" else "g")
             rows = re.findall(r"(\d+\.\d%.*?) +[├└│▸▾←→ ]*(app\.\S+)$",
                               self.sees(sign).split("top by")[0], re.M)

@@ -30,8 +30,9 @@ class ScreenCase(Case):
         return self.tmux("capture-pane", "-p", *flags)
 
     def wait(self, look, pattern):
+        """Looks twice, so as not to return a screen that is half drawn."""
         deadline = time.monotonic() + PATIENCE
-        while not re.search(pattern, text := look(), re.M):
+        while not re.search(pattern, text := look(), re.M) or text != look():
             if time.monotonic() > deadline:
                 self.fail(f"{pattern!r} is not in {text!r}, on this screen:\n{self.screen()}")
             time.sleep(0.01)
