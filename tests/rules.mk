@@ -42,12 +42,16 @@ coverage: test-packages all $(DESCRIPTIONS)
 		$(PYTHON) tests/run.py
 	@$(PYTHON) tests/coverage.py $(BUILD)/coverage
 
+# The analyzer's own budget for a function, 225,000 steps, would take ten minutes in all.
+ANALYZER := -Xclang -analyzer-config -Xclang max-nodes=12000
+
 # A file is linted again when it, a header or the settings change. Warnings are errors only here.
 $(BUILD)/lint/%.ok: %.c $(HEADERS) .clang-tidy | $(EMBEDDED) $(BUILD)/packages-found
 	@mkdir -p $(@D)
 	@echo "  LINT $<"
 	@$(if $(filter $<,$(SOURCES)),$(CC) $(PROJECT_FLAGS) -Werror -fsyntax-only $<)
-	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) -Werror >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) -Werror $(ANALYZER) >$@.log 2>&1 || \
+		{ cat $@.log; exit 1; }
 	@touch $@
 
 lint-format:

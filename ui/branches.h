@@ -18,7 +18,7 @@ uint32_t branches_cursor(const struct branches *branches);
 /* Lists the rows again, and puts the cursor on a branch or else on the nearest shown above it. */
 void branches_refresh(struct branches *branches, uint32_t id);
 /* Opens the way to a branch, and moves to it. */
-void branches_reveal(struct branches *branches, uint32_t id);
+void branches_reveal(struct branches *branches, uint32_t target);
 /* Opens the hot path below a branch so that it fits, and moves to its first fork or its end. */
 void branches_open_hot_path(struct branches *branches, uint32_t from, size_t max_rows);
 /* Hides all but the marked functions; top down, the ways to them stay, and are opened. */

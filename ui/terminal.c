@@ -34,7 +34,7 @@ void terminal_restore(void)
 static void die_of(int signal_number)
 {
     terminal_restore();
-    outfile_remove_unfinished();
+    outfile_remove_unfinished(); // NOLINT(bugprone-signal-handler): it only calls unlink
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }

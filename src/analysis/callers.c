@@ -24,6 +24,7 @@ static void sum_tree_links(const struct tree *tree, const bool *wanted, link_lis
     const struct nodes *nodes = &tree->nodes;
     struct id_map index = {0};
     VEC(uint32_t) covered_to = {0};
+    VEC_RESERVE(*links, 1);
     for (uint32_t node = 1; node < nodes->count; node++) {
         uint32_t parent = nodes->parent[node];
         uint32_t caller = nodes->frame[parent], callee = nodes->frame[node];

@@ -73,7 +73,8 @@ static double samples_in(const struct finder *finder, double cost)
 
 static void add(struct finder *finder, const char *kind, uint32_t frame, double weight, char *text)
 {
-    VEC_PUSH(finder->found, (struct finding){kind, frame, text, weight});
+    VEC_PUSH(finder->found, (struct finding){kind, frame, NULL, weight});
+    VEC_LAST(finder->found).text = text;
 }
 
 /* Without its class, where the sentence has just named that. */

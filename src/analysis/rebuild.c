@@ -27,13 +27,14 @@ enum addition { ADD_NODE, ADD_TO_CALLER, ADD_SUBTREE };
 
 static void add_costs(struct rebuilder *r, uint32_t node, uint32_t target, enum addition how)
 {
-    const struct costs *sides[] = {&r->source->costs, &r->source->baseline};
+
     for (uint32_t side = 0; side < r->draft.columns.count; side++) {
+        const struct costs *costs = side ? &r->source->baseline : &r->source->costs;
         struct share share = r->source->metric->fidelity == FIDELITY_EXACT
-                                 ? costs_share_if_exact(sides[side], node)
-                                 : costs_share(sides[side], &r->source->nodes, node);
+                                 ? costs_share_if_exact(costs, node)
+                                 : costs_share(costs, &r->source->nodes, node);
         if (how == ADD_SUBTREE)
-            share.self = share.own = sides[side]->total[node];
+            share.self = share.own = costs->total[node];
         if (how == ADD_TO_CALLER)
             share = (struct share){.self = share.self, .own = share.own};
         draft_add(&r->draft, target, side, share);

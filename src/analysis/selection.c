@@ -6,7 +6,9 @@
 
 uint32_t selection_metric(const struct profile *profile, const char *name, struct diag *diag)
 {
-    uint32_t found = name ? profile_find_metric(profile, name) : profile->primary;
+    if (!name)
+        return profile->primary;
+    uint32_t found = profile_find_metric(profile, name);
     struct strbuf names = {0};
     for (uint32_t i = 0; found == NO_ID && i < profile->metrics.count; i++) {
         if (str_is_folded(str_of(name), profile->metrics.at[i].name))

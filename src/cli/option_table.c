@@ -113,7 +113,7 @@ SETTER(add_transform)
     static const char *const levels[] = {"class", "package", "module"};
     if (option->detail == TRANSFORM_GROUP_BY) {
         int choice = choice_of(option, argument);
-        if (choice < 0)
+        if (choice < 0 || (size_t)choice >= COUNT_OF(levels))
             return option->argument;
         argument = levels[choice];
     }

@@ -7,7 +7,7 @@
 #include "report/header.h"
 
 /* Of struct change, with struct function_columns for the pairing's tree. */
-void fill_change(const void *columns, const void *change, struct row *row);
+void fill_change(const void *context, const void *item, struct row *row);
 bool changes_have_calls(const struct diff *diff);
 /* "time 1.2 s -> 1.5 s: +300 ms (+25.0%)". The caller frees it. */
 char *describe_total_change(const struct diff *diff);

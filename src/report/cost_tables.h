@@ -9,8 +9,8 @@
 /* Red from a fifth of the whole, yellow from a twentieth. */
 enum tone heat_of(int64_t part, int64_t whole);
 /* The name, with its marks; for programs also its module, file and thread. */
-struct cell *row_function(struct row *row, const struct tree *tree, const char *title,
-                          uint32_t frame, unsigned flags);
+struct cell *row_function(struct row *row, const struct tree *tree, const char *title, uint32_t id,
+                          unsigned flags);
 /* A thread by its frame; unknown for NO_ID and ROOT_FRAME. */
 struct cell *row_thread(struct row *row, const char *key, const char *title,
                         const struct tree *tree, uint32_t frame);
@@ -29,7 +29,7 @@ struct function_columns {
 };
 
 /* Of struct function, with struct function_columns. */
-void fill_function(const void *columns, const void *function, struct row *row);
+void fill_function(const void *context, const void *item, struct row *row);
 
 /* A function between its callers and its callees. */
 struct call_row {
@@ -44,10 +44,10 @@ typedef VEC(struct call_row) call_rows;
 void call_rows_add(call_rows *rows, const struct tree *tree, const link_list *links,
                    const struct function *function);
 /* Of struct call_row, with struct function_columns. */
-void fill_call(const void *columns, const void *call, struct row *row);
+void fill_call(const void *context, const void *item, struct row *row);
 /* "min 1 ms, median ...", or NULL if the single calls are not known. The caller frees it. */
 char *describe_spread(const struct tree *tree, const struct function *function);
 
 /* Of struct thread_cost and struct imbalance, with the tree. */
-void fill_thread(const void *tree, const void *thread, struct row *row);
-void fill_imbalance(const void *tree, const void *imbalance, struct row *row);
+void fill_thread(const void *context, const void *item, struct row *row);
+void fill_imbalance(const void *context, const void *item, struct row *row);

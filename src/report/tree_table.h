@@ -17,14 +17,14 @@ struct tree_columns {
 };
 
 /* Of struct layout_row, with struct tree_columns. */
-void fill_tree_row(const void *columns, const void *layout_row, struct row *row);
+void fill_tree_row(const void *context, const void *item, struct row *row);
 
 struct node_row {
     uint32_t id, depth;
 };
 
 /* Of struct node_row, with struct tree_columns. */
-void fill_node(const void *columns, const void *node_row, struct row *row);
+void fill_node(const void *context, const void *item, struct row *row);
 
 /* Visits the branches that the rules admit in preorder, holding no more than one path of them. */
 struct node_walk {
@@ -33,4 +33,4 @@ struct node_walk {
     struct node_row at; /* starts as ROOT */
 };
 
-const void *node_walk_next(void *walk);
+const void *node_walk_next(void *source);

@@ -24,8 +24,8 @@ struct insert {
 
 struct insert insert_into(struct store *store, const char *table, size_t columns);
 /* Each gives the next column. UNKNOWN and NaN are stored as NULL. */
-void insert_integer(struct insert *insert, int64_t value);
-void insert_real(struct insert *insert, double value);
+void insert_integer(struct insert *insert, int64_t integer);
+void insert_real(struct insert *insert, double real);
 void insert_text(struct insert *insert, struct str text);
 void insert_blob(struct insert *insert, struct str bytes);
 /* Writes the rows that are still waiting. */
