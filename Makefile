@@ -7,7 +7,7 @@
 
 VERSION := 0.1.0
 PREFIX ?= /usr/local
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O2 -g $(LTO)
 PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
 BUILD ?= build
@@ -24,6 +24,8 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 # Expanded when first used, so that `make setup` can install pkg-config before then.
 MODULE_FLAGS = $(eval MODULE_FLAGS := $(patsubst -I%,-isystem %, \
 	$(shell $(PKG_CONFIG) --cflags $(MODULES))))$(MODULE_FLAGS)
+# Worth about a tenth in the parsers. Only for gcc: clang would need another linker for it.
+LTO = $(eval LTO := $(shell $(CC) -dM -E - </dev/null | grep -q __clang__ || echo -flto=auto))$(LTO)
 PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -Isrc -Iparsers -Iui -I$(BUILD) \
 	$(MODULE_FLAGS) $(WARNINGS)
 LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(MODULES)) -lcsv -l:libstdc++.so.6 -lm -pthread
