@@ -50,7 +50,9 @@ void report_budget(struct report *report, const struct tree *tree, const verdict
     if (report->json)
         json_put_bool(report->json, "ok", !broken);
     report_gap(report);
-    report_table(report, "rules", TABLE_MAIN, TABLE_OF(*verdicts, fill_verdict, tree));
+    struct table table = TABLE_OF(*verdicts, fill_verdict, tree);
+    table.verbatim = true; /* a rule that is cut short reads as another rule */
+    report_table(report, "rules", TABLE_MAIN, table);
     report_gap(report);
     report_sentence(report, TONE_STRONG, "%zu of %zu rule%s %s.", broken ? broken : rules, rules,
                     rules == 1 ? "" : "s", broken ? "broken" : "kept");
