@@ -134,6 +134,7 @@ static bool open_all_below(struct branches *branches, uint32_t id)
     struct outline *outline = branches->outline;
     if (outline->kind == OUTLINE_PLAIN) {
         VEC_EXTEND(branches->rules.states, outline->tree->nodes.count);
+        VEC_RESERVE(branches->rows, outline->tree->nodes.count); /* spares growing it in steps */
         uint8_t *states = branches->rules.states.at;
         for (uint32_t node = id, last = outline->tree->nodes.last[id]; node <= last; node++)
             states[node] = (states[node] & BRANCH_FILTERED) | BRANCH_OPEN;
