@@ -1,26 +1,39 @@
 /* Files that people bring and proftree does not read, each with the way to one that it does. */
 #include "format.h"
+#include "input/protobuf.h"
+
+#define WITH_PPROF "convert it with `go tool pprof -proto -output=out.pb.gz PROGRAM FILE`"
 
 /* A Perfetto trace is a run of field 1, each a packet that names its sequence or its time. */
 static bool is_perfetto(struct str head)
 {
-    enum { PACKETS_NEEDED = 2, PACKET_TAG = 0x0A };
+    enum { PACKETS_NEEDED = 2, PACKETS_SEEN = 8, PACKET_TAG = 0x0A };
     int packets = 0;
     bool binary = false;
-    while (head.len > 1 && head.ptr[0] == PACKET_TAG && packets < 8) {
-        size_t length = 0, at = 1;
-        for (unsigned shift = 0; at < head.len && shift < 28; shift += 7) {
-            length |= (size_t)(head.ptr[at] & 0x7F) << shift;
-            if (!(head.ptr[at++] & 0x80))
-                break;
-        }
-        length = MIN(length, head.len - at);
+    for (; head.len > 1 && head.ptr[0] == PACKET_TAG && packets < PACKETS_SEEN; packets++) {
+        struct protobuf_field packet;
+        if (!protobuf_prefix(&head, &packet))
+            break;
+        size_t length = (size_t)MIN(packet.value, head.len);
         for (size_t i = 0; i < length; i++)
-            binary |= (unsigned char)head.ptr[at + i] < '\t';
-        head = str_after(head, at + length);
-        packets++;
+            binary |= (unsigned char)head.ptr[i] < '\t';
+        head = str_after(head, length);
     }
     return binary && packets >= PACKETS_NEEDED && (!head.len || head.ptr[0] == PACKET_TAG);
+}
+
+/* The first line of a heap, contention or thread profile, or of any that Go prints for debug=1. */
+static bool is_pprof_text(struct str head)
+{
+    const struct str starts[] = {STR("heap profile: "), STR("--- heapz "), STR("--- contention"),
+                                 STR("--- mutex:"), STR("--- threadz ")};
+    head = str_trim(head);
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (str_starts(head, starts[i]))
+            return true;
+    struct str kind = str_cut(&head, ' ');
+    return kind.len && !memchr(kind.ptr, '\n', kind.len) &&
+           str_starts(head, STR("profile: total "));
 }
 
 const char *format_advice(struct str head)
@@ -31,6 +44,7 @@ const char *format_advice(struct str head)
         "this is gprof's gmon.out, which has addresses and no names; run `gprof -b -p PROGRAM FILE "
         "| proftree - --rules gprof.rules`, with the rules for gprof from docs/rules.md, or get a "
         "call tree with `valgrind --tool=callgrind` or `perf record -g`";
+    static const char gperftools[] = "this is a CPU profile of gperftools; " WITH_PPROF;
     const struct {
         struct str magic;
         const char *advice;
@@ -39,6 +53,11 @@ const char *format_advice(struct str head)
         {STR("2ELIFREP"), perf},
         {STR("gmon\1\0\0\0"), gprof},
         {STR("gmon\0\0\0\1"), gprof},
+        /* The words 0, 3 and 0, of eight bytes or four, in either byte order. */
+        {STR("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"), gperftools},
+        {STR("\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0"), gperftools},
+        {STR("\0\0\0\0\3\0\0\0\0\0\0\0"), gperftools},
+        {STR("\0\0\0\0\0\0\0\3\0\0\0\0"), gperftools},
         {STR("nBpRoFiLeR"), "this is a VisualVM or NetBeans snapshot (.nps); open it there, choose "
                             "Export > Forward Calls, and save as CSV or XML"},
         {STR("Nettrace\x14\0\0\0"), "this is a .NET trace (.nettrace); convert it with "
@@ -57,6 +76,9 @@ const char *format_advice(struct str head)
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (str_starts(head, known[i].magic))
             return known[i].advice;
+    if (is_pprof_text(head))
+        return "this is a profile in pprof's old text format; " WITH_PPROF
+               ", or fetch it from a Go program without debug=1";
     if (is_perfetto(head))
         return "this is a Perfetto protobuf trace; convert it with `traceconv json FILE out.json`, "
                "or its call stack samples to pprof with `traceconv profile --perf FILE`";
