@@ -41,6 +41,8 @@ bool cell_next_line(struct input *in, struct strbuf *buffer, struct str *line)
 {
     if (!input_line(in, line))
         return false;
+    if (!memchr(line->ptr, 0xC2, line->len) && !memchr(line->ptr, 0xE2, line->len))
+        return true; /* each such space starts with one of these */
     strbuf_truncate(buffer, 0);
     number_append_plain_spaces(buffer, *line);
     *line = strbuf_str(buffer);
@@ -181,7 +183,8 @@ double cell_percent(struct str text)
 
 bool cell_is_sum_row(struct str name, struct diag *diag)
 {
-    bool sum = !name.len || str_is_folded(name, "total") || str_is_folded(name, "sum");
+    bool sum = !name.len || str_is_folded(name, "total") || str_is_folded(name, "sum") ||
+               str_is_folded(name, "grand total");
     if (sum)
         diag_tally(diag, "skipped rows that have no name or look like a sum of the others");
     return sum;

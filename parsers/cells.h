@@ -12,7 +12,7 @@ int64_t cell_indent_width(struct str indent);
 int64_t cell_take_indent(struct str *text);
 /* Without spaces of any kind at either end. */
 struct str cell_trim(struct str text);
-/* Like input_line, with plain spaces for those that a browser leaves. The text is in `buffer`. */
+/* Like input_line, with plain spaces for those that a browser leaves. It may lie in `buffer`. */
 bool cell_next_line(struct input *in, struct strbuf *buffer, struct str *line);
 /* A Java or .NET method without its argument list and whatever follows that. */
 struct str cell_without_arguments(struct str name);

@@ -30,6 +30,13 @@ struct visualvm_reader {
     struct method_list list;
     int64_t thread_indent; /* of the last thread, or UNKNOWN */
     bool in_method;        /* a method has been seen outside any thread */
+    int64_t method_indent; /* of the first method in a tree */
+    bool methods_nest;
+    bool is_forward; /* by its title, or by a row of self time */
+
+    /* An outermost row with no name: a thread if rows stand under it, or else someone's sum. */
+    struct printed_row nameless;
+    uint64_t nameless_line; /* 0 if there is no such row */
 
     /* In XML, the node whose cells are being collected. */
     struct strbuf cells[FIELD_COUNT];
@@ -85,26 +92,66 @@ static void add_to_list(struct visualvm_reader *reader, struct str name, struct 
     VEC_PUSH(reader->list.rows, *row);
 }
 
+static void add_thread(struct visualvm_reader *reader, struct str name, struct printed_row *row)
+{
+    reader->thread_indent = row->indent;
+    row->frame = printed_thread(reader->tree, name, STR(""));
+    printed_add(reader->tree, row);
+}
+
+static void settle_nameless_row(struct visualvm_reader *reader, bool has_children)
+{
+    if (reader->nameless_line && has_children)
+        add_thread(reader, STR(""), &reader->nameless);
+    else if (reader->nameless_line)
+        diag_tally_at(reader->builder->diag, reader->nameless_line,
+                      "skipped rows that have no name and nothing under them");
+    reader->nameless_line = 0;
+}
+
+static void add_method(struct visualvm_reader *reader, struct str name, struct printed_row *row)
+{
+    if (!reader->in_method)
+        reader->method_indent = row->indent;
+    reader->in_method = true;
+    reader->methods_nest |= row->indent > reader->method_indent && is_method(name);
+    row->frame = function_of(reader, name);
+    printed_add(reader->tree, row);
+}
+
 static void add_to_tree(struct visualvm_reader *reader, struct str name, struct printed_row *row)
 {
+    struct diag *diag = reader->builder->diag;
+    settle_nameless_row(reader, row->indent > reader->nameless.indent);
     if (str_is_folded(name, "Self time")) {
+        reader->is_forward = true;
         printed_add_self(reader->tree, row);
         return;
     }
     bool threads_seen = reader->thread_indent != UNKNOWN;
     bool outermost = threads_seen ? row->indent <= reader->thread_indent : !reader->in_method;
-    if (outermost && !is_method(name)) {
-        reader->thread_indent = row->indent;
-        row->frame = printed_thread(reader->tree, name, STR(""));
+    if (outermost && !name.len) {
+        reader->nameless = *row;
+        reader->nameless_line = diag->line;
+    } else if (outermost && !is_method(name)) {
+        add_thread(reader, name, row);
     } else if (outermost && threads_seen) {
-        diag_fail(reader->builder->diag, "this method is not indented under its thread; the rows "
-                                         "have lost their leading spaces");
-        return;
+        diag_fail(diag, "this method is not indented under its thread; the rows have lost their "
+                        "leading spaces");
     } else {
-        reader->in_method = true;
-        row->frame = function_of(reader, name);
+        add_method(reader, name, row);
     }
-    printed_add(reader->tree, row);
+}
+
+/* In CSV, reverse calls have the columns of forward calls. They only lack the rows of self time. */
+static void end_tree(struct visualvm_reader *reader)
+{
+    settle_nameless_row(reader, false);
+    if (reader->methods_nest && !reader->is_forward)
+        diag_warn(reader->builder->diag,
+                  "no row is named 'Self time', so these may be reverse calls, which give wrong "
+                  "figures; if so, export the forward calls");
+    printed_end(reader->tree);
 }
 
 static void add_row(struct visualvm_reader *reader, int64_t indent, const struct str *cells)
@@ -112,8 +159,10 @@ static void add_row(struct visualvm_reader *reader, int64_t indent, const struct
     struct diag *diag = reader->builder->diag;
     struct str name = cell_trim(cells[NAME]);
     /* Its values are all 0, or N/A. */
-    if (str_is_folded(name, "All threads"))
+    if (str_is_folded(name, "All threads")) {
+        settle_nameless_row(reader, false);
         return;
+    }
     if (!reader->metric_count)
         begin(reader, cells);
     /* In a tree, a thread may have no name. */
@@ -206,6 +255,7 @@ static void open_element(void *context, const struct xml_element *element)
     struct str name = xml_attribute(element, "name"), value = xml_attribute(element, "value");
     if (!element->depth && name.len) {
         builder_meta(reader->builder, STR("View"), name);
+        reader->is_forward = str_starts(name, STR("Forward"));
         if (str_starts(name, STR("Reverse")) || str_starts(name, STR("Back")))
             diag_fail(reader->builder->diag, "these rows are callers; export the forward calls");
     } else if (is_node(element)) {
@@ -228,8 +278,7 @@ static void close_element(void *context, const struct xml_element *element, stru
     }
 }
 
-/* The mark that the first value with a fraction proves. Every export has a "0.0 ms" or a percent.
- */
+/* The mark that the first fraction proves. Every export has a "0.0 ms" or a percent. */
 static enum decimal_mark find_mark_in_xml(struct str head)
 {
     enum decimal_mark mark = MARK_UNKNOWN;
@@ -266,7 +315,7 @@ static void visualvm_parse(struct input *in, struct builder *builder,
         read_table(in, &reader);
     }
     if (reader.tree)
-        printed_end(reader.tree);
+        end_tree(&reader);
     else
         method_list_finish(&reader.list, builder, reader.metrics, reader.metric_count);
     for (size_t i = 0; i < FIELD_COUNT; i++)

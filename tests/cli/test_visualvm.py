@@ -30,7 +30,24 @@ class VisualVm(Case):
             self.assertEqual(self.costs("-", stdin=TREE.replace("RMI Scheduler(0)", name)), COSTS)
 
     def test_a_sum_is_no_thread(self):
-        self.assertEqual(self.costs("-", stdin=TREE + "Total,9 ms,9 ms,4\n"), COSTS)
+        for name in ("Total", "Grand Total", ""):
+            text = f"{TREE}{name},9 ms,9 ms,4\n"
+            self.assertEqual(self.costs("-", stdin=text), COSTS)
+            self.assertRegex(self.proftree("top", "-", stdin=text).stderr, "skipped.*line 6")
+
+    def test_a_thread_with_no_name(self):
+        text = TREE.replace("RMI Scheduler(0)", "")
+        self.assertEqual(self.costs("-", "--strict", stdin=text), COSTS)
+
+    def test_a_row_of_units_is_no_thread(self):
+        text = ("Call Tree - Method,Total Time [%],Total Time\n,%,-\n All threads,0.0,0\n"
+                "  main,100.0,9000\n   a.B.f(),100.0,9000\n")
+        self.assertEqual(self.outline("-", stdin=text), [(0, "a.B.f", 9 * MS)])
+
+    def test_reverse_calls_in_csv_are_suspected(self):
+        text = HEADER + ("main,9 ms,9 ms,1\n a.B.leaf (),9 ms,9 ms,1\n"
+                         "  a.B.main (),9 ms,9 ms,1\n")
+        self.assertIn("may be reverse calls", self.proftree("top", "-", stdin=text).stderr)
 
     def test_lost_indent_is_an_error(self):
         self.refused("top", "-", stdin=TREE.replace('\n" ', '\n"'), saying=":3: .*leading spaces")
