@@ -47,6 +47,21 @@ class YourKit(Case):
                 "a.B.f(),10,< 0.1\na.B.f(int) B.java,10,4\na.B.g(),6,6\n")
         self.assertEqual(self.costs("-", stdin=text)["a.B.f"], (4 * MS, 10 * MS, None))
 
+    def test_a_list_with_the_columns_of_a_tree(self):
+        text = "Name,Time (ms),Own Time (ms),Level\na.B.f(),10,1,1\n"
+        rest = "a.B.g(),9,3,{}\na.B.h(),6,6,{}\n"
+        for more, fidelity in (("", "rounded"), (rest.format(1, 1), "flat"),
+                               (rest.format(2, 3), "rounded")):
+            top = self.json("top", "-", "--strict", stdin=text + more)
+            self.assertEqual((top["total"], top["fidelity"]), (10 * MS, fidelity))
+        self.assertEqual(self.outline("-", stdin=text + rest.format(2, 3)),
+                         [(0, "a.B.f", 10 * MS), (1, "a.B.g", 9 * MS), (2, "a.B.h", 6 * MS)])
+
+    def test_an_xml_list_with_no_description(self):
+        text = ('<view><node name="a.B.f()" time_ms="10" own_time_ms="1"/>'
+                '<node name="a.B.g()" time_ms="9" own_time_ms="9"/></view>')
+        self.assertEqual(self.json("top", "-", stdin=text)["total"], 10 * MS)
+
     def test_a_list_needs_own_times(self):
         self.refused("top", "-", "--format", "yourkit", stdin="Method,Time (ms)\na.B.f(),10\n",
                      saying="no own times")
