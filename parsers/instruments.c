@@ -21,6 +21,7 @@ struct instruments_reader {
     struct cell_style style;
     struct printed_tree *tree;
     bool counts_allocations;
+    bool name_is_last; /* so it has every piece that its commas split it into */
     struct printed_row previous;
     int64_t function_indent; /* of the outermost open function, or INT64_MAX */
 };
@@ -121,12 +122,37 @@ static bool shows_inversion(const struct printed_row *above, const struct printe
            row->values[0].total > parent->rounding;
 }
 
+/* A symbol has commas only between brackets, so the part before one leaves a bracket open. */
+static bool is_fragment(struct str name)
+{
+    bool has_templates = !str_find(name, STR("operator"));
+    int64_t open = 0;
+    for (size_t i = 0; i < name.len; i++) {
+        open += name.ptr[i] == '(' || (has_templates && name.ptr[i] == '<');
+        open -= name.ptr[i] == ')' || (has_templates && name.ptr[i] == '>');
+    }
+    return open > 0;
+}
+
+static bool is_last_column(const struct csv_row *header, size_t column)
+{
+    while (++column < header->ends.count)
+        if (cell_trim(csv_cell(header, column)).len)
+            return false;
+    return true;
+}
+
 static void read_row(struct instruments_reader *reader)
 {
     struct diag *diag = reader->builder->diag;
     struct str cells[FIELD_COUNT];
     for (size_t i = 0; i < FIELD_COUNT; i++)
         cells[i] = csv_field(reader->csv, reader->columns[i]);
+    if (!reader->name_is_last && is_fragment(cells[NAME]))
+        diag_fail(diag,
+                  "the name '%.*s' was split at a comma, and its pieces cannot be told from the "
+                  "columns after it; make Symbol Name the last column",
+                  STR_SHOWN(cell_trim(cells[NAME])));
     if (!reader->tree)
         begin(reader, cells[TOTAL]);
     struct printed_row row = printed_blank_row(NO_ID, cell_take_indent(&cells[NAME]));
@@ -158,6 +184,7 @@ static void instruments_parse(struct input *in, struct builder *builder,
     for (size_t i = 0; i < FIELD_COUNT; i++)
         reader.columns[i] = csv_column(&csv->header, titles[i]);
     csv->wide_column = reader.columns[NAME];
+    reader.name_is_last = is_last_column(&csv->header, reader.columns[NAME]);
     while (csv_next(csv))
         read_row(&reader);
     csv_close(csv);

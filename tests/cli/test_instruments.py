@@ -33,6 +33,14 @@ class Instruments(Case):
         self.assertEqual(self.outline("-", stdin=text),
                          [(0, "main", 5 * MS), (1, "f(int, int)", 4 * MS)])
 
+    def test_a_column_after_the_names(self):
+        text = "Running Time,Self,,Symbol Name,{}Remarks\n5.0ms  100.0%,5, ,{}\n"
+        for row, name in (("f(int, int),checked", "f(int, int)"), ("operator<,", "operator<")):
+            self.assertEqual(self.outline("-", stdin=text.format("", row)), [(0, name, 5 * MS)])
+        for gap, row in (("", "f(int,checked, int)"), (",", "f(int, int),checked"),
+                         (",", "map<int, int>::at(int),checked")):
+            self.refused("top", "-", stdin=text.format(gap, row), saying=":2: .*split at a comma")
+
     def test_inverted_tree_is_refused(self):
         self.refused("top", "-", stdin=HEADER + "9.00 ms\t9.00 ms\tleaf\n9.00 ms\t0 s\t main\n",
                      saying=":3: this tree is inverted")
