@@ -9,7 +9,7 @@
 #include <inttypes.h>
 
 #include "base/pattern.h"
-#include "base/text.h"
+#include "cells.h"
 #include "format.h"
 #include "ledger.h"
 
@@ -282,8 +282,8 @@ static void hdf5_iod_parse(struct input *in, struct builder *builder,
     parser.failures = builder_metric(builder, STR("failures"), UNIT_COUNT);
     builder_describe(builder, parser.events, "operations begun, whether or not they failed");
     builder_describe(builder, parser.failures, "faults, each counted once however it is reported");
-    for (struct str line; input_line(in, &line);)
-        if ((line = str_trim(text_plain_spaces(line, &parser.line))).len)
+    for (struct str line; cell_next_line(in, &parser.line, &line);)
+        if ((line = str_trim(line)).len)
             read_line(&parser, line);
     end_fault(&parser);
 

@@ -8,9 +8,8 @@
  * of which the later holds the earlier. The marks and HOLE rows only compare a row with the one
  * before it, so gaps and overlaps are worked out afresh.
  */
-#include "base/text.h"
+#include "cells.h"
 #include "format.h"
-#include "input/number.h"
 #include "ledger.h"
 
 #define TITLE STR("Memory used file size=")
@@ -322,9 +321,9 @@ static void memtracker_parse(struct input *in, struct builder *builder,
     (void)options;
     struct parser parser = {.in = in, .size = UNKNOWN};
     struct strbuf plain = {0};
-    for (struct str line; input_line(in, &line);) {
+    for (struct str line; cell_next_line(in, &plain, &line);) {
         int64_t file_size;
-        line = str_trim(text_plain_spaces(line, &plain));
+        line = str_trim(line);
         if (read_title(line, &file_size))
             begin_report(&parser, file_size);
         else if (!line.len)

@@ -1,30 +1,14 @@
 /* Row rules: a printed tree, or a flat list. */
-#include "base/text.h"
-#include "model/printed.h"
+#include "cells.h"
 #include "rules/reading.h"
-
-enum { TAB_STOP = 8 };
-
-/* Counts characters, not bytes or cells, so that tree guides are as wide as spaces in any locale.
- */
-static int64_t width_of(struct str indent)
-{
-    int64_t width = 0;
-    while (indent.len) {
-        uint32_t code;
-        size_t length = utf8_decode(indent, &code);
-        width += indent.ptr[0] == '\t' ? TAB_STOP - width % TAB_STOP : 1;
-        indent = str_after(indent, MAX(length, 1));
-    }
-    return width;
-}
 
 static struct printed_row read_row(struct reading *reading)
 {
     int64_t depth = reading_whole(reading, GROUP_DEPTH);
+    if (depth == UNKNOWN)
+        depth = cell_indent_width(reading_raw(reading, GROUP_INDENT));
     struct printed_row row =
-        printed_blank_row(builder_function(reading->builder, reading_name(reading)),
-                          depth == UNKNOWN ? width_of(reading_raw(reading, GROUP_INDENT)) : depth);
+        printed_blank_row(builder_function(reading->builder, reading_name(reading)), depth);
     struct amount total = reading_amount(reading, GROUP_TOTAL);
     struct amount self = reading_amount(reading, GROUP_SELF);
     row.values[0] = (struct printed_value){total.value, self.value,
