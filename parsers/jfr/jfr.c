@@ -69,8 +69,9 @@ static void give_up_on_cut(struct input *in, const struct jfr_recording *recordi
 /* A header that points to no metadata or no constants. True if another chunk follows it. */
 static bool pass_unflushed(struct input *in, const struct jfr_recording *recording)
 {
-    struct str rest = str_after(input_peek(in, JFR_HEADER_SIZE + MAGIC.len), JFR_HEADER_SIZE);
-    bool another = str_starts(rest, MAGIC);
+    struct str bytes = input_peek(in, JFR_HEADER_SIZE + MAGIC.len);
+    bool another =
+        bytes.len > JFR_HEADER_SIZE && str_starts(str_after(bytes, JFR_HEADER_SIZE), MAGIC);
     if (!another && !recording->facts.chunks)
         return input_fail(in, "the recording is unfinished: its writer stopped before it had "
                               "saved the names of any stack");
