@@ -1,5 +1,4 @@
-/* Reads tables: objects of parallel arrays if processed, or a "schema" and rows of "data" if raw.
- */
+/* Reads tables: parallel arrays if processed, or a "schema" and rows of "data" if raw. */
 #include "gecko/gecko.h"
 
 /* What a column means may be said after its cells, so all are read in millionths at first. */

@@ -99,7 +99,7 @@ static void add_awake_part(struct builder *builder, const struct jfr_sums *sums,
     for (size_t i = 0; i < sums->all.count; i++)
         add_samples(builder, metric, &sums->all.at[i],
                     sums->all.at[i].weight - sums->all.at[i].asleep);
-    if (builder->profile->metrics.at[0].name == profile_text(builder->profile, str_of(whole->name)))
+    if (strcmp(builder->profile->metrics.at[0].name, whole->name) == 0)
         builder_note(builder, "%s of the samples are of sleeping threads; --metric %s omits them.",
                      format_percent(fraction_of(sums->asleep, sums->weight)).text, whole->awake);
 }

@@ -1,5 +1,4 @@
-/* stacks.h - turns a chunk's methods, threads and stack traces into the builder's frames and nodes.
- */
+/* stacks.h - turns a chunk's methods, threads and stack traces into frames and nodes. */
 #pragma once
 
 #include "jfr/chunk.h"

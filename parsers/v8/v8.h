@@ -43,8 +43,7 @@ bool v8_read_clock(struct json *json, struct str key, struct v8_profile *profile
 void v8_append(struct v8_profile *profile, struct v8_profile *part);
 void v8_free(struct v8_profile *profile);
 
-/* Makes all times absolute and sorts the samples. Then `start` is known if any sample has a time.
- */
+/* Makes times absolute and sorts the samples. Then `start` is known if any sample has a time. */
 void v8_settle(struct v8_profile *profile, struct diag *diag, bool cut);
 
 /* Where samples go. */
