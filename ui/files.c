@@ -1,5 +1,5 @@
 /* Writing a view or the profile, and opening another profile of the database. */
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/outfile.h"
 #include "browser.h"
@@ -25,20 +25,16 @@ static void save_profile(struct browser *browser, const char *path, struct diag 
     store_close(store);
 }
 
-static void write_picture(const struct session *session, const char *kind, FILE *out,
-                          struct diag *diag)
+static void write_picture(void *job, FILE *out)
 {
-    struct export_job job = {.tree = session->tree,
-                             .selection = &session->selection,
-                             .diff = session->diff,
-                             .out = out,
-                             .diag = diag};
-    export_write(&job, exporter_choose(kind, NULL, diag));
-    diag_clear(&job.notes);
+    ((struct export_job *)job)->out = out;
+    export_write(job);
 }
 
-static void write_report(struct browser *browser, const char *path, FILE *out)
+static void write_report(void *context, FILE *out)
 {
+    struct browser *browser = context;
+    const char *path = strbuf_text(&browser->typed);
     const struct session *session = &browser->context.session;
     struct report report = {.out = out, .width = MAX(browser->context.width, FILE_WIDTH)};
     report.style = has_extension(path, "json")  ? STYLE_JSON
@@ -51,37 +47,46 @@ static void write_report(struct browser *browser, const char *path, FILE *out)
     report_end(&report);
 }
 
-static void write_view(struct browser *browser, const char *path, struct diag *diag)
+/* As a picture, or else as a report. */
+static void write_view(struct browser *browser, const struct exporter *picture, struct diag *diag)
 {
-    struct outfile file;
-    if (!outfile_open(&file, path, diag))
-        return;
-    if (has_extension(path, "svg") || has_extension(path, "html"))
-        write_picture(&browser->context.session, strrchr(path, '.') + 1, file.stream, diag);
-    else
-        write_report(browser, path, file.stream);
-    if (diag->failed)
-        outfile_abandon(&file);
-    else if (outfile_commit(&file, diag))
+    const struct session *session = &browser->context.session;
+    const char *path = strbuf_text(&browser->typed);
+    struct export_job job = {.exporter = picture,
+                             .tree = session->tree,
+                             .selection = &session->selection,
+                             .diff = session->diff,
+                             .diag = diag};
+    if (picture ? outfile_write(path, write_picture, &job, diag)
+                : outfile_write(path, write_report, browser, diag))
         context_say(&browser->context, "Wrote %s", path);
+    diag_clear(&job.notes);
+}
+
+static bool is_input(const struct origin *origin, const char *path)
+{
+    for (size_t i = 0; i < origin->files.count; i++)
+        if (same_file(path, origin->files.at[i]))
+            return true;
+    return false;
 }
 
 void write_to_typed_path(struct browser *browser, bool replace)
 {
     const char *path = strbuf_text(&browser->typed);
+    const struct exporter *exporter = exporter_implied(path);
+    bool is_database = store_is_database(path);
     struct diag diag = {0};
-    struct stat status;
-    bool to_database =
-        store_is_database(path) || has_extension(path, "db") || has_extension(path, "sqlite");
-    for (size_t i = 0; !store_is_database(path) && i < browser->origin.files.count; i++)
-        if (same_file(path, browser->origin.files.at[i]))
-            diag_fail(&diag, "%s is an input, and is never written over", path);
-    if (!diag.failed && to_database)
+    if (!is_database && is_input(&browser->origin, path))
+        diag_fail(&diag, "%s is an input, and is never written over", path);
+    else if (is_database || has_extension(path, "db") || has_extension(path, "sqlite"))
         save_profile(browser, path, &diag);
-    else if (!diag.failed && !replace && stat(path, &status) == 0)
+    else if (exporter && !exporter->picture)
+        diag_fail(&diag, "%s is written by `proftree export`; y gives the flags.", exporter->name);
+    else if (!replace && access(path, F_OK) == 0)
         browser->prompt = PROMPT_REPLACE;
-    else if (!diag.failed)
-        write_view(browser, path, &diag);
+    else
+        write_view(browser, exporter, &diag);
     if (diag.failed)
         context_say(&browser->context, "%s", diag.message);
 }

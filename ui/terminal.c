@@ -31,14 +31,6 @@ void terminal_restore(void)
     (void)!write(STDOUT_FILENO, terminal.farewell, strlen(terminal.farewell));
 }
 
-static void die_of(int signal_number)
-{
-    terminal_restore();
-    outfile_remove_unfinished(); // NOLINT(bugprone-signal-handler): it only calls unlink
-    signal(signal_number, SIG_DFL);
-    raise(signal_number);
-}
-
 static void compose_farewell(void)
 {
     static const char *const capabilities[] = {"sgr0", "op", "rmkx", "cnorm", "rmcup"};
@@ -111,7 +103,6 @@ static bool start_curses(struct diag *diag)
 
 bool terminal_open(bool color, struct diag *diag)
 {
-    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGABRT};
     if (terminal_is_open())
         return true;
     if (!start_curses(diag)) {
@@ -127,8 +118,7 @@ bool terminal_open(bool color, struct diag *diag)
     choose_attributes(color);
     compose_farewell();
     taken = true;
-    for (size_t i = 0; i < COUNT_OF(fatal); i++)
-        signal(fatal[i], die_of);
+    outfile_clean_up_on_signals(terminal_restore);
     return true;
 }
 

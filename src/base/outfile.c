@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -10,7 +11,14 @@
 
 enum { MOST_LINKS = 40 };
 
+struct outfile {
+    const char *name; /* as the user gave it */
+    char *target;     /* where its links lead */
+    char *temporary;  /* NULL if the target is written directly */
+};
+
 static const char *volatile unfinished;
+static void (*volatile before_ending)(void);
 
 /* Cuts a path down to its folder, with the last slash; a bare name to nothing. */
 static void keep_folder(struct strbuf *path)
@@ -78,53 +86,42 @@ static int open_descriptor(struct outfile *file)
     return access(file->name, W_OK) == 0 ? open_temporary(file, status.st_mode & 0777) : -1;
 }
 
-static bool fail(struct outfile *file, int error, struct diag *diag)
+static void write_in_utf8(void (*write)(void *context, FILE *out), void *context, FILE *out)
 {
-    diag_fail(diag, "cannot write %s: %s", file->name, strerror(error ? error : EIO));
-    outfile_abandon(file);
-    return false;
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), usual = uselocale(utf8);
+    write(context, out);
+    uselocale(usual);
+    if (utf8)
+        freelocale(utf8);
 }
 
-bool outfile_open(struct outfile *file, const char *path, struct diag *diag)
+/* Returns 0, or the number of the first error. */
+static int close_stream(FILE *stream)
 {
-    *file = (struct outfile){.name = str_dup(str_of(path)), .target = follow_links(path)};
-    int fd = open_descriptor(file);
-    if (fd < 0)
-        return fail(file, errno, diag);
-    file->stream = fdopen(fd, "w");
-    if (file->stream)
-        return true;
-    int error = errno;
-    close(fd);
-    return fail(file, error, diag);
+    int error = fflush(stream) == 0 && !ferror(stream) ? 0 : errno ? errno : EIO;
+    return fclose(stream) != 0 && !error ? errno : error;
 }
 
-bool outfile_commit(struct outfile *file, struct diag *diag)
+bool outfile_write(const char *path, void (*write)(void *context, FILE *out), void *context,
+                   struct diag *diag)
 {
-    if (fflush(file->stream) != 0 || ferror(file->stream))
-        return fail(file, errno, diag);
-    FILE *stream = file->stream;
-    file->stream = NULL;
-    if (fclose(stream) != 0 || (file->temporary && rename(file->temporary, file->target) != 0))
-        return fail(file, errno, diag);
+    struct outfile file = {.name = path, .target = follow_links(path)};
+    int fd = open_descriptor(&file), error = errno;
+    if (fd >= 0) {
+        FILE *stream = mem_check(fdopen(fd, "w"));
+        write_in_utf8(write, context, stream);
+        error = close_stream(stream);
+    }
+    if (!error && !diag->failed && file.temporary && rename(file.temporary, file.target) != 0)
+        error = errno;
+    if (error)
+        diag_fail(diag, "cannot write %s: %s", path, strerror(error));
+    if (diag->failed)
+        outfile_remove_unfinished();
     unfinished = NULL;
-    free(file->temporary);
-    file->temporary = NULL;
-    outfile_abandon(file);
-    return true;
-}
-
-void outfile_abandon(struct outfile *file)
-{
-    if (file->stream)
-        fclose(file->stream);
-    if (file->temporary)
-        unlink(file->temporary);
-    unfinished = NULL;
-    free(file->temporary);
-    free(file->target);
-    free(file->name);
-    *file = (struct outfile){0};
+    free(file.temporary);
+    free(file.target);
+    return !diag->failed;
 }
 
 void outfile_remove_unfinished(void)
@@ -135,14 +132,17 @@ void outfile_remove_unfinished(void)
 
 static void end_by_signal(int number)
 {
+    if (before_ending)
+        before_ending();
     outfile_remove_unfinished();
     signal(number, SIG_DFL);
     raise(number);
 }
 
-void outfile_clean_up_on_signals(void)
+void outfile_clean_up_on_signals(void (*first)(void))
 {
-    static const int endings[] = {SIGHUP, SIGINT, SIGTERM};
+    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGABRT, SIGTERM};
+    before_ending = first;
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (signal(endings[i], end_by_signal) == SIG_IGN)
             signal(endings[i], SIG_IGN);

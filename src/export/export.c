@@ -5,20 +5,22 @@ static const struct exporter *const exporters[] = {
     &exporter_callgrind, &exporter_svg,   &exporter_html,
 };
 
-static bool is_implied(const struct exporter *exporter, struct str path)
+const struct exporter *exporter_implied(const char *path)
 {
-    for (const char *const *end = exporter->extensions; *end; end++)
-        if (path.len >= strlen(*end) &&
-            str_is_folded(str_after(path, path.len - strlen(*end)), *end))
-            return true;
-    return false;
+    size_t length = strlen(path);
+    for (size_t i = 0; i < COUNT_OF(exporters); i++)
+        for (const char *const *end = exporters[i]->extensions; *end; end++)
+            if (length >= strlen(*end) && str_is_folded(str_of(path + length - strlen(*end)), *end))
+                return exporters[i];
+    return NULL;
 }
 
 const struct exporter *exporter_choose(const char *name, const char *path, struct diag *diag)
 {
-    for (size_t i = 0; i < COUNT_OF(exporters); i++)
-        if (name ? str_is_folded(str_of(name), exporters[i]->name)
-                 : path && is_implied(exporters[i], str_of(path)))
+    if (!name && path && exporter_implied(path))
+        return exporter_implied(path);
+    for (size_t i = 0; name && i < COUNT_OF(exporters); i++)
+        if (str_is_folded(str_of(name), exporters[i]->name))
             return exporters[i];
     struct strbuf names = {0};
     for (size_t i = 0; i < COUNT_OF(exporters); i++)
@@ -31,9 +33,9 @@ const struct exporter *exporter_choose(const char *name, const char *path, struc
     return NULL;
 }
 
-void export_write(struct export_job *job, const struct exporter *exporter)
+void export_write(struct export_job *job)
 {
     if (!tree_total(job->tree) && !job->diff)
         diag_warn(&job->notes, "there is no cost to write for %s", job->tree->metric->name);
-    exporter->write(job);
+    job->exporter->write(job);
 }

@@ -7,6 +7,7 @@
 #include "analysis/selection.h"
 
 struct export_job {
+    const struct exporter *exporter;
     const struct tree *tree; /* under the selection; in a comparison, the pairing's */
     const struct selection *selection;
     unsigned form;           /* that the tree was asked for in */
@@ -28,7 +29,9 @@ struct exporter {
 extern const struct exporter exporter_folded, exporter_pprof, exporter_speedscope,
     exporter_callgrind, exporter_svg, exporter_html;
 
+/* The one that the end of `path` implies, or NULL. */
+const struct exporter *exporter_implied(const char *path);
 /* By name in any letter case; or, if that is NULL, by the end of `path`. NULL after an error. */
 const struct exporter *exporter_choose(const char *name, const char *path, struct diag *diag);
-/* Writes the job in that format, and fills its notes. */
-void export_write(struct export_job *job, const struct exporter *exporter);
+/* Writes the job, and fills its notes. */
+void export_write(struct export_job *job);

@@ -51,6 +51,18 @@ class Terminal(ScreenCase):
         self.assertTrue("".join(screens).isascii())
         self.quits_cleanly()
 
+    def test_files_get_utf8_although_the_terminal_cannot_show_it(self):
+        self.file("s", "m;café 500\n")
+        export = shlex.join([PROGRAM, "export", "s", "-o", "exported.svg"])
+        self.browse("s", before=f"export LC_ALL=C; {export};")
+        self.press("w", "view.csv", "Enter", "w", "view.svg", "Enter")
+        self.assertIn(r"caf\u00e9", self.sees("Wrote view.svg"))
+        for name in "exported.svg", "view.svg", "view.csv":
+            text = (self.scratch / name).read_text(encoding="utf-8")
+            self.assertIn("café", text, name)
+            self.assertNotIn(r"\u00", text, name)
+        self.quits_cleanly()
+
     def test_wide_long_and_hostile_names(self):
         template = "ns::Box<" + "std::pair<int, long>, " * 22 + "int>::run(int)"
         screen = self.browse(self.file("s", f"m;{'計算' * 40} 500\nm;{template} 400\n"

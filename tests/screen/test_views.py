@@ -233,6 +233,39 @@ Enter open  * hot path  ] next path  / search  f focus  m hide  ? help  q quit
         self.assertEqual(self.costs("runs.db"), self.costs("app.xml"))
         self.quits_cleanly()
 
+    def test_the_end_of_a_name_tells_what_is_written(self):
+        self.open()
+        for view, name, command in [("1", "t.md", ["tree", "--markdown"]),
+                                    ("3", "i.json", ["tree", "--invert", "--json"]),
+                                    ("4", "c.txt", ["calls", "serve"]), ("5", "f", ["tree"]),
+                                    ("6", "t.csv", ["threads", "--csv"]),
+                                    ("7", "info.json", ["info", "--json"]),
+                                    ("1", "page.HTM", ["export", "--to", "html"])]:
+            self.press(view, "w", name, "Enter")
+            self.sees(f"Wrote {name}")
+            self.assertEqual((self.scratch / name).read_text(encoding="utf-8"),
+                             self.text(*command, "app.xml"), name)
+        self.quits_cleanly()
+
+    def test_what_cannot_be_written_is_said(self):
+        self.file("kept.txt", "old")
+        self.file("foreign.db", "no database")
+        self.open()
+        for keys, message in [(["missing/a.txt"], "cannot write missing/a.txt: No such file"),
+                              (["a.folded"], "folded is written by `proftree export`"),
+                              (["foreign.db"], "^foreign.db: "),
+                              (["runs.db"], "Stored"), (["runs.db"], "already named 'app.xml'"),
+                              (["junk", "C-u", "kept.txté", "BSpace"], "replace it")]:
+            self.press("w", *keys, "Enter")
+            self.sees(message)
+        self.escape("q quit")
+        self.assertEqual((self.scratch / "kept.txt").read_text(), "old")
+        self.press("w", "kept.txt", "Enter", "y")
+        self.sees("Wrote kept.txt")
+        self.assertEqual({file.name for file in self.scratch.iterdir()},
+                         {"app.xml", "kept.txt", "foreign.db", "runs.db", "socket"})
+        self.quits_cleanly()
+
     def test_another_profile_of_the_database(self):
         self.proftree("import", self.file("old", "m;early 5\n"), self.file("new", "m;late 7\n"),
                       "--db", "runs.db")

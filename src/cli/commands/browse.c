@@ -56,6 +56,11 @@ static bool load(struct job *job, struct session *session, struct loading *loadi
            session_start(session, &options->selection, &job->diag);
 }
 
+static const char *file_of(const char *word)
+{
+    return strcmp(word, "-") == 0 ? "/dev/stdin" : word;
+}
+
 static struct origin origin_of(const struct job *job, const struct location *first)
 {
     const struct options *options = &job->options;
@@ -63,13 +68,12 @@ static struct origin origin_of(const struct job *job, const struct location *fir
     origin.database = job->argument_count == 1 && first->is_database ? first->path : NULL;
     for (size_t i = 0; i < job->argument_count; i++) {
         VEC_PUSH(origin.inputs, job->arguments[i]);
-        VEC_PUSH(origin.files,
-                 strcmp(job->arguments[i], "-") == 0 ? "/dev/stdin" : job->arguments[i]);
+        VEC_PUSH(origin.files, file_of(job->arguments[i]));
     }
     if (options->baseline)
-        VEC_PUSH(origin.files, options->baseline);
+        VEC_PUSH(origin.files, file_of(options->baseline));
     if (options->reading.rules)
-        VEC_PUSH(origin.files, options->reading.rules);
+        VEC_PUSH(origin.files, file_of(options->reading.rules));
     for (size_t i = 0; i < options->reading_words.count; i++)
         VEC_PUSH(origin.flags, options->reading_words.at[i]);
     if (options->reading.demangle)

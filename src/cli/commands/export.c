@@ -52,27 +52,21 @@ static bool check_request(struct job *job, const struct exporter *exporter)
     return true;
 }
 
-static void write_file(struct export_job *export, const struct exporter *exporter, const char *path)
+static void write_file(void *export, FILE *out)
 {
-    struct outfile file;
-    outfile_clean_up_on_signals();
-    if (!outfile_open(&file, path, export->diag))
-        return;
-    export->out = file.stream;
-    export_write(export, exporter);
-    if (export->diag->failed)
-        outfile_abandon(&file);
-    else
-        outfile_commit(&file, export->diag);
+    ((struct export_job *)export)->out = out;
+    export_write(export);
 }
 
-static void deliver(struct job *job, struct export_job *export, const struct exporter *exporter)
+static void deliver(struct job *job, struct export_job *export)
 {
     const char *path = output_path(&job->options);
-    if (path)
-        write_file(export, exporter, path);
-    else
-        export_write(export, exporter);
+    if (path) {
+        outfile_clean_up_on_signals(NULL);
+        outfile_write(path, write_file, export, &job->diag);
+    } else {
+        write_file(export, stdout);
+    }
     bool written = !job->diag.failed && fflush(stdout) == 0 && !ferror(stdout);
     for (size_t i = 0; written && i < export->notes.warnings.count; i++)
         tell_user("note: %s", export->notes.warnings.at[i].text);
@@ -87,10 +81,10 @@ static void run(struct job *job)
     if (!exporter || !check_request(job, exporter))
         return;
     struct export_job export = {
+        .exporter = exporter,
         .selection = &options->selection,
         .form = (options->by_thread ? TREE_BY_THREAD : TREE_MERGED) |
                 (exporter->picture ? 0 : TREE_EXACT_SELF),
-        .out = stdout,
         .diag = &job->diag,
     };
     if (options->baseline) {
@@ -98,14 +92,14 @@ static void run(struct job *job)
         if (pair_open(&pair, job, options->baseline, 0, export.form)) {
             export.diff = &pair.comparison.diff;
             export.tree = export.diff->pairing.tree;
-            deliver(job, &export, exporter);
+            deliver(job, &export);
         }
         pair_close(&pair);
     } else {
         struct subject subject;
         if (subject_open(&subject, job, 0, export.form, STORE_WHOLE)) {
             export.tree = subject.tree;
-            deliver(job, &export, exporter);
+            deliver(job, &export);
         }
         subject_close(&subject, job);
     }
