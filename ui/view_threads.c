@@ -38,7 +38,7 @@ static void draw(void *state, struct area area)
     struct threads_view *view = state;
     if (!view->threads.count) {
         screen_add(area.screen, &area_row(area, 0)->line, TONE_PLAIN,
-                   "This profile does not say which thread did what.");
+                   describe_no_threads(view->tree));
         return;
     }
     size_t most = view->imbalance.count ? (area.height + 1) / 2 : area.height;

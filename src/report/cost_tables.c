@@ -42,21 +42,30 @@ void row_marks(struct row *row, unsigned flags)
     row_flag(row, "estimated", flags & NODE_ESTIMATED);
 }
 
-/* In a tree drawn from a call graph the selfs are apportioned too; in the graph itself, never. */
-static bool self_is_guessed(const struct tree *tree, unsigned flags)
+bool self_is_guessed(const struct tree *tree, unsigned flags)
 {
     return flags & NODE_SELF_GUESSED ||
            (flags & NODE_ESTIMATED && !tree->graph_holds && !tree->one_level);
 }
 
-static void add_calls(struct row *row, const struct tree *tree, struct cost cost, bool beside_self)
+bool calls_are_guessed(const struct tree *tree)
+{
+    return tree->metric->fidelity == FIDELITY_ESTIMATED && !tree->graph_holds && !tree->one_level;
+}
+
+static void add_calls(struct row *row, const struct tree *tree, const struct function *function,
+                      bool beside_self)
 {
     bool shown = tree_has_calls(tree), by_self = tree->lacks_total && beside_self;
     enum unit unit = tree->metric->unit;
-    row_value(row, "calls", shown ? "calls" : NULL, cost.calls, UNIT_COUNT)->spare = 1;
-    row_per_call(row, "per_call", shown && !by_self ? "per call" : NULL, cost.total, cost.calls,
-                 unit)
-        ->spare = 2;
+    struct cost cost = function->cost;
+    struct cell *cell = row_value(row, "calls", shown ? "calls" : NULL, cost.calls, UNIT_COUNT);
+    cell->guessed = calls_are_guessed(tree);
+    cell->spare = 1;
+    cell = row_per_call(row, "per_call", shown && !by_self ? "per call" : NULL, cost.total,
+                        cost.calls, unit);
+    cell->guessed = calls_are_guessed(tree) || function->flags & NODE_ESTIMATED;
+    cell->spare = 2;
     if (beside_self)
         row_per_call(row, "self_per_call", shown && by_self ? "self/call" : NULL, cost.self,
                      cost.calls, unit)
@@ -106,7 +115,7 @@ void fill_function(const void *context, const void *item, struct row *row)
     row_percent(row, totals ? "total%" : NULL, cost.total, whole)->spare = 5;
     row_value(row, "total", tree->lacks_total ? NULL : "total", cost.total, tree->metric->unit)
         ->guessed = function->flags & NODE_ESTIMATED;
-    add_calls(row, tree, cost, true);
+    add_calls(row, tree, function, true);
     if (columns->spread)
         row->cells.at[row->cells.count - 2].title = NULL; /* the median says more than the mean */
     if (tree->metric->spreads.count || columns->spread)
@@ -161,7 +170,7 @@ void fill_call(const void *context, const void *item, struct row *row)
     struct cell *self = row_value(row, "self", "self", function->cost.self, tree->metric->unit);
     self->blank = !is_subject;
     self->guessed = self_is_guessed(tree, function->flags);
-    add_calls(row, tree, function->cost, false);
+    add_calls(row, tree, function, false);
     if (columns->by_thread)
         row_thread(row, "thread", "thread", tree, tree_frame(tree, call->subject)->thread);
     row_flag(row, "guessed", function->flags & NODE_GUESSED);
@@ -187,6 +196,13 @@ char *describe_spread(const struct tree *tree, const struct function *function)
     if (spread.slowest_start != UNKNOWN)
         strbuf_printf(&text, " at %s", format_value(spread.slowest_start, UNIT_NS).text);
     return strbuf_take(&text);
+}
+
+const char *describe_no_threads(const struct tree *tree)
+{
+    return nodes_have_threads(&tree->profile->nodes, &tree->profile->frames)
+               ? "No thread has any cost here."
+               : "This profile does not say which thread did what.";
 }
 
 void fill_thread(const void *context, const void *item, struct row *row)

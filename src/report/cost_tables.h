@@ -8,6 +8,10 @@
 
 /* Red from a fifth of the whole, yellow from a twentieth. */
 enum tone heat_of(int64_t part, int64_t whole);
+/* In a tree drawn from a call graph the selfs are apportioned too; in the graph itself, never. */
+bool self_is_guessed(const struct tree *tree, unsigned flags);
+/* Such a tree also lacks the calls within cycles and on the paths that are cut. */
+bool calls_are_guessed(const struct tree *tree);
 /* The name, with its marks; for programs also its module, file and thread. */
 struct cell *row_function(struct row *row, const struct tree *tree, const char *title, uint32_t id,
                           unsigned flags);
@@ -48,6 +52,8 @@ void fill_call(const void *context, const void *item, struct row *row);
 /* "min 1 ms, median ...", or NULL if the single calls are not known. The caller frees it. */
 char *describe_spread(const struct tree *tree, const struct function *function);
 
+/* Why there are no threads to list. */
+const char *describe_no_threads(const struct tree *tree);
 /* Of struct thread_cost and struct imbalance, with the tree. */
 void fill_thread(const void *context, const void *item, struct row *row);
 void fill_imbalance(const void *context, const void *item, struct row *row);

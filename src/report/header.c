@@ -59,8 +59,10 @@ static void print_reading_options(const struct profile *profile, struct strbuf *
     static const char *const narrowing[] = {"--from", "--until", "--state-type"};
     for (size_t i = 0; i < profile->meta.count; i++)
         for (size_t n = 0; n < COUNT_OF(narrowing); n++)
-            if (strcmp(profile->meta.at[i].key, narrowing[n]) == 0)
-                strbuf_printf(out, " %s %s", narrowing[n], profile->meta.at[i].value);
+            if (strcmp(profile->meta.at[i].key, narrowing[n]) == 0) {
+                strbuf_printf(out, " %s ", narrowing[n]);
+                text_append_shell_word(out, profile->meta.at[i].value);
+            }
 }
 
 char *header_selection(const struct tree *tree, const struct selection *selection)
@@ -107,8 +109,8 @@ text_list header_caveats(const struct tree *tree)
             "The text lost its nesting, which is inferred from its rounded values: ~ marks a "
             "guessed caller, or a self cost that depends on one. An XML export would be exact.",
         [FIDELITY_ESTIMATED] = "The file is a call graph: functions and their direct calls are as "
-                               "recorded, but longer "
-                               "paths are apportioned (~) and may never have run.",
+                               "recorded, but longer paths are apportioned (~) and may never have "
+                               "run.",
         [FIDELITY_FLAT] = "The file is a flat list with no callers, so tree views show one level.",
     };
     text_list caveats = {0};

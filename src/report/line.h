@@ -11,8 +11,8 @@ enum tone {
     TONE_WARM,
     TONE_COOL, /* also: better than before */
     TONE_DOUBT,
+    /* Only the browser draws these: a match, and filled boxes. */
     TONE_MATCH,
-    /* Filled boxes, which only the browser draws. */
     TONE_BOX_RED,
     TONE_BOX_ORANGE,
     TONE_BOX_YELLOW,

@@ -55,7 +55,6 @@ static void write_prose(struct report *report, enum tone tone, const char *marku
         fputs(markup, report->out);
         markdown_write_text(report->out, text);
         fputs("\n\n", report->out);
-        report->lines += 2;
     }
 }
 
@@ -97,7 +96,7 @@ void report_table(struct report *report, const char *key, enum table_role role, 
     else if (report->style == STYLE_CSV && role == TABLE_MAIN)
         csv_write_table(report->out, &table);
     else if (report->style == STYLE_MARKDOWN)
-        markdown_write_table(report, &table);
+        markdown_write_table(report->out, &table);
     else if (report->style == STYLE_TEXT)
         text_write_table(report, &table);
 }

@@ -20,7 +20,7 @@ struct report {
     void *taker;
 
     struct json_writer *json; /* between report_begin and report_end, in that style only */
-    size_t lines;             /* of text or Markdown written so far */
+    size_t lines;             /* of text written so far */
 };
 
 void report_begin(struct report *report);

@@ -12,6 +12,21 @@ static void add_amount(struct row *row, const char *key, const struct verdict_ro
     }
 }
 
+static bool is_guessed(const struct tree *tree, const struct verdict_row *verdict)
+{
+    enum measure measure = verdict->rule->measure;
+    if (measure == MEASURE_SELF)
+        return self_is_guessed(tree, verdict->flags);
+    return (measure != MEASURE_CALLS && verdict->flags & NODE_ESTIMATED) ||
+           (measure != MEASURE_TOTAL && calls_are_guessed(tree));
+}
+
+static bool look_alike(const struct verdict_row *verdict)
+{
+    return strcmp(format_mean((double)verdict->measured, verdict->unit).text,
+                  format_mean((double)verdict->limit, verdict->unit).text) == 0;
+}
+
 static void fill_verdict(const void *context, const void *item, struct row *row)
 {
     const struct tree *tree = context;
@@ -23,10 +38,7 @@ static void fill_verdict(const void *context, const void *item, struct row *row)
     row_value(row, "line", NULL, rule ? (int64_t)rule->line : 0, UNIT_COUNT);
     row_flag(row, "ok", !verdict->broken);
     add_amount(row, "measured", verdict, verdict->measured);
-    VEC_LAST(row->cells).guessed =
-        rule &&
-        verdict->flags & (rule->measure == MEASURE_SELF ? NODE_SELF_GUESSED : NODE_ESTIMATED) &&
-        rule->measure != MEASURE_CALLS;
+    VEC_LAST(row->cells).guessed = rule && is_guessed(tree, verdict);
     add_amount(row, "limit", verdict, verdict->limit);
     row_function(row, tree, "function", verdict->frame, verdict->flags);
     row_value(row, "matches", NULL, (int64_t)verdict->matches, UNIT_COUNT);
@@ -35,6 +47,10 @@ static void fill_verdict(const void *context, const void *item, struct row *row)
         strbuf_puts(&row->suffix, " on ");
         text_append_visible(&row->suffix, str_of(VEC_LAST(row->cells).text));
     }
+    if (verdict->broken && look_alike(verdict))
+        strbuf_printf(
+            &row->suffix, " (%s over)",
+            format_mean((double)(verdict->measured - verdict->limit), verdict->unit).text);
     if (!verdict->broken && verdict->matches > 1)
         strbuf_printf(&row->suffix, " (nearest of %zu)", verdict->matches);
 }

@@ -111,10 +111,10 @@ void report_threads(struct report *report, const struct tree *tree, size_t limit
     imbalance_list imbalance = imbalance_of(tree, threads.at, threads.count);
     report_gap(report);
     if (!threads.count)
-        report_sentence(report, TONE_PLAIN, "This profile does not say which thread did what.");
+        report_sentence(report, TONE_PLAIN, "%s", describe_no_threads(tree));
     if (threads.count || !report_is_for_people(report))
         report_limited(report, "threads", TABLE_MAIN, TABLE_OF(threads, fill_thread, tree),
-                       report_is_for_people(report) ? 2 * limit : 0, "threads");
+                       report_is_for_people(report) ? limit : 0, "threads");
     if (threads.count > 1 || report->json) {
         report_heading(report, "Imbalance of self cost, over all %s threads",
                        format_count((int64_t)threads.count).text);

@@ -103,8 +103,10 @@ static void fill_path(const void *context, const void *item, struct row *row)
         heat_of(branch.cost.self, tree_total(tree));
     row_value(row, "self", "self", branch.cost.self, tree->metric->unit)->guessed =
         branch.flags & (NODE_SELF_GUESSED | NODE_ESTIMATED);
-    row_value(row, "calls", tree->costs.calls ? "calls" : NULL, branch.cost.calls, UNIT_COUNT)
-        ->spare = 1;
+    struct cell *calls =
+        row_value(row, "calls", tree->costs.calls ? "calls" : NULL, branch.cost.calls, UNIT_COUNT);
+    calls->guessed = branch.flags & NODE_ESTIMATED;
+    calls->spare = 1;
     if (columns->with_path) {
         row_text(row, "path", NULL, row_own(row, join_path(columns->outline, path->node)));
         row_flag(row, "guessed", path_is_guessed(&tree->nodes, path->node));

@@ -86,17 +86,16 @@ static void write_row(FILE *out, const struct row *row, enum part part)
     fputs("|\n", out);
 }
 
-void markdown_write_table(struct report *report, const struct table *table)
+void markdown_write_table(FILE *out, const struct table *table)
 {
     struct row row = {.guide_room = GUIDE_ROOM};
     table_fill(table, NULL, &row);
-    write_row(report->out, &row, TITLES);
-    write_row(report->out, &row, RULE);
-    for (size_t i = 0; i < table->count && !ferror(report->out); i++) {
+    write_row(out, &row, TITLES);
+    write_row(out, &row, RULE);
+    for (size_t i = 0; i < table->count && !ferror(out); i++) {
         table_fill(table, table_item(table, i), &row);
-        write_row(report->out, &row, CELLS);
+        write_row(out, &row, CELLS);
     }
-    putc('\n', report->out);
-    report->lines += table->count + 3;
+    putc('\n', out);
     row_free(&row);
 }

@@ -4,8 +4,8 @@
 static void print_line(struct report *report, const struct line *line)
 {
     static const char *const escapes[TONE_COUNT] = {
-        [TONE_STRONG] = "1", [TONE_FAINT] = "2",  [TONE_HOT] = "31", [TONE_WARM] = "33",
-        [TONE_COOL] = "32",  [TONE_DOUBT] = "35", [TONE_MATCH] = "4"};
+        [TONE_STRONG] = "1", [TONE_FAINT] = "2", [TONE_HOT] = "31",
+        [TONE_WARM] = "33",  [TONE_COOL] = "32", [TONE_DOUBT] = "35"};
     size_t length = line->text.count, start = 0;
     while (length && line->text.at[length - 1] == ' ')
         length--;

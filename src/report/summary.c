@@ -30,12 +30,12 @@ static void fill_notable_call(const void *context, const void *item, struct row 
     const struct tree *tree = context;
     const struct notable_call *call = item;
     const struct cost *cost = &call->function.cost;
-    bool guessed = call->function.flags & NODE_SELF_GUESSED;
+    bool guessed = self_is_guessed(tree, call->function.flags);
     row_function(row, tree, "function", call->function.frame, call->function.flags);
     row_text(row, NULL, "", call->why);
-    row_value(row, NULL, "calls", cost->calls, UNIT_COUNT);
+    row_value(row, NULL, "calls", cost->calls, UNIT_COUNT)->guessed = calls_are_guessed(tree);
     row_per_call(row, NULL, "self/call", cost->self, cost->calls, tree->metric->unit)->guessed =
-        guessed;
+        guessed || calls_are_guessed(tree);
     row_value(row, NULL, "self", cost->self, tree->metric->unit)->guessed = guessed;
 }
 

@@ -48,20 +48,26 @@ static void draw_handle(const struct tree_columns *columns, uint32_t id, struct 
                                                                          : text_glyph("▸", "+"));
 }
 
-static void add_change(struct row *row, const struct tree *tree, const struct branch *branch)
+static void add_change(struct row *row, const struct outline *outline, const struct branch *branch)
 {
+    const struct tree *tree = outline->tree;
     enum unit unit = tree->metric->unit;
     const struct cost *after = &branch->cost, *before = &branch->baseline;
     int64_t change = after->total - before->total;
     bool calls = tree->costs.calls && tree->baseline.calls;
+    /* Inverted, the figures are self cost already. */
+    bool inverted = outline->kind == OUTLINE_INVERTED, estimated = branch->flags & NODE_ESTIMATED;
+    bool self_guessed = self_is_guessed(tree, branch->flags);
     row_value(row, "before", "before", before->total, unit)->spare = 1;
     row_value(row, "after", "after", after->total, unit);
-    row_change(row, "change", "change", change, unit);
+    row_change(row, "change", inverted ? "self change" : "change", change, unit)->guessed =
+        inverted ? self_guessed : estimated;
     row_ratio(row, before->total, after->total)->spare = 2;
     row_value(row, "self_before", NULL, before->self, unit);
     row_value(row, "self_after", NULL, after->self, unit);
-    struct cell *self = row_change(row, "self_change", "in self", after->self - before->self, unit);
-    self->guessed = branch->flags & NODE_SELF_GUESSED;
+    struct cell *self = row_change(row, "self_change", inverted ? NULL : "in self",
+                                   after->self - before->self, unit);
+    self->guessed = self_guessed;
     self->spare = 3;
     row_value(row, "calls_before", calls ? "calls before" : NULL, before->calls, UNIT_COUNT)
         ->spare = 4;
@@ -98,13 +104,16 @@ static void add_costs(struct row *row, const struct tree_columns *columns, uint3
               no_total ? UNKNOWN : cost.total, unit)
         ->guessed = inverted ? self_guessed : estimated;
     row_value(row, "self", inverted ? NULL : "self", cost.self, unit)->guessed = self_guessed;
-    row_value(row, "calls", calls ? "calls" : NULL, cost.calls, UNIT_COUNT)->spare = 1;
-    row_per_call(row, "per_call",
-                 !calls || no_total ? NULL
-                 : inverted         ? "self/call"
-                                    : "per call",
-                 no_total ? UNKNOWN : cost.total, cost.calls, unit)
-        ->spare = 2;
+    struct cell *cell = row_value(row, "calls", calls ? "calls" : NULL, cost.calls, UNIT_COUNT);
+    cell->guessed = estimated && !tree->one_level;
+    cell->spare = 1;
+    cell = row_per_call(row, "per_call",
+                        !calls || no_total ? NULL
+                        : inverted         ? "self/call"
+                                           : "per call",
+                        no_total ? UNKNOWN : cost.total, cost.calls, unit);
+    cell->guessed = inverted ? self_guessed : estimated;
+    cell->spare = 2;
 }
 
 static void add_branch(struct row *row, const struct tree_columns *columns, uint32_t id)
@@ -115,7 +124,7 @@ static void add_branch(struct row *row, const struct tree_columns *columns, uint
     if (columns->matches && columns->matches[branch.frame])
         name->tone = TONE_MATCH;
     if (tree->baseline.total)
-        add_change(row, tree, &branch);
+        add_change(row, columns->outline, &branch);
     else
         add_costs(row, columns, id, &branch);
     row_flag(row, "guessed", branch.flags & NODE_GUESSED);

@@ -23,6 +23,11 @@ class Check(Case):
                 self.assertTrue(self.check(kept, status=0)[0]["ok"])
                 self.assertFalse(self.check(broken, status=1)[0]["ok"])
 
+    def test_a_failure_that_rounds_to_its_limit_says_by_how_much(self):
+        self.check("load total <= 700ms", status=1, profile=run_of(load=700_020))
+        self.assertRegex(self.text("check", "new", "--budget", "rules", status=1),
+                         r"700 ms +700 ms +a.Io.load \(20 µs over\)")
+
     def test_sizes(self):
         profile = "100.0% - 2,000,000 bytes - 5 alloc. a.A.f\n"
         self.check("f total <= 2MB", status=0, profile=profile)

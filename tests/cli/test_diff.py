@@ -87,6 +87,11 @@ class Diff(Case):
                          [(0, "m", 200), (1, "a", 300), (2, "c", 300), (1, "b", -100),
                           (2, "c", -100)])
 
+    def test_inverted_it_gives_the_change_in_self_once(self):
+        sides = self.file("old", "m;a;c 100\n"), self.file("new", "m;a;c 400\n")
+        self.assertRegex(self.text("diff", *sides, "--invert"),
+                         r"self change +ratio +function.*\n +100 +400 +\+300 +4.00× +c\n")
+
     def test_transforms_apply_to_both_sides_and_need_match_only_one(self):
         rows = self.rows("m;f 100\nm;f;log 900\n", "m;f 1000\n", "--hide", "log")
         self.assertEqual((rows["f"]["before"], rows["f"]["cause"]), (1000, "same"))

@@ -80,6 +80,25 @@ total%   total    self   calls  per call  function
         self.assertRegex(self.text("top", "-", stdin=rows), r"~\d+ ms.*a\.A\.main")
         self.assertIn("inferred", self.proftree("top", "-", "--csv", stdin=rows).stderr)
 
+    def test_calls_are_marked_once_a_transform_has_redrawn_a_call_graph(self):
+        graph = ("events: Ir\nfn=main\n0 10\ncfn=fib\ncalls=1 0\n0 80\ncfn=log\ncalls=2 0\n0 10\n"
+                 "fn=fib\n0 80\ncfn=fib\ncalls=7 0\n0 150\nfn=log\n0 10\n")
+        self.assertRegex(self.text("top", "-", stdin=graph), r" 8 +10 +fib")
+        for command in ["top"], ["calls", "fib"], ["summary"]:
+            self.assertRegex(self.text(*command, "-", "--hide", "log", stdin=graph),
+                             r"~\d+ +~\d+ +fib", command)
+        self.file("budget", "fib calls <= 9")
+        self.assertRegex(self.text("check", "-", "--budget", "budget", "--hide", "log",
+                                   stdin=graph), r"~\d+ +9 +fib")
+
+    def test_an_order_that_cannot_be_kept_is_said(self):
+        flat = FIXTURES / "jprofiler/mail-hot-spots.csv"
+        self.assertIn("no totals", self.proftree("top", flat, "--sort", "total").stderr)
+
+    def test_the_heading_quotes_its_flags_for_the_shell(self):
+        text = self.text("top", FIXTURES / "paje/ring.trace", "--state-type", "MPI|none")
+        self.assertIn("with --state-type 'MPI|none'", text)
+
     def test_csv_holds_the_numbers_of_json(self):
         rows = list(csv.DictReader(io.StringIO(self.text("top", "-", "--csv", stdin=SMALL))))
         self.assertEqual([rows[0][key] for key in ("name", "self", "calls", "per_call", "module")],

@@ -17,6 +17,14 @@ class Threads(Case):
         self.assertEqual(self.outline("-", "--by-thread", stdin=RANKS)[:3],
                          [(0, "rank-2", 65_000), (1, "work", 60_000), (1, "save", 5000)])
 
+    def test_the_limit_is_the_number_of_rows(self):
+        text = self.text("threads", "-", "--limit", 1, stdin=RANKS)
+        self.assertRegex(text, r"1 of 3 threads(.|\n)*1 of 3 functions")
+
+    def test_threads_with_no_cost_are_not_taken_for_no_threads(self):
+        self.assertIn("No thread has", self.text("threads", "-", "--drop", ".", stdin=RANKS))
+        self.assertIn("does not say which", self.text("threads", "-", stdin="a;b 1\n"))
+
     def test_cost_and_imbalance(self):
         report = self.json("threads", "-", stdin=RANKS)
         self.assertEqual([(row["name"], row["total"]) for row in report["threads"]],

@@ -1,5 +1,4 @@
-#include "cli/inputs.h"
-#include "report/reports.h"
+#include "cli/command.h"
 
 static void fill_format(const void *context, const void *item, struct row *row)
 {

@@ -1,5 +1,4 @@
 #include "cli/inputs.h"
-#include "report/reports.h"
 
 struct imported {
     char *name, *format;

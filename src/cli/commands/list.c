@@ -1,5 +1,4 @@
 #include "cli/inputs.h"
-#include "report/reports.h"
 
 struct entry {
     struct stored stored;

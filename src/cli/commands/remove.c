@@ -1,5 +1,4 @@
 #include "cli/inputs.h"
-#include "report/reports.h"
 
 static void run(struct job *job)
 {

@@ -1,5 +1,5 @@
 #include "cli/inputs.h"
-#include "report/reports.h"
+#include "report/header.h"
 
 static void fill_result(const void *context, const void *item, struct row *row)
 {

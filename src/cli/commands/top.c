@@ -7,6 +7,8 @@ static void warn_of_missing_columns(const struct tree *tree, const struct top_re
     if ((request->order == BY_CALLS || request->order == BY_PER_CALL) && !tree_has_calls(tree))
         tell_user("note: there are no call counts for %s, so the order is by self cost",
                   metric->name);
+    if (request->order == BY_TOTAL && tree->lacks_total)
+        tell_user("note: there are no totals for %s, so the order is by self cost", metric->name);
     if ((request->order == BY_MAX || request->spread) && !metric->spreads.count)
         tell_user("note: the file does not time single calls for %s", metric->name);
     if (request->frame_types && !metric->frame_types.count)
