@@ -21,10 +21,11 @@ enum view_number {
 /* Where the profile came from, as the command line had it. */
 struct origin {
     text_list inputs;
-    const char *baseline; /* or NULL */
-    text_list flags;      /* that change what is read */
-    text_list files;      /* that must never be written over */
-    const char *database; /* that the one input is in, or NULL */
+    const char *baseline;              /* or NULL */
+    text_list flags;                   /* that change what is read */
+    text_list files;                   /* that must never be written over */
+    const char *database;              /* that the one input is in, or NULL */
+    char *(*rename)(const char *name); /* as --demangle has it, or NULL */
 };
 
 enum prompt_kind { PROMPT_NONE, PROMPT_SEARCH, PROMPT_FILTER, PROMPT_WRITE, PROMPT_REPLACE };
@@ -35,7 +36,6 @@ struct browser {
     char *other_input; /* DATABASE:NAME, once another profile was opened */
     enum view_number shown, previous;
     void *views[VIEW_COUNT];   /* NULL until shown */
-    unsigned version;          /* of the session, that the views were made for */
     char *followed;            /* the name of the selected function, or NULL */
     struct spot followed_spot; /* where it was selected; void once the tree changes */
     size_t path_rank;          /* from 1; 0 before the first ] */
@@ -65,12 +65,20 @@ extern const struct view_ops *const view_table[VIEW_COUNT];
 /* The view in front, opened if need be. */
 void *browser_view(struct browser *browser);
 struct spot browser_spot(struct browser *browser);
+void browser_show_view(struct browser *browser, enum view_number number);
+void browser_close_page(struct browser *browser);
 /* For when the session's tree has changed. Closing a view does not look at its tree. */
 void browser_close_views(struct browser *browser);
 void browser_reopen(struct browser *browser);
 /* Makes the function at the cursor the one that follows from view to view. */
 void browser_note_selection(struct browser *browser);
 void browser_follow_selection(struct browser *browser);
+
+/* choices.c */
+/* Takes an action that transforms the tree, undoes that, or changes the metric. */
+void choose_tree(struct browser *browser, enum action action);
+/* Keeps just the thread at the cursor. */
+void choose_thread(struct browser *browser);
 
 /* search.c */
 void search_begin(struct browser *browser, enum prompt_kind kind);

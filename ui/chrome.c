@@ -1,4 +1,5 @@
 /* Draws what surrounds a view: the title, the tabs, the breadcrumb and the bottom line. */
+#include "base/pattern.h"
 #include "browser.h"
 #include "report/header.h"
 #include "report/label.h"
@@ -52,9 +53,8 @@ static void append_argument(struct strbuf *out, const char *pattern)
 {
     struct str text = str_of(pattern);
     struct strbuf name = {0};
-    bool exact = str_skip(&text, STR("^")) && str_ends(text, STR("$"));
-    for (size_t i = 0; exact && i + 1 < text.len; i++) {
-        exact = !strchr("^$.|?*+()[]{}", text.ptr[i]);
+    str_skip(&text, STR("^"));
+    for (size_t i = 0; i + 1 < text.len; i++) {
         if (text.ptr[i] == '\\' && text.ptr[++i] == 'x' && i + 2 < text.len) {
             strbuf_putc(&name,
                         (char)strtol((char[]){text.ptr[i + 1], text.ptr[i + 2], '\0'}, NULL, 16));
@@ -63,10 +63,13 @@ static void append_argument(struct strbuf *out, const char *pattern)
             strbuf_putc(&name, text.ptr[i]);
         }
     }
+    char *made = pattern_for_exactly(strbuf_text(&name));
+    bool exact = strcmp(made, pattern) == 0;
     strbuf_printf(out, " %s", exact ? "" : pattern);
     if (exact)
         label_append(out, &(struct frame){.name = strbuf_text(&name), .module = "", .file = ""},
                      NAME_IN_CRUMB, true);
+    free(made);
     free(name.at);
 }
 

@@ -4,6 +4,7 @@
 #include "base/outfile.h"
 #include "browser.h"
 #include "export/export.h"
+#include "model/merge.h"
 #include "report/header.h"
 #include "store/store.h"
 
@@ -125,12 +126,13 @@ void open_other_profile(struct browser *browser, const char *name)
     struct store *store = store_open(browser->origin.database, STORE_READ, &diag);
     struct profile *profile = store ? store_load(store, name, STORE_WHOLE) : NULL;
     store_close(store);
+    if (profile && browser->origin.rename)
+        profile = merge_renamed(profile, browser->origin.rename, &diag);
     if (!profile || !session_replace_profile(session, profile, &diag)) {
         context_say(&browser->context, "%s", diag.message);
         return;
     }
     browser_close_views(browser);
-    browser->version = session->version;
     free(browser->other_input);
     browser->other_input = xformat("%s:%s", browser->origin.database, name);
     browser_reopen(browser);

@@ -33,12 +33,10 @@ void show_help(struct browser *browser)
         free(keys.at);
     }
     add_line(browser, TONE_PLAIN, 0, "%s", "");
-    add_line(
-        browser, TONE_PLAIN, 0,
-        "Only siblings are indented: a row with no line to its left is the one callee shown of the "
-        "row above it. +3 after a name counts small callees that l shows. ~ marks a guess or an "
-        "estimate, and [+] a row "
-        "that was exported collapsed.");
+    add_line(browser, TONE_PLAIN, 0,
+             "Only siblings are indented: a row with no line to its left is the one callee shown "
+             "of the row above it. +3 after a name counts small callees that l shows. ~ marks a "
+             "guess or an estimate, and [+] a row that was exported collapsed.");
 }
 
 static void add_field(struct browser *browser, const char *name, const char *value)
@@ -81,6 +79,17 @@ static void add_function(struct browser *browser, const struct function *functio
                           format_percent(fraction_of(by_type[type], function->cost.self)).text);
     add_field(browser, "Frame types", types.at);
     free(types.at);
+}
+
+static void add_change(struct browser *browser, uint32_t frame)
+{
+    const struct diff *diff = browser->context.session.diff;
+    for (size_t i = 0; i < diff->changes.count; i++) {
+        if (diff->changes.at[i].frame == frame) {
+            add_cost(browser, "Everywhere", diff->changes.at[i].costs[AFTER]);
+            add_cost(browser, "  before", diff->changes.at[i].costs[BEFORE]);
+        }
+    }
 }
 
 static void add_marks(struct browser *browser, unsigned flags)
@@ -136,8 +145,10 @@ void show_details(struct browser *browser)
     if (spot.node != NO_ID)
         add_cost(browser, "This row", outline_branch(&outline, spot.node).cost);
     if (spot.node != NO_ID && session->diff)
-        add_cost(browser, "Before", outline_branch(&outline, spot.node).baseline);
-    if (function)
+        add_cost(browser, "  before", outline_branch(&outline, spot.node).baseline);
+    if (session->diff)
+        add_change(browser, spot.frame);
+    else if (function)
         add_function(browser, function);
     add_marks(browser, spot.flags);
     if (spot.node != NO_ID)

@@ -21,6 +21,10 @@ static void describe_matches(struct browser *browser)
         count += matches[functions->at[i].frame];
         self += matches[functions->at[i].frame] ? functions->at[i].cost.self : 0;
     }
+    for (size_t i = 0; session->diff && i < session->diff->changes.count; i++) {
+        const struct change *change = &session->diff->changes.at[i];
+        count += matches[change->frame] && !change->present[AFTER];
+    }
     for (uint32_t node = 1; node < tree->nodes.count; node++) {
         if (matches[tree->nodes.frame[node]]) {
             total += tree->costs.total[node];
@@ -33,8 +37,9 @@ static void describe_matches(struct browser *browser)
         strbuf_printf(text, ", %s%s total", tree->metric->fidelity == FIDELITY_ESTIMATED ? "~" : "",
                       format_percent(MIN(fraction_of(total, tree_total(tree)), 1)).text);
     if (count)
-        strbuf_printf(text, ", %s self",
-                      format_percent(MIN(fraction_of(self, tree_total(tree)), 1)).text);
+        strbuf_printf(text, ", %s self%s",
+                      format_percent(MIN(fraction_of(self, tree_total(tree)), 1)).text,
+                      session->diff ? " in the later profile" : "");
 }
 
 void search_rematch(struct browser *browser)

@@ -124,7 +124,7 @@ bool session_keep_thread(struct session *session, const char *pattern, struct di
 bool session_undo(struct session *session, struct diag *diag)
 {
     if (session->levels.count < 2)
-        return diag_fail(diag, "there is nothing to undo");
+        return diag_fail(diag, "There is nothing to undo.");
     struct level *below = &VEC_LAST(session->levels) - 1;
     struct selection earlier = session->selection;
     earlier.thread = below->thread;
@@ -149,7 +149,7 @@ bool session_next_metric(struct session *session, struct diag *diag)
         compute(session, &fresh, &selection, &(struct diag){0});
     }
     if (!fresh.tree)
-        return diag_fail(diag, "there is no other metric to show");
+        return diag_fail(diag, "There is no other metric to show.");
     forget_derived(session);
     for (size_t i = 0; i < session->levels.count; i++)
         forget_tree(&session->levels.at[i]);
@@ -167,8 +167,7 @@ bool session_replace_profile(struct session *session, struct profile *profile, s
     for (size_t i = 0; i < COUNT_OF(tries); i++) {
         struct session fresh = {.profiles = {profile, session->profiles[BEFORE]},
                                 .by_thread = session->by_thread,
-                                .normalize = session->normalize,
-                                .version = session->version};
+                                .normalize = session->normalize};
         if (session_start(&fresh, &tries[i], i ? diag : &(struct diag){0})) {
             session->profiles[BEFORE] = NULL;
             session_free(session);

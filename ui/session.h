@@ -24,7 +24,7 @@ struct session {
     VEC(struct level) levels;
     const struct tree *tree; /* with a baseline, the pairing's */
     const struct diff *diff; /* or NULL */
-    unsigned version;        /* changes whenever the tree does */
+    unsigned version;        /* counts the choices that changed the tree */
 
     struct selected with_threads;
     function_list functions;

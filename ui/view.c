@@ -11,6 +11,14 @@ void context_say(struct context *context, const char *format, ...)
     free(text);
 }
 
+bool context_can_sort(const struct context *context, enum function_order order)
+{
+    const struct tree *tree = context->session.tree;
+    if (order == BY_CALLS || order == BY_PER_CALL)
+        return tree_has_calls(tree);
+    return order == BY_TOTAL ? !tree->lacks_total : order != BY_MAX || tree->metric->spreads.count;
+}
+
 size_t seek_row(const void *view, uint32_t (*frame_at)(const void *view, size_t row), size_t count,
                 size_t cursor, const bool *frames, enum seek seek)
 {

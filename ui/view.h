@@ -62,9 +62,12 @@ struct view_ops {
 extern const struct view_ops view_tree, view_functions, view_inverted, view_calls, view_flame,
     view_threads, view_info;
 
+#define LATER_SIDE_ONLY "These figures are the later profile's."
 #define NO_SPOT ((struct spot){NO_ID, NO_ID, 0, NO_ID})
 
 void context_say(struct context *context, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Whether the session's tree has the figures for that order. */
+bool context_can_sort(const struct context *context, enum function_order order);
 /* The next row, from the cursor and round the end, whose frame is marked. SIZE_MAX if none is. */
 size_t seek_row(const void *view, uint32_t (*frame_at)(const void *view, size_t row), size_t count,
                 size_t cursor, const bool *frames, enum seek seek);

@@ -9,7 +9,7 @@ struct calls_view {
     const struct tree *tree;
     VEC(uint32_t) trail; /* the functions walked through; the last is shown */
     call_rows rows;
-    char *spread;
+    char *footnote;
     struct list list;
 };
 
@@ -21,8 +21,9 @@ static void show_last(struct calls_view *view)
     view->rows.count = 0;
     call_rows_add(&view->rows, view->tree, &links, function);
     free(links.at);
-    free(view->spread);
-    view->spread = describe_spread(view->tree, function);
+    free(view->footnote);
+    view->footnote = view->context->session.diff ? xstrdup(LATER_SIDE_ONLY)
+                                                 : describe_spread(view->tree, function);
     list_free(&view->list);
     view->list = (struct list){0};
     while (view->rows.at[view->list.cursor].relation != CALL_FUNCTION)
@@ -66,7 +67,7 @@ static void close_view(void *state)
     list_free(&view->list);
     free(view->trail.at);
     free(view->rows.at);
-    free(view->spread);
+    free(view->footnote);
     free(view);
 }
 
@@ -85,9 +86,9 @@ static void fill_row(const void *state, const void *item, struct row *row)
 static void draw(void *state, struct area area)
 {
     struct calls_view *view = state;
-    if (view->spread && area.height > 4) {
+    if (view->footnote && area.height > 4) {
         struct line *line = &area_row(area_take_bottom(&area, 1), 0)->line;
-        screen_add(area.screen, line, TONE_PLAIN, view->spread);
+        screen_add(area.screen, line, TONE_PLAIN, view->footnote);
     }
     list_draw(&view->list, area, TABLE_OF(view->rows, fill_row, view));
 }

@@ -1,5 +1,7 @@
 /* A flame graph in text cells, callers on top. In a comparison, widths are both sides together. */
 #include "analysis/hot.h"
+#include "export/picture.h"
+#include "report/comparisons.h"
 #include "report/label.h"
 #include "report/reports.h"
 #include "view.h"
@@ -23,7 +25,7 @@ struct flame_view {
 
 static long double weight_of(const struct tree *tree, uint32_t node)
 {
-    return (long double)tree->costs.total[node] +
+    return (long double)picture_cost(tree, &tree->costs, node) +
            (tree->baseline.total ? tree->baseline.total[node] : 0);
 }
 
@@ -126,7 +128,7 @@ static void append_name(struct strbuf *out, const struct tree *tree, uint32_t no
 
 static char *figure_of(const struct tree *tree, uint32_t node)
 {
-    int64_t total = tree->costs.total[node];
+    int64_t total = picture_cost(tree, &tree->costs, node);
     if (!tree->baseline.total)
         return xformat(" %s", format_percent(MIN(fraction_of(total, tree_total(tree)), 1)).text);
     return xformat(" %s",
@@ -162,8 +164,9 @@ static void draw_status(const struct flame_view *view, struct area area)
         strbuf_printf(&text, "%s %s ", format_value(tree->baseline.total[node], unit).text,
                       text_glyph("→", "->"));
     char *figure = figure_of(tree, node);
-    strbuf_printf(&text, "%s %s  self %s%s  ", format_value(tree->costs.total[node], unit).text,
-                  figure, tree->nodes.flags[node] & (NODE_SELF_GUESSED | NODE_ESTIMATED) ? "~" : "",
+    strbuf_printf(&text, "%s %s  self %s%s  ",
+                  format_value(picture_cost(tree, &tree->costs, node), unit).text, figure,
+                  tree->nodes.flags[node] & (NODE_SELF_GUESSED | NODE_ESTIMATED) ? "~" : "",
                   format_value(tree->costs.self[node], unit).text);
     append_name(&text, tree, node,
                 area.screen->width - MIN(area.screen->width, text_width(strbuf_str(&text))));
@@ -281,6 +284,8 @@ static void command(const void *state, struct strbuf *name, struct strbuf *flags
 static void write_view(void *state, struct report *report)
 {
     const struct flame_view *view = state;
+    if (view->context->session.diff)
+        report_verdict(report, view->context->session.diff);
     report_tree(report, view->tree, &(struct tree_request){.min_percent = -1});
 }
 

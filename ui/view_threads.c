@@ -41,6 +41,9 @@ static void draw(void *state, struct area area)
                    describe_no_threads(view->tree));
         return;
     }
+    if (view->context->session.diff && area.height > 4)
+        screen_add(area.screen, &area_row(area_take_bottom(&area, 1), 0)->line, TONE_PLAIN,
+                   LATER_SIDE_ONLY);
     size_t most = view->imbalance.count ? (area.height + 1) / 2 : area.height;
     list_draw(&view->upper, area_take_top(&area, MIN(view->threads.count + 1, most)),
               TABLE_OF(view->threads, fill_thread, view->tree));

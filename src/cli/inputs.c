@@ -31,7 +31,7 @@ struct location input_locate(const char *word)
                              strcmp(word, "-") != 0 && store_is_database(word)};
 }
 
-static char *demangled(const char *name)
+char *input_demangled(const char *name)
 {
     const char *symbol = name + (strncmp(name, "__Z", 3) == 0); /* as macOS spells them */
     if (strncmp(symbol, "_Z", 2) != 0)
@@ -68,7 +68,7 @@ static struct profile *read_file(struct job *job, const char *path)
 static struct profile *admit(struct job *job, struct profile *profile, const char *word)
 {
     if (profile && job->options.reading.demangle)
-        profile = merge_renamed(profile, demangled, &job->diag);
+        profile = merge_renamed(profile, input_demangled, &job->diag);
     /* The browser, which has the terminal, shows them itself. */
     for (size_t i = 0;
          profile && !job->options.reading.progress.report && i < profile->warnings.count; i++)

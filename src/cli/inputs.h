@@ -22,6 +22,8 @@ struct profile *input_load_stored(struct job *job, struct store *store, const ch
 /* Several merged, holding one at a time beside the result. */
 struct profile *inputs_load(struct job *job, const char *const *words, size_t count,
                             enum store_depth depth);
+/* A C++ name decoded, which the caller frees; NULL if it is none. */
+char *input_demangled(const char *name);
 /* What a profile is called in a database unless the user says otherwise. */
 const char *input_default_name(const struct profile *profile, const char *word);
 /* STORE_FUNCTIONS if the options ask for nothing that needs the tree. */

@@ -82,6 +82,11 @@ class Formats(ExportCase):
                                       b"main;parse;scan 20\n")
         self.assertEqual(done.stderr, "")
 
+    def test_no_cost_is_said(self):
+        for kind in "folded", "callgrind", "speedscope", "svg":
+            self.assertIn("no cost to write",
+                          self.proftree("export", "-", "--to", kind, stdin="a;b 0\n").stderr)
+
     def test_transforms_apply(self):
         for to in DATA_FORMATS:
             self.assertEqual(self.read_back(to, STACKS, "--focus", "parse", "--hide", "scan"),

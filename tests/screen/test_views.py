@@ -292,6 +292,130 @@ Enter open  * hot path  ] next path  / search  f focus  m hide  ? help  q quit
         self.press("y", "3", "4", "6", "7", "u", "1")
         self.quits_cleanly()
 
+    def test_a_function_that_is_gone_from_the_later_profile(self):
+        self.browse("browse", self.file("new", "m;a 3000\n"),
+                    "--baseline", self.file("old", "m;a 1000\nm;lost 500\n"))
+        self.press("2", "/", "lost")
+        self.sees("1 function, 0.0% total, 0.0% self in the later profile")
+        self.press("Enter", "Enter")
+        self.sees("later profile has no cost in it")
+        self.press("i")
+        self.sees(r"Everywhere +self 0, total 0\n +before +self 500, total 500")
+        self.press("q", "s")
+        self.sees("sorted by change")
+        self.press("3")
+        self.cursor_is_on(r"500 +0 +-500.*lost")
+        self.press("4")
+        self.sees("figures are the later profile's")
+        for view, flags in ("2", []), ("5", ["--tree"]):
+            self.press(view, "w", view, "Enter")
+            self.sees(f"Wrote {view}")
+            self.assertEqual((self.scratch / view).read_text(encoding="utf-8"),
+                             self.text("diff", "old", "new", *flags))
+        self.quits_cleanly()
+
+    def test_the_flame_graph_of_a_flat_list_is_by_self_cost(self):
+        self.browse(FIXTURES / "yourkit/mail-methods.txt", size=(150, 24))
+        self.press("5")
+        self.sees(r"^▏▏Parser.parse\S* 26.7% +▏Base64.decode\S* 43.3% +▏Index.add")
+        self.quits_cleanly()
+
+    def test_moving_in_the_flame_graph(self):
+        self.open(size=(100, 24))
+        self.press("5")
+        for key, status in [("*", "^400 ms.*match"), ("G", "^100 ms.*trim"), ("g", "^1 s.*all"),
+                            ("i", "Select a function first")]:
+            self.press(key)
+            self.sees(status)
+        self.mouse(0, 70, 7)
+        self.sees(r"^300 ms.*Page.draw$")
+        self.mouse(0, 70, 7)
+        self.sees(r"^300 ms.*zoomed")
+        self.press("k")
+        self.sees(r"^1 s.*serve +\(zoomed")
+        self.press("/", "Log", "Enter")
+        self.sees(r"^5 ms +0.5%.*Log.write")
+        self.quits_cleanly()
+
+    def test_an_order_does_not_outlive_its_column(self):
+        self.proftree("import", self.file("sampled", "m;a 5\n"), self.file("app.xml", APP),
+                      "--db", "runs.db")
+        self.browse("runs.db")
+        self.press("2", "s", "s")
+        self.sees("function, by calls")
+        self.press("o", "k", "Enter")
+        self.sees(r"^sampled(.|\n)*function, by self")
+        self.quits_cleanly()
+
+    def test_another_profile_is_read_and_chosen_from_like_the_first(self):
+        self.proftree("import", self.file("other", "x;_Z5thirdv 9\n"),
+                      self.file("old", "m;_Z5firstv 5\n"), self.file("new", "m;_Z6secondv 7\n"),
+                      "--db", "runs.db")
+        self.browse("runs.db", "--demangle", "--focus", "^m$")
+        self.press("o", "k", "Enter")
+        self.sees(r"› focus m(.|\n)*first\(\)")
+        self.press("o")
+        self.sees("Open another profile")
+        self.mouse(0, 5, 3)
+        self.mouse(0, 5, 3)
+        self.assertNotIn("› focus", self.sees(r"third\(\)"))
+        self.quits_cleanly()
+
+    def test_the_breadcrumb_does_not_take_a_pattern_for_a_name(self):
+        self.browse(self.file("s", "m;7;x 5\n"), "--focus", r"^\d$")
+        self.sees(r"› focus \^\\d\$$")
+
+    def test_a_transform_says_when_it_takes_namesakes(self):
+        self.browse(self.file("g", "events: Ir\nfl=a.c\nfn=init\n0 70\nfl=b.c\nfn=init\n0 20\n"
+                                   "fn=rest\n0 10\n"))
+        self.press("d")
+        self.sees(r"Ir 10 of 100(.|\n)*all 2 functions named init")
+        self.quits_cleanly()
+
+    def test_keys_with_nothing_to_do_say_so(self):
+        self.open()
+        for keys, message in [(["n"], "Press / to search"), (["Tab"], "no other metric"),
+                              (["o"], "not one database"), (["]"] * 9, "no more paths"),
+                              (["/", "zzz", "Enter", "n"], "Nothing in this view matches"),
+                              (["2", "/", "n.main", "Enter", "Enter"], "Nothing in the profile"),
+                              (["6", "f"], r"does not say which(.|\n)*Select a function first")]:
+            self.press(*keys)
+            self.sees(message)
+        self.quits_cleanly()
+
+    def test_searching_and_clicking_in_the_other_views(self):
+        self.open()
+        self.press("4", "/", "match|scan", "Enter")
+        self.cursor_is_on("300 ms.*match")
+        self.press("n")
+        self.cursor_is_on("200 ms.*scan")
+        self.mouse(0, 50, 3)
+        self.mouse(0, 50, 3)
+        self.sees("← app.Main.loop")
+        self.press("2", "g")
+        self.cursor_is_on("▸app.db.Row.match")
+        self.mouse(0, 50, 3)
+        self.sees("← app.db.Table.scan")
+        self.press("G", "k", "C")
+        self.assertNotIn("←", self.sees("▸app.db.Row.match"))
+        self.press("3", "\\", "trim", "Enter", "E")
+        self.assertNotIn("write", self.sees(r"trim(.|\n)*Main.main(.|\n)*Main.main"))
+        self.quits_cleanly()
+
+    def test_the_slowest_thread_of_a_function(self):
+        self.browse(self.file("t.json", trace(("rank-0", "work", 0, 10), ("rank-1", "work", 0, 30),
+                                              ("rank-0", "wait", 10, 25))))
+        self.press("6", "j", "j", "g")
+        self.cursor_is_on("rank-0 +wait")
+        self.press("k")
+        self.cursor_is_on("30 µs +rank-1")
+        self.press("/", "work", "Enter")
+        self.cursor_is_on("rank-1 +work")
+        self.mouse(0, 5, 8)
+        self.sees(r"time 30 µs of 65 µs(.|\n)*› thread rank-1")
+        self.press("y")
+        self.assertIn("--thread '^rank-1$'", self.sees("from the shell").replace("\n", ""))
+
     def test_the_mouse(self):
         self.open()
         self.mouse(0, 50, 8)

@@ -76,8 +76,10 @@ static struct origin origin_of(const struct job *job, const struct location *fir
         VEC_PUSH(origin.files, file_of(options->reading.rules));
     for (size_t i = 0; i < options->reading_words.count; i++)
         VEC_PUSH(origin.flags, options->reading_words.at[i]);
-    if (options->reading.demangle)
+    if (options->reading.demangle) {
         VEC_PUSH(origin.flags, "--demangle");
+        origin.rename = input_demangled;
+    }
     return origin;
 }
 
@@ -123,8 +125,7 @@ const struct command command_browse = {
     .most = ANY_NUMBER,
     .summary = "explore a profile in the terminal",
     .details = "It opens on the hot path. The digits change the view, ? lists the keys and q "
-               "quits. Keys come "
-               "from the terminal, so the profile may come from a pipe.",
+               "quits. Keys come from the terminal, so the profile may come from a pipe.",
     .example = "proftree browse new.jfr --baseline old.jfr",
     .run = run,
 };

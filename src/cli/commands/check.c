@@ -62,10 +62,9 @@ const struct command command_check = {
     .most = ANY_NUMBER,
     .summary = "hold a profile to a budget; exit 1 if a rule is broken",
     .details = "A rule is a line 'REGEX self|total|calls|per-call <= LIMIT', and # starts a "
-               "comment. LIMIT is like "
-               "700ms, 2MB, 1000, 20% (of the profile) or +5% (over --baseline). Every function "
-               "that matches "
-               "must keep the limit. A pattern that matches nothing is an error.",
+               "comment. LIMIT is like 700ms, 2MB, 1000, 20% (of the profile) or +5% (over "
+               "--baseline). Every function that matches must keep the limit. A pattern that "
+               "matches nothing is an error.",
     .example = "proftree check new.jfr --budget perf.budget --baseline old.jfr --markdown",
     .run = run,
 };

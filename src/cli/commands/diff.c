@@ -53,10 +53,9 @@ const struct command command_diff = {
     .most = 2,
     .summary = "what changed between two profiles, and why",
     .details = "Each function's change in self cost has a cause: calls, per-call, both, new, gone, "
-               "same, noise, or "
-               "cost where there are no call counts. Noise is a change within three standard "
-               "errors of the "
-               "sample counts, or within the rounding of printed values.",
+               "same, noise, or cost where there are no call counts. Noise is a change within "
+               "three standard errors of the sample counts, or within the rounding of printed "
+               "values.",
     .example = "proftree diff old.jfr new.jfr --fail-over 10",
     .run = run,
 };

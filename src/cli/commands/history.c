@@ -100,9 +100,8 @@ const struct command command_history = {
     .most = 2,
     .summary = "a function's cost over the stored profiles, oldest first",
     .details = "The sparkline and the change follow the function's total, in the newest profile's "
-               "primary metric "
-               "unless --metric says otherwise. Text shows the 3 heaviest matches unless --limit "
-               "says otherwise.",
+               "primary metric unless --metric says otherwise. Text shows the 3 heaviest matches "
+               "unless --limit says otherwise.",
     .example = "proftree history 'Parser\\.parse$' runs.db",
     .run = run,
 };
