@@ -100,7 +100,10 @@ static void print_bash(void)
           stdout);
     for (const struct command *const *command = commands; *command; command++)
         printf(" %s", (*command)->name);
-    puts(" '\n    COMPREPLY=()\n    case ${COMP_WORDS[COMP_CWORD - 1]} in");
+    /* bash splits --sort=self into three words. */
+    puts(" '\n    local previous=${COMP_WORDS[COMP_CWORD - 1]}\n"
+         "    [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
+         "    [[ $current == = ]] && current=\n    COMPREPLY=()\n    case $previous in");
     for (const struct option *option = option_table; option < option_table + option_count;
          option++) {
         if (!option->argument)

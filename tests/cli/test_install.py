@@ -71,6 +71,8 @@ class Install(Case):
         for command, options in expected.items():
             self.assertEqual(self.bash_offers(command, "--"), options, command)
         self.assertEqual(self.bash_offers("top", "--sort", "p"), {"per-call"})
+        self.assertEqual(self.bash_offers("top", "--sort", "=", "p"), {"per-call"})
+        self.assertEqual(self.bash_offers("top", "--color", "="), {"auto", "always", "never"})
         self.assertEqual(self.bash_offers("top", "--format", "j"), {"jprofiler", "jfr"})
 
     def test_zsh_completes_what_help_lists(self):

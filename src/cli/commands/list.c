@@ -1,4 +1,5 @@
-#include "cli/inputs.h"
+#include "cli/command.h"
+#include "store/store.h"
 
 struct entry {
     struct stored stored;
