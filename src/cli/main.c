@@ -127,5 +127,5 @@ int main(int argc, char **argv)
         tell_user("%s", job.diag.message);
     diag_clear(&job.diag);
     options_free(&job.options);
-    return status;
+    return (int)status;
 }
