@@ -5,22 +5,28 @@ static const struct exporter *const exporters[] = {
     &exporter_callgrind, &exporter_svg,   &exporter_html,
 };
 
+static bool is_implied(const struct exporter *exporter, struct str path)
+{
+    for (const char *const *end = exporter->extensions; *end; end++)
+        if (path.len >= strlen(*end) &&
+            str_is_folded(str_after(path, path.len - strlen(*end)), *end))
+            return true;
+    return false;
+}
+
 const struct exporter *exporter_implied(const char *path)
 {
-    size_t length = strlen(path);
     for (size_t i = 0; i < COUNT_OF(exporters); i++)
-        for (const char *const *end = exporters[i]->extensions; *end; end++)
-            if (length >= strlen(*end) && str_is_folded(str_of(path + length - strlen(*end)), *end))
-                return exporters[i];
+        if (is_implied(exporters[i], str_of(path)))
+            return exporters[i];
     return NULL;
 }
 
 const struct exporter *exporter_choose(const char *name, const char *path, struct diag *diag)
 {
-    if (!name && path && exporter_implied(path))
-        return exporter_implied(path);
-    for (size_t i = 0; name && i < COUNT_OF(exporters); i++)
-        if (str_is_folded(str_of(name), exporters[i]->name))
+    for (size_t i = 0; i < COUNT_OF(exporters); i++)
+        if (name ? str_is_folded(str_of(name), exporters[i]->name)
+                 : path && is_implied(exporters[i], str_of(path)))
             return exporters[i];
     struct strbuf names = {0};
     for (size_t i = 0; i < COUNT_OF(exporters); i++)
