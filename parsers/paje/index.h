@@ -7,9 +7,8 @@
  */
 #pragma once
 
-#include <endian.h>
-
 #include "base/hash.h"
+#include "base/word.h"
 
 struct paje_numbered {
     uint32_t scope; /* the first to use the number, plus 1; or 0 */
@@ -24,26 +23,17 @@ struct paje_index {
     struct strbuf scratch;
 };
 
-/* The eight bytes at `at`, the first of them lowest. */
-static inline uint64_t paje_word_at(const char *at)
-{
-    uint64_t word;
-    memcpy(&word, at, sizeof word);
-    return le64toh(word);
-}
-
 /* The value of up to five digits with no zero in front, or NO_ID. */
 static inline uint32_t paje_small_number(struct str token)
 {
-    const uint64_t ones = UINT64_MAX / 0xFF;
-    if (token.len - 1 >= 5 || (token.ptr[0] == '0' && token.len > 1))
-        return NO_ID;
-    uint64_t digits = (paje_word_at(token.ptr) ^ ones * '0') << (64 - 8 * token.len);
-    if ((digits | (digits + ones * 6)) & ones * 0xF0)
-        return NO_ID;
-    uint64_t pairs = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
-    uint64_t fours = (pairs * 100 + (pairs >> 16)) & 0x0000FFFF0000FFFF;
-    return (uint32_t)(fours * 10000 + (fours >> 32));
+    if (token.len - 1 < 2) {
+        uint32_t tens = (uint32_t)token.ptr[0] - '0',
+                 ones = (uint32_t)token.ptr[token.len - 1] - '0';
+        uint32_t both = (uint32_t)token.len - 1;
+        return ones > 9 || tens > 9 || tens < both ? NO_ID : tens * both * 10 + ones;
+    }
+    return token.len - 1 >= 5 || token.ptr[0] == '0' ? NO_ID
+                                                     : word_number(word_at(token.ptr), token.len);
 }
 
 uint32_t paje_index_get_text(struct paje_index *index, uint32_t scope, struct str token);

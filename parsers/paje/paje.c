@@ -106,31 +106,18 @@ static struct str with_point(struct parser *parser, struct str number)
     return strbuf_str(&parser->number);
 }
 
-/* The usual kind of timestamp: digits, with no more decimals than the unit has room for. */
-static bool read_plain_time(struct str text, int64_t unit, int64_t *time)
+static bool scale_time(struct str text, int64_t unit, int64_t *time)
 {
-    static const int64_t tens[] = {1,      10,      100,      1000,      10000,
-                                   100000, 1000000, 10000000, 100000000, SECOND};
-    if (text.len < 2 || text.len > 18)
-        return false;
-    int64_t digits = 0;
-    size_t i = 0;
-    for (; i < text.len && is_digit(text.ptr[i]); i++)
-        digits = digits * 10 + (text.ptr[i] - '0');
-    size_t decimals = i < text.len && text.ptr[i] == '.' ? text.len - ++i : 0;
-    for (; i < text.len && is_digit(text.ptr[i]); i++)
-        digits = digits * 10 + (text.ptr[i] - '0');
-    size_t room = unit == SECOND ? 9 : unit == MILLISECOND ? 6 : 0;
-    return i == text.len && room && decimals <= room &&
-           !__builtin_mul_overflow(digits, tens[room - decimals], time);
+    return unit == SECOND || unit == MILLISECOND ? str_to_scaled(text, unit == SECOND ? 9 : 6, time)
+                                                 : scale_number(text, unit, time);
 }
 
 static bool read_time(struct parser *parser, struct str text, int64_t *time)
 {
     if (!parser->clock_runs)
         choose_unit(parser);
-    if (!read_plain_time(text, parser->unit, time) && !scale_number(text, parser->unit, time) &&
-        !scale_number(with_point(parser, text), parser->unit, time))
+    if (!scale_time(text, parser->unit, time) &&
+        !scale_time(with_point(parser, text), parser->unit, time))
         return input_fail(parser->reader.in,
                           "expected a time, found '%.*s' (if that is one, it passes the limit of "
                           "2^63 ns; see --time-unit)",

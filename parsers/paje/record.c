@@ -72,10 +72,10 @@ static const char *take_quoted(const char *at, const char *end, struct str *toke
 /* Looks at eight bytes at a time, since a loop over tokens of mixed lengths mispredicts. */
 static inline const char *find_blank(const char *at, const char *end)
 {
-    const uint64_t ones = UINT64_MAX / 0xFF;
     while (at < end) {
-        uint64_t word = paje_word_at(at);
-        uint64_t below = (word - ones * '!') & ~word & ones * 0x80; /* right up to its lowest bit */
+        uint64_t word = word_at(at);
+        uint64_t below =
+            (word - EACH_BYTE * '!') & ~word & EACH_BYTE * 0x80; /* right up to its lowest bit */
         at += below ? __builtin_ctzll(below) / 8 : 8;
         if (below && (at >= end || is_blank(*at)))
             break;
@@ -99,6 +99,63 @@ static inline __attribute__((always_inline)) bool next_token(struct str *line, s
         *token = str_between(at, after);
     }
     *line = str_between(after, end);
+    return true;
+}
+
+typedef unsigned char sixteen_bytes __attribute__((vector_size(16)));
+
+/* A bit for each byte that a comparison has set, the first lowest. */
+static inline uint64_t bits_of(sixteen_bytes matches)
+{
+    const uint64_t picks = 0x8040201008040201;
+    const char *bytes = (const char *)&matches;
+    return (word_at(bytes) & picks) * EACH_BYTE >> 56 |
+           (word_at(bytes + 8) & picks) * EACH_BYTE >> 56 << 8;
+}
+
+/*
+ * Most lines are short, with no quotes and no comment. For those it returns a bit for each byte
+ * that is in a token, so that no token waits for the end of the one before; for others, 0.
+ */
+static inline uint64_t find_plain_tokens(struct str line)
+{
+    if (line.len >= 64)
+        return 0;
+    uint64_t blanks = 0;
+    sixteen_bytes marks = {0}; /* one just past the line only costs time */
+    for (size_t at = 0; at < line.len; at += sizeof(sixteen_bytes)) {
+        sixteen_bytes bytes;
+        memcpy(&bytes, line.ptr + at, sizeof bytes);
+        blanks |= bits_of((sixteen_bytes)((bytes == ' ') | (bytes == '\t'))) << at;
+        marks |= (sixteen_bytes)((bytes == '"') | (bytes == '\'') | (bytes == '#'));
+    }
+    bool marked = word_at((const char *)&marks) | word_at((const char *)&marks + 8);
+    return marked ? 0 : ~blanks & (((uint64_t)1 << line.len) - 1);
+}
+
+/* The tokens of a line, by either way. */
+struct tokens {
+    struct str rest;       /* of a line that is not plain */
+    const char *base;      /* of one that is */
+    uint64_t starts, ends; /* a bit for each of its tokens that is left */
+};
+
+static inline struct tokens tokens_of(struct str line)
+{
+    uint64_t plain = find_plain_tokens(line);
+    return (struct tokens){str_after(line, plain ? line.len : 0), line.ptr, plain & ~(plain << 1),
+                           ~plain & plain << 1};
+}
+
+static inline __attribute__((always_inline)) bool take_token(struct tokens *tokens,
+                                                             struct str *token)
+{
+    if (!tokens->starts)
+        return next_token(&tokens->rest, token);
+    *token = str_between(tokens->base + __builtin_ctzll(tokens->starts),
+                         tokens->base + __builtin_ctzll(tokens->ends));
+    tokens->starts &= tokens->starts - 1;
+    tokens->ends &= tokens->ends - 1;
     return true;
 }
 
@@ -187,23 +244,23 @@ static bool drop_cut_line(struct input *in)
 }
 
 static bool split_fields(struct paje_reader *reader, const struct paje_layout *layout,
-                         struct str line, struct paje_record *record)
+                         struct tokens line, struct paje_record *record)
 {
     if (layout->lacking)
         return fail_on_layout(reader, layout);
     record->kind = layout->kind;
     for (enum paje_field field = FIELD_ALIAS; field < FIELD_UNUSED; field++)
-        record->field[field] = (struct str){line.ptr, 0};
+        record->field[field] = (struct str){line.base, 0};
     size_t count = 0;
     while (count < layout->fields.count &&
-           next_token(&line, &record->field[layout->fields.at[count]]))
+           take_token(&line, &record->field[layout->fields.at[count]]))
         count++;
     if (count < layout->needed)
         return reader->in->unterminated
                    ? drop_cut_line(reader->in)
                    : input_fail(reader->in, "this %s has %zu fields, and its %%EventDef gives %zu",
                                 kinds[layout->kind].name, count, layout->fields.count);
-    if (layout->needed == layout->fields.count && next_token(&line, &record->field[FIELD_UNUSED]))
+    if (layout->needed == layout->fields.count && take_token(&line, &record->field[FIELD_UNUSED]))
         diag_tally(reader->in->diag, "lines have more fields than their %EventDef, which are "
                                      "ignored; a name with spaces needs quotes");
     return true;
@@ -221,7 +278,8 @@ bool paje_next_record(struct paje_reader *reader, struct paje_record *record)
 {
     struct input *in = reader->in;
     for (struct str line, number; input_line(in, &line);) {
-        if (!next_token(&line, &number)) {
+        struct tokens tokens = tokens_of(line);
+        if (!take_token(&tokens, &number)) {
             read_comment(reader, line);
             continue;
         }
@@ -231,10 +289,10 @@ bool paje_next_record(struct paje_reader *reader, struct paje_record *record)
         }
         reader->open = NULL;
         uint32_t id = paje_index_get(&reader->numbers, 0, number);
-        if (in->unterminated && (id == NO_ID || ends_inside_quotes(line)))
+        if (in->unterminated && (id == NO_ID || ends_inside_quotes(tokens.rest)))
             return drop_cut_line(in);
         if (id != NO_ID)
-            return split_fields(reader, &reader->layouts.at[id], line, record);
+            return split_fields(reader, &reader->layouts.at[id], tokens, record);
         diag_tally(in->diag, "skipped lines that start with no number from an %EventDef");
     }
     return false;

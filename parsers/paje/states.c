@@ -125,14 +125,17 @@ static void close_all(struct paje_states *states, struct stack *stack, int64_t t
 
 static uint32_t frame_of(struct paje_trace *trace, uint32_t type, struct str token)
 {
+    uint32_t frame = paje_index_get(&trace->value_frames, type, token);
+    if (frame != NO_ID)
+        return frame;
     uint32_t id = paje_find_value(trace, type, token);
     if (id == NO_ID)
         id = paje_add_value(trace, type, token);
-    struct paje_value *value = &trace->values.at[id];
-    if (value->frame == NO_ID)
-        value->frame = value->name[0] ? builder_function(trace->builder, str_of(value->name))
-                                      : builder_marker(trace->builder, "[unnamed]");
-    return value->frame;
+    const char *name = trace->values.at[id].name;
+    frame = name[0] ? builder_function(trace->builder, str_of(name))
+                    : builder_marker(trace->builder, "[unnamed]");
+    paje_index_set(&trace->value_frames, type, token, frame);
+    return frame;
 }
 
 void paje_states_change(struct paje_states *states, const struct paje_line *line)

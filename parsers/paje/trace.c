@@ -31,10 +31,10 @@ void paje_define_type(struct paje_trace *trace, const struct paje_record *record
         add_type(trace, identifier_of(record), name_of(record));
 }
 
-uint32_t paje_type(struct paje_trace *trace, struct str token)
+uint32_t paje_type_by_name(struct paje_trace *trace, struct str token)
 {
-    uint32_t type = paje_index_get(&trace->type_ids, BY_IDENTIFIER, token);
-    if (type != NO_ID || (type = paje_index_get(&trace->type_ids, BY_NAME, token)) != NO_ID)
+    uint32_t type = paje_index_get(&trace->type_ids, BY_NAME, token);
+    if (type != NO_ID)
         return type;
     builder_count(trace->builder, "undefined_types", 1);
     return add_type(trace, token, token);
@@ -52,6 +52,8 @@ static uint32_t add_value(struct paje_trace *trace, uint32_t type, struct str id
                           struct paje_value value)
 {
     paje_index_set(&trace->value_ids, type, identifier, trace->values.count);
+    if (paje_index_get(&trace->value_frames, type, identifier) != NO_ID)
+        paje_index_set(&trace->value_frames, type, identifier, NO_ID);
     VEC_PUSH(trace->values, value);
     return (uint32_t)trace->values.count - 1;
 }
@@ -64,7 +66,7 @@ void paje_define_value(struct paje_trace *trace, const struct paje_record *recor
     if (old != NO_ID && trace->values.at[old].name == name)
         trace->values.at[old].declared = true;
     else
-        add_value(trace, type, identifier_of(record), (struct paje_value){name, NO_ID, true});
+        add_value(trace, type, identifier_of(record), (struct paje_value){name, true});
 }
 
 uint32_t paje_find_value(struct paje_trace *trace, uint32_t type, struct str token)
@@ -74,7 +76,7 @@ uint32_t paje_find_value(struct paje_trace *trace, uint32_t type, struct str tok
 
 uint32_t paje_add_value(struct paje_trace *trace, uint32_t type, struct str token)
 {
-    return add_value(trace, type, token, (struct paje_value){keep(trace, token), NO_ID, false});
+    return add_value(trace, type, token, (struct paje_value){keep(trace, token), false});
 }
 
 static const char *container_id(struct paje_trace *trace, struct str identifier, struct str name,
@@ -129,10 +131,10 @@ void paje_create_container(struct paje_trace *trace, const struct paje_record *r
     add_container(trace, identifier_of(record), name_of(record), parent, reuses);
 }
 
-uint32_t paje_container(struct paje_trace *trace, struct str token)
+uint32_t paje_container_by_name(struct paje_trace *trace, struct str token)
 {
-    uint32_t id = paje_index_get(&trace->container_ids, BY_IDENTIFIER, token);
-    if (id != NO_ID || (id = paje_index_get(&trace->container_ids, BY_NAME, token)) != NO_ID)
+    uint32_t id = paje_index_get(&trace->container_ids, BY_NAME, token);
+    if (id != NO_ID)
         return id;
     if (str_is(token, "/")) /* what the original Pajé also calls the root */
         return ROOT_CONTAINER;
@@ -174,5 +176,6 @@ void paje_trace_free(struct paje_trace *trace)
     paje_index_free(&trace->type_ids);
     paje_index_free(&trace->container_ids);
     paje_index_free(&trace->value_ids);
+    paje_index_free(&trace->value_frames);
     id_map_free(&trace->namesakes);
 }

@@ -20,7 +20,6 @@ struct paje_type {
 
 struct paje_value {
     const char *name;
-    uint32_t frame; /* NO_ID until a state has the value */
     bool declared;
 };
 
@@ -42,8 +41,9 @@ struct paje_trace {
     VEC(struct paje_value) values;
     VEC(struct paje_container) containers;
     struct paje_index type_ids, container_ids;
-    struct paje_index value_ids; /* by identifier, in the scope of their type */
-    struct id_map namesakes;     /* how many containers have a name, by its address */
+    struct paje_index value_ids;    /* by identifier, in the scope of their type */
+    struct paje_index value_frames; /* likewise, of those that a state has had */
+    struct id_map namesakes;        /* how many containers have a name, by its address */
 };
 
 /* A line about one type in one container, with those two looked up. */
@@ -58,7 +58,14 @@ void paje_trace_free(struct paje_trace *trace);
 
 void paje_define_type(struct paje_trace *trace, const struct paje_record *record);
 /* A type that was never defined is its own name. */
-uint32_t paje_type(struct paje_trace *trace, struct str token);
+uint32_t paje_type_by_name(struct paje_trace *trace, struct str token);
+
+static inline uint32_t paje_type(struct paje_trace *trace, struct str token)
+{
+    uint32_t type = paje_index_get(&trace->type_ids, BY_IDENTIFIER, token);
+    return type != NO_ID ? type : paje_type_by_name(trace, token);
+}
+
 /* The name of the type that a short text finds in a scope, or "". */
 const char *paje_type_name(struct paje_trace *trace, uint32_t scope, const char *text);
 
@@ -70,6 +77,13 @@ uint32_t paje_add_value(struct paje_trace *trace, uint32_t type, struct str toke
 
 void paje_create_container(struct paje_trace *trace, const struct paje_record *record);
 /* One that was never created is made under the root, with a warning. */
-uint32_t paje_container(struct paje_trace *trace, struct str token);
+uint32_t paje_container_by_name(struct paje_trace *trace, struct str token);
+
+static inline uint32_t paje_container(struct paje_trace *trace, struct str token)
+{
+    uint32_t id = paje_index_get(&trace->container_ids, BY_IDENTIFIER, token);
+    return id != NO_ID ? id : paje_container_by_name(trace, token);
+}
+
 /* Its name, with its id if another container has that name. For use when all are known. */
 const char *paje_container_label(struct paje_trace *trace, uint32_t id);

@@ -43,7 +43,7 @@ static void add_costs(struct rebuilder *r, uint32_t node, uint32_t target, enum 
 
 static bool is_function_node(const struct rebuilder *r, uint32_t target)
 {
-    return target != ROOT && r->frames->at[r->draft.frame[target]].kind != FRAME_THREAD;
+    return target != ROOT && !r->frames->is_thread.at[r->draft.frame[target]];
 }
 
 static bool is_chosen(const struct plan *plan, uint32_t thread)

@@ -47,7 +47,7 @@ static inline const struct frame *tree_frame(const struct tree *tree, uint32_t f
 
 static inline bool tree_is_thread(const struct tree *tree, uint32_t node)
 {
-    return tree_frame(tree, tree->nodes.frame[node])->kind == FRAME_THREAD;
+    return tree->profile->frames.is_thread.at[tree->nodes.frame[node]];
 }
 
 static inline size_t tree_frame_count(const struct tree *tree)

@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "base/word.h"
+
 bool str_is_folded(struct str s, const char *text)
 {
     return s.len == strlen(text) && (!s.len || strncasecmp(s.ptr, text, s.len) == 0);
@@ -69,9 +71,38 @@ bool str_to_i64(struct str s, int64_t *value)
     return s.len > 0;
 }
 
+static inline size_t take_digits(struct str s, size_t at, int64_t *digits)
+{
+    for (; at < s.len && is_digit(s.ptr[at]); at++)
+        *digits = *digits * 10 + (s.ptr[at] - '0');
+    return at;
+}
+
+/* The usual timestamp: short, with no sign or exponent, and with nothing to round. */
+static inline bool scale_plain(struct str s, int power, int64_t *value)
+{
+    static const int64_t tens[] = {1,      10,      100,      1000,      10000,
+                                   100000, 1000000, 10000000, 100000000, 1000000000};
+    if (s.len > 18)
+        return false;
+    int64_t digits = 0;
+    size_t point = take_digits(s, 0, &digits);
+    size_t fraction = point + (point < s.len && s.ptr[point] == '.');
+    size_t zeros = (size_t)power - (s.len - fraction);
+    uint32_t eight = s.len - fraction >= 8 ? word_number(word_at(s.ptr + fraction), 8) : UINT32_MAX;
+    if (eight != UINT32_MAX) {
+        digits = digits * 100000000 + eight;
+        fraction += 8;
+    }
+    return point && take_digits(s, fraction, &digits) == s.len && zeros < COUNT_OF(tens) &&
+           !__builtin_mul_overflow(digits, tens[zeros], value);
+}
+
 bool str_to_scaled(struct str s, int power, int64_t *value)
 {
     enum { LARGEST_EXPONENT = 9999 };
+    if (scale_plain(s, power, value))
+        return true;
     bool negative = skip_sign(&s);
     size_t point = 0;
     while (point < s.len && is_digit(s.ptr[point]))

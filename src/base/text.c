@@ -36,6 +36,8 @@ void utf8_append(struct strbuf *out, uint32_t code)
 static size_t clean_length(struct str s)
 {
     size_t at = 0;
+    while (at < s.len && (signed char)s.ptr[at] > 0)
+        at++;
     uint32_t code;
     for (size_t length; (length = utf8_decode(str_after(s, at), &code)) && code;)
         at += length;

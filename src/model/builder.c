@@ -25,6 +25,7 @@ static void lay_out(struct builder *builder)
     struct profile *profile = builder->profile;
     if (!profile->metrics.count)
         builder_metric(builder, STR("time"), UNIT_NS);
+    builder_settle_calls(builder);
     struct costs *costs = xcalloc(profile->metrics.count, sizeof *costs);
     draft_finish(&builder->draft, &profile->frames, profile->primary, &profile->nodes, costs);
     for (size_t i = 0; i < profile->metrics.count; i++) {
@@ -62,6 +63,7 @@ struct profile *builder_finish(struct builder *builder)
         lay_out(builder);
     draft_free(&builder->draft);
     free(builder->sums.at);
+    free(builder->timed.at);
     free(builder);
     if (diag->failed || !profile_validate(profile, diag)) {
         profile_free(profile);
@@ -160,8 +162,7 @@ void builder_add_share(struct builder *builder, uint32_t node, uint32_t metric, 
         fail_overflow(builder, metric);
         return;
     }
-    if (node == ROOT ||
-        builder->profile->frames.at[builder->draft.frame[node]].kind == FRAME_THREAD)
+    if (node == ROOT || builder->profile->frames.is_thread.at[builder->draft.frame[node]])
         node = builder_child(builder, node, builder_marker(builder, "[no stack]"));
     draft_add(&builder->draft, node, metric, share);
 }
@@ -206,40 +207,6 @@ void builder_add_edge(struct builder *builder, uint32_t metric, struct edge edge
     if (__builtin_add_overflow(sum->total, edge.total, &sum->total) ||
         __builtin_add_overflow(sum->calls, edge.calls, &sum->calls))
         fail_overflow(builder, metric);
-}
-
-static struct spread *spread_at(struct builder *builder, uint32_t metric, uint32_t frame)
-{
-    VEC_EXTEND(metric_at(builder, metric)->spreads, (size_t)frame + 1);
-    return &metric_at(builder, metric)->spreads.at[frame];
-}
-
-void builder_time_call(struct builder *builder, uint32_t metric, uint32_t frame, uint32_t thread,
-                       int64_t start, int64_t duration)
-{
-    if (duration >= 0)
-        spread_add_call(spread_at(builder, metric, frame), builder_frame_of(builder, thread), start,
-                        duration);
-}
-
-void builder_time_range(struct builder *builder, uint32_t metric, uint32_t frame, int64_t calls,
-                        int64_t min, int64_t max)
-{
-    struct spread range = {.known = spread_none()};
-    range.known.calls = calls;
-    range.known.min = min;
-    range.known.max = max;
-    if (calls > 0 && min >= 0 && max >= min)
-        spread_merge(spread_at(builder, metric, frame), &range, NULL, &builder->profile->frames);
-}
-
-void builder_frame_type(struct builder *builder, uint32_t metric, uint32_t frame, uint32_t thread,
-                        enum frame_type type, int64_t samples)
-{
-    struct metric *sampled = metric_at(builder, metric);
-    VEC_EXTEND(sampled->frame_types, (size_t)frame + 1);
-    tally_add(&sampled->frame_types.at[frame],
-              (struct tally_entry){type, builder_frame_of(builder, thread), MAX(samples, 0)});
 }
 
 void builder_meta(struct builder *builder, struct str key, struct str value)

@@ -16,12 +16,18 @@ struct metric_sums {
     struct id_map edges;
 };
 
+struct timed_call {
+    int64_t start, duration;
+    uint32_t metric, frame, thread;
+};
+
 struct builder {
     struct diag *diag;
     /* Parsers append messages, variables and events here, with text from profile_text. */
     struct profile *profile;
     struct draft draft;
     VEC(struct metric_sums) sums;
+    VEC(struct timed_call) timed; /* not yet in their spreads */
 };
 
 struct builder *builder_new(struct diag *diag);
@@ -111,6 +117,8 @@ void builder_add_edge(struct builder *builder, uint32_t metric, struct edge edge
 /* One call's inclusive duration. It adds no cost; timeline.h does both. */
 void builder_time_call(struct builder *builder, uint32_t metric, uint32_t frame, uint32_t thread,
                        int64_t start, int64_t duration);
+/* Puts the calls that wait into their spreads. builder_finish sees to it. */
+void builder_settle_calls(struct builder *builder);
 /* For files that give only the shortest and longest of some calls. */
 void builder_time_range(struct builder *builder, uint32_t metric, uint32_t frame, int64_t calls,
                         int64_t min, int64_t max);

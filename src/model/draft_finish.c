@@ -15,9 +15,11 @@ static void sum_upwards(int64_t *values, const uint32_t *parent, uint32_t count)
     values[ROOT] = MAX(values[ROOT], 0);
 }
 
-static int64_t *totals_from_self(const int64_t *self, const uint32_t *parent, uint32_t count)
+/* `room` becomes the result, unless it is NULL. */
+static int64_t *totals_from_self(const int64_t *self, const uint32_t *parent, uint32_t count,
+                                 void *room)
 {
-    int64_t *total = memcpy(xmalloc(count, sizeof *total), self, count * sizeof *total);
+    int64_t *total = memcpy(xrealloc(room, count, sizeof *total), self, count * sizeof *total);
     sum_upwards(total, parent, count);
     return total;
 }
@@ -73,13 +75,12 @@ static void sort_siblings(struct sibling *siblings, size_t count)
     }
 }
 
-/* Each node's number in preorder, or NO_ID if it is left out. */
+/* Each node's number in preorder, or NO_ID if it is left out. `first_child` is all zeros. */
 static uint32_t *number_nodes(const struct draft *draft, const struct frame_table *frames,
-                              const int64_t *total, const uint32_t *size)
+                              const int64_t *total, const uint32_t *size, uint32_t *first_child)
 {
     /* Until a node is numbered, its entry links to its next sibling. */
     uint32_t *number = xmalloc(draft->count, sizeof *number);
-    uint32_t *first_child = xcalloc(draft->count, sizeof *first_child);
     for (uint32_t node = draft->count - 1; node > ROOT; node--) {
         number[node] = size[node] ? first_child[draft->parent[node]] : NO_ID;
         if (size[node])
@@ -89,8 +90,15 @@ static uint32_t *number_nodes(const struct draft *draft, const struct frame_tabl
     VEC(struct sibling) siblings = {0};
     number[ROOT] = ROOT;
     for (uint32_t node = ROOT; node < draft->count; node++) {
+        uint32_t first = first_child[node];
+        if (!first)
+            continue;
+        if (!number[first]) {
+            number[first] = number[node] + 1;
+            continue;
+        }
         siblings.count = 0;
-        for (uint32_t child = first_child[node]; child; child = number[child])
+        for (uint32_t child = first; child; child = number[child])
             VEC_PUSH(siblings,
                      (struct sibling){total[child], &frames->at[draft->frame[child]], child});
         sort_siblings(siblings.at, siblings.count);
@@ -101,25 +109,26 @@ static uint32_t *number_nodes(const struct draft *draft, const struct frame_tabl
         }
     }
     free(siblings.at);
-    free(first_child);
     return number;
 }
 
 struct renumbering {
     const uint32_t *number;
     uint32_t old_count, new_count;
+    void *spare; /* the array last done with, or NULL; fresh memory costs more than filling it */
 };
 
-/* Frees `old`, which may be NULL, and returns its values in the new order. */
-static inline void *reorder(void *old, size_t size, const struct renumbering *order)
+/* Returns the values of `old`, which may be NULL, in the new order. `old` becomes the spare. */
+static inline void *reorder(void *old, size_t size, struct renumbering *order)
 {
     if (!old)
         return NULL;
-    char *moved = xmalloc(order->new_count, size);
-    for (uint32_t node = 0; node < order->old_count; node++)
-        if (order->number[node] != NO_ID)
-            memcpy(moved + order->number[node] * size, (char *)old + node * size, size);
-    free(old);
+    const uint32_t *number = order->number;
+    char *moved = xrealloc(order->spare, order->new_count, size);
+    for (uint32_t node = 0, count = order->old_count; node < count; node++)
+        if (number[node] != NO_ID)
+            memcpy(moved + number[node] * size, (char *)old + node * size, size);
+    order->spare = old;
     return moved;
 }
 
@@ -134,11 +143,11 @@ void draft_finish(struct draft *draft, const struct frame_table *frames, uint32_
 
     const struct draft_column *leader = &draft->columns.at[lead];
     int64_t *summed =
-        leader->own ? NULL : totals_from_self(leader->self, draft->parent, draft->count);
-    uint32_t *number = number_nodes(draft, frames, summed ? summed : leader->own, size);
-    free(summed);
+        leader->own ? NULL : totals_from_self(leader->self, draft->parent, draft->count, NULL);
+    uint32_t *scratch = xcalloc(draft->count, sizeof *scratch);
+    uint32_t *number = number_nodes(draft, frames, summed ? summed : leader->own, size, scratch);
 
-    struct renumbering order = {number, draft->count, size[ROOT]};
+    struct renumbering order = {number, draft->count, size[ROOT], scratch};
     for (uint32_t node = 0; node < draft->count; node++) {
         draft->parent[node] = number[draft->parent[node]];
         size[node] += number[node] - 1;
@@ -147,18 +156,25 @@ void draft_finish(struct draft *draft, const struct frame_table *frames, uint32_
     nodes->last = reorder(size, sizeof *nodes->last, &order);
     nodes->parent = reorder(draft->parent, sizeof *nodes->parent, &order);
     nodes->frame = reorder(draft->frame, sizeof *nodes->frame, &order);
+    for (size_t i = 0; i < draft->columns.count; i++)
+        costs[i].rounding = reorder(draft->columns.at[i].rounding, sizeof(float), &order);
     nodes->flags = reorder(draft->flags, sizeof *nodes->flags, &order);
+    free(order.spare);
+    order.spare = summed;
     for (size_t i = 0; i < draft->columns.count; i++) {
         const struct draft_column *column = &draft->columns.at[i];
         costs[i].self = reorder(column->self, sizeof(int64_t), &order);
         costs[i].total = reorder(column->own, sizeof(int64_t), &order);
         costs[i].calls = reorder(column->calls, sizeof(int64_t), &order);
-        costs[i].rounding = reorder(column->rounding, sizeof(float), &order);
     }
     free(number);
-    for (size_t i = 0; i < draft->columns.count; i++)
-        if (!costs[i].total)
-            costs[i].total = totals_from_self(costs[i].self, nodes->parent, nodes->count);
+    for (size_t i = 0; i < draft->columns.count; i++) {
+        if (costs[i].total)
+            continue;
+        costs[i].total = totals_from_self(costs[i].self, nodes->parent, nodes->count, order.spare);
+        order.spare = NULL;
+    }
+    free(order.spare);
     free(draft->columns.at);
     *draft = (struct draft){0};
 }

@@ -11,6 +11,7 @@ void frames_init(struct frame_table *frames)
 void frames_free(struct frame_table *frames)
 {
     free(frames->at);
+    free(frames->is_thread.at);
     free(frames->scratch.at);
     interner_free(&frames->keys);
 }
@@ -32,6 +33,12 @@ static struct str make_key(struct frame_table *frames, enum frame_kind kind,
     return strbuf_str(key);
 }
 
+static void add_frame(struct frame_table *frames, struct frame frame)
+{
+    VEC_PUSH(*frames, frame);
+    VEC_PUSH(frames->is_thread, frame.kind == FRAME_THREAD);
+}
+
 uint32_t frames_intern(struct frame_table *frames, enum frame_kind kind, struct str name,
                        struct str module, struct str file)
 {
@@ -39,7 +46,8 @@ uint32_t frames_intern(struct frame_table *frames, enum frame_kind kind, struct 
     bool bare = kind == FRAME_FUNCTION && !module.len && !file.len;
     struct str key = bare ? name : make_key(frames, kind, parts, strbuf_add);
     uint32_t id = intern_find(&frames->keys, key);
-    if (id != NO_ID && frames->at[id].kind == kind)
+    /* A name with NULs in it could be taken for a key of the other sort. */
+    if (id != NO_ID && (bare ? !memchr(name.ptr, '\0', name.len) : frames->at[id].kind == kind))
         return id;
 
     if (!utf8_is_clean(name) || !utf8_is_clean(module) || !utf8_is_clean(file)) {
@@ -54,7 +62,7 @@ uint32_t frames_intern(struct frame_table *frames, enum frame_kind kind, struct 
             frame.module = strchr(frame.name, '\0') + 1;
             frame.file = strchr(frame.module, '\0') + 1;
         }
-        VEC_PUSH(*frames, frame);
+        add_frame(frames, frame);
     }
     return id;
 }
@@ -78,7 +86,7 @@ uint32_t frames_split(struct frame_table *frames, uint32_t function, uint32_t th
         struct frame copy = frames->at[function];
         copy.original = function;
         copy.thread = thread;
-        VEC_PUSH(*frames, copy);
+        add_frame(frames, copy);
     }
     return id;
 }

@@ -27,6 +27,7 @@ struct frame {
 struct frame_table {
     struct frame *at;
     size_t count, capacity;
+    VEC(bool) is_thread; /* again, by id: walks ask it of every node, and this stays in the cache */
     struct interner keys;
     struct strbuf scratch;
     bool escaped_bytes; /* some name was not UTF-8 */

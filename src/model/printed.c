@@ -136,10 +136,10 @@ static void place_row(struct printed_tree *tree, const struct printed_row *row, 
     uint32_t node = tree->open.count ? VEC_LAST(tree->open).node : tree->root, id = row->frame;
     if (tree->open.count)
         VEC_LAST(tree->open).row.collapsed = false;
-    const struct frame *frame = &builder->profile->frames.at[id];
-    bool is_function = id != ROOT_FRAME && frame->kind != FRAME_THREAD;
+    const struct frame_table *frames = &builder->profile->frames;
+    bool is_function = id != ROOT_FRAME && !frames->is_thread.at[id];
     if (!is_function && tree->open_functions) {
-        id = builder_function(builder, id == ROOT_FRAME ? STR("All") : str_of(frame->name));
+        id = builder_function(builder, id == ROOT_FRAME ? STR("All") : str_of(frames->at[id].name));
         is_function = true;
     }
     if (id != ROOT_FRAME)

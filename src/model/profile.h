@@ -115,5 +115,5 @@ bool profile_validate(const struct profile *profile, struct diag *diag);
 
 static inline bool profile_is_thread(const struct profile *profile, uint32_t node)
 {
-    return profile->frames.at[profile->nodes.frame[node]].kind == FRAME_THREAD;
+    return profile->frames.is_thread.at[profile->nodes.frame[node]];
 }

@@ -19,22 +19,8 @@ static void advance(struct lane *lane, int64_t time)
         lane->now = time;
 }
 
-/* What leaving a call writes to is seldom in the cache, and other lanes' work can hide the wait. */
-static inline __attribute__((always_inline)) void prefetch_function(const struct lane *lane,
-                                                                    uint32_t frame)
-{
-    const struct profile *profile = lane->builder->profile;
-    const struct metric *metric = &profile->metrics.at[lane->metric];
-    __builtin_prefetch(&profile->frames.at[frame].kind);
-    if (frame < metric->spreads.count) {
-        __builtin_prefetch(&metric->spreads.at[frame].known);
-        __builtin_prefetch(&metric->spreads.at[frame].durations.count);
-    }
-}
-
 void lane_enter(struct lane *lane, uint32_t frame, int64_t time)
 {
-    prefetch_function(lane, frame);
     advance(lane, time);
     if (lane->open.count == MAX_STACK_DEPTH)
         diag_fail(lane->builder->diag, "a stack is deeper than the limit of %s frames",

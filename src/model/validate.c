@@ -92,14 +92,13 @@ static bool check_sums(const struct nodes *nodes, const struct metric *metric,
 
 static bool is_thread_or_none(const struct profile *profile, uint32_t frame)
 {
-    return frame == NO_ID ||
-           (frame < profile->frames.count && profile->frames.at[frame].kind == FRAME_THREAD);
+    return frame == NO_ID || (frame < profile->frames.count && profile->frames.is_thread.at[frame]);
 }
 
 static bool is_function(const struct profile *profile, uint32_t frame)
 {
     return frame != ROOT_FRAME && frame < profile->frames.count &&
-           profile->frames.at[frame].kind != FRAME_THREAD;
+           !profile->frames.is_thread.at[frame];
 }
 
 static bool tally_is_sound(const struct profile *profile, const struct tally *tally,
