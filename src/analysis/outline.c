@@ -342,7 +342,8 @@ bool outline_has_children(const struct outline *outline, uint32_t id)
                                           : outline->made.at[id].goes_on;
 }
 
-size_t outline_size(const struct outline *outline)
+uint32_t outline_sole_node(const struct outline *outline, uint32_t id)
 {
-    return outline->kind == OUTLINE_PLAIN ? outline->tree->nodes.count : outline->made.count;
+    const struct made_branch *made = &outline->made.at[id];
+    return made->member_count == 1 ? outline->members.at[made->first_member].at : NO_ID;
 }

@@ -45,8 +45,8 @@ int64_t outline_total(const struct outline *outline, uint32_t id);
 uint32_t outline_parent(const struct outline *outline, uint32_t id);
 /* Does not make the children. */
 bool outline_has_children(const struct outline *outline, uint32_t id);
-/* Ids are below this, until more children are made. */
-size_t outline_size(const struct outline *outline);
+/* In a merged outline, the node that a branch stands for; NO_ID if it is several. */
+uint32_t outline_sole_node(const struct outline *outline, uint32_t id);
 /* Frees the branches made since `id` was opened, which must all lie under it, for good. */
 void outline_forget_below(struct outline *outline, uint32_t id);
 

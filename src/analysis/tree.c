@@ -1,5 +1,6 @@
 #include "analysis/tree.h"
 
+#include "analysis/join_threads.h"
 #include "analysis/rebuild.h"
 #include "analysis/unfold.h"
 
@@ -69,7 +70,9 @@ struct tree *tree_of(struct profile *profile, uint32_t metric_id, const bool *th
         return tree;
     struct plan plan = {.threads = threads,
                         .merge_threads = !(form & (TREE_BY_THREAD | TREE_ANY_SHAPE))};
-    struct tree *rebuilt = rebuild(tree, &plan);
+    struct tree *rebuilt = plan.merge_threads ? join_threads(tree) : NULL;
+    if (!rebuilt)
+        rebuilt = rebuild(tree, &plan);
     tree_free(tree);
     return rebuilt;
 }

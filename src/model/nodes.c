@@ -1,5 +1,14 @@
 #include "model/nodes.h"
 
+struct nodes nodes_allocate(uint32_t count)
+{
+    return (struct nodes){.count = count,
+                          .parent = xcalloc(count, sizeof(uint32_t)),
+                          .last = xcalloc(count, sizeof(uint32_t)),
+                          .frame = xcalloc(count, sizeof(uint32_t)),
+                          .flags = xcalloc(count, sizeof(uint8_t))};
+}
+
 void nodes_free(struct nodes *nodes)
 {
     free(nodes->parent);

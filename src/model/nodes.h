@@ -37,6 +37,8 @@ struct costs {
     for (uint32_t child = (node) + 1; child <= (nodes)->last[node];                                \
          child = (nodes)->last[child] + 1)
 
+/* That many, all zeros. */
+struct nodes nodes_allocate(uint32_t count);
 void nodes_free(struct nodes *nodes);
 void costs_free(struct costs *costs);
 

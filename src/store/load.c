@@ -224,7 +224,7 @@ static void load_costs(struct loader *loader, uint32_t index, enum store_depth d
     if (depth == STORE_FUNCTIONS)
         return;
     if (index != loader->profile->primary)
-        load_node_values(loader, metric, id);
+        load_node_values(loader, index);
     if (metric->fidelity == FIDELITY_ESTIMATED)
         load_edges(loader, metric, id);
     load_tallies(loader, metric, id);

@@ -1,10 +1,13 @@
 /*
  * Loads nodes and their costs. There are millions, so they come through an aggregate function,
- * which spares a return from SQLite for each row and a call for each column's checks.
+ * which spares a return from SQLite for each row and a call for each column's checks. It is given
+ * the columns last first, so that SQLite parses the header of a row in one go.
  */
 #include <math.h>
 
 #include "store/loader.h"
+
+enum { MOST_COLUMNS = 7 };
 
 struct reading {
     struct loader *loader;
@@ -13,8 +16,11 @@ struct reading {
     uint32_t rows;
 };
 
-static void take_row(sqlite3_context *context, int columns, sqlite3_value **row)
+static void take_row(sqlite3_context *context, int columns, sqlite3_value **backwards)
 {
+    sqlite3_value *row[MOST_COLUMNS] = {0};
+    for (int i = 0; i < columns; i++)
+        row[i] = backwards[columns - 1 - i];
     struct reading *reading = sqlite3_user_data(context);
     reading->take(reading, row, columns);
     reading->rows++;
@@ -40,23 +46,19 @@ static void read_rows(struct reading *reading, const char *sql, int64_t a, int64
 
 static void allocate_nodes(struct profile *profile, uint32_t count)
 {
-    profile->nodes = (struct nodes){.count = count,
-                                    .parent = xcalloc(count, sizeof(uint32_t)),
-                                    .last = xcalloc(count, sizeof(uint32_t)),
-                                    .frame = xcalloc(count, sizeof(uint32_t)),
-                                    .flags = xcalloc(count, sizeof(uint8_t))};
+    profile->nodes = nodes_allocate(count);
     for (size_t i = 0; i < profile->metrics.count; i++) {
         profile->metrics.at[i].costs.self = xcalloc(count, sizeof(int64_t));
         profile->metrics.at[i].costs.total = xcalloc(count, sizeof(int64_t));
     }
 }
 
-/* Self, total, calls and, if there are four values, rounding. */
+/* Self and total, then as many of calls and rounding as there are values. */
 static void take_costs(struct reading *reading, uint32_t node, sqlite3_value **values, int count)
 {
     struct costs *costs = &reading->metric->costs;
     uint32_t nodes = reading->loader->profile->nodes.count;
-    int64_t calls = sqlite3_value_int64(values[2]);
+    int64_t calls = count > 2 ? sqlite3_value_int64(values[2]) : 0;
     double rounding = count > 3 ? sqlite3_value_double(values[3]) : 0;
     costs->self[node] = sqlite3_value_int64(values[0]);
     costs->total[node] = sqlite3_value_int64(values[1]);
@@ -89,9 +91,17 @@ static void take_node(struct reading *reading, sqlite3_value **row, int columns)
     take_costs(reading, node, row + 3, columns - 3);
 }
 
-#define NODES(more)                                                                                \
-    "SELECT take(last_id, frame_id, flags, self, total, calls" more                                \
-    ") FROM node NOT INDEXED WHERE id BETWEEN ?1 AND ?2"
+/* Each column takes a tenth of the time, so one that the metric does not use is left out. */
+static const char *optional_columns(struct loader *loader, uint32_t metric)
+{
+    if (loader->profile->metrics.at[metric].fidelity != FIDELITY_EXACT)
+        return "rounding, calls, ";
+    return db_integer(loader->store,
+                      "SELECT 1 FROM frame_stat WHERE metric_id = ?1 AND calls NOT NULL",
+                      loader->metrics.first + metric)
+               ? "calls, "
+               : "";
+}
 
 void load_tree(struct loader *loader)
 {
@@ -105,9 +115,11 @@ void load_tree(struct loader *loader)
     }
     allocate_nodes(profile, (uint32_t)(loader->nodes.last - loader->nodes.first) + 1);
     struct reading reading = {loader, &profile->metrics.at[profile->primary], take_node, 0};
-    read_rows(&reading,
-              reading.metric->fidelity == FIDELITY_EXACT ? NODES("") : NODES(", rounding"),
-              loader->nodes.first, loader->nodes.last);
+    char *sql = xformat("SELECT take(%stotal, self, flags, frame_id, last_id) "
+                        "FROM node NOT INDEXED WHERE id BETWEEN ?1 AND ?2",
+                        optional_columns(loader, profile->primary));
+    read_rows(&reading, sql, loader->nodes.first, loader->nodes.last);
+    free(sql);
     if (reading.rows != profile->nodes.count)
         loader_damaged(loader, "nodes are missing");
 }
@@ -119,14 +131,16 @@ static void take_node_value(struct reading *reading, sqlite3_value **row, int co
     take_costs(reading, node, row + 1, columns - 1);
 }
 
-void load_node_values(struct loader *loader, struct metric *metric, int64_t metric_id)
+void load_node_values(struct loader *loader, uint32_t index)
 {
     const struct nodes *nodes = &loader->profile->nodes;
+    struct metric *metric = &loader->profile->metrics.at[index];
     int64_t *total = metric->costs.total;
-    read_rows(
-        &(struct reading){loader, metric, take_node_value, 0},
-        "SELECT take(node_id, self, own, calls, rounding) FROM node_value WHERE metric_id = ?1",
-        metric_id, 0);
+    char *sql = xformat("SELECT take(%sown, self, node_id) FROM node_value WHERE metric_id = ?1",
+                        optional_columns(loader, index));
+    read_rows(&(struct reading){loader, metric, take_node_value, 0}, sql,
+              loader->metrics.first + index, 0);
+    free(sql);
     for (uint32_t node = nodes->count - 1; node > ROOT; node--)
         if (__builtin_add_overflow(total[nodes->parent[node]], total[node],
                                    &total[nodes->parent[node]]))
@@ -155,7 +169,7 @@ static void take_function(struct reading *reading, sqlite3_value **row, int colu
 void load_functions(struct loader *loader, struct metric *metric, int64_t metric_id)
 {
     read_rows(&(struct reading){loader, metric, take_function, 0},
-              "SELECT take(frame_id, flags, self, coalesce(total, self), calls) FROM frame_stat "
+              "SELECT take(calls, coalesce(total, self), self, flags, frame_id) FROM frame_stat "
               "WHERE metric_id = ?1",
               metric_id, 0);
 }

@@ -28,7 +28,7 @@ static inline uint32_t loader_index(struct loader *loader, struct range range, i
 
 /* The nodes with the primary metric, then each further metric. */
 void load_tree(struct loader *loader);
-void load_node_values(struct loader *loader, struct metric *metric, int64_t metric_id);
+void load_node_values(struct loader *loader, uint32_t index);
 /* In place of those: one node for each frame, under the same number, then each metric. */
 void load_no_tree(struct loader *loader);
 void load_functions(struct loader *loader, struct metric *metric, int64_t metric_id);
