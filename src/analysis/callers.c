@@ -9,7 +9,7 @@ static bool is_wanted(const bool *wanted, uint32_t caller, uint32_t callee)
 static void take_graph_links(const struct tree *tree, const bool *wanted, link_list *links)
 {
     for (size_t i = 0; i < tree->metric->edges.count; i++) {
-        struct link link = {tree->metric->edges.at[i], 0};
+        struct link link = {.edge = tree->metric->edges.at[i]};
         if (link.edge.total > tree_total(tree)) {
             link.edge.total = tree_total(tree);
             link.flags = NODE_ESTIMATED;
@@ -19,34 +19,58 @@ static void take_graph_links(const struct tree *tree, const bool *wanted, link_l
     }
 }
 
+/* The pair of a node's caller and its function; 0 if the link is none, or not wanted. */
+static inline uint64_t pair_at(const struct tree *tree, const bool *wanted, uint32_t node)
+{
+    uint32_t parent = tree->nodes.parent[node];
+    uint32_t caller = tree->nodes.frame[parent], callee = tree->nodes.frame[node];
+    bool counts = is_wanted(wanted, caller, callee) && parent != ROOT &&
+                  !tree_is_thread(tree, parent) &&
+                  (tree->costs.total[node] || (tree->costs.calls && tree->costs.calls[node]));
+    return counts ? id_pair(caller, callee) : 0;
+}
+
+static void add_to_link(const struct tree *tree, uint32_t node, struct link *link)
+{
+    link->flags |= tree->nodes.flags[node] & (NODE_GUESSED | NODE_ESTIMATED);
+    link->edge.calls += tree->costs.calls ? tree->costs.calls[node] : 0;
+    if (node > link->covered_to) {
+        link->edge.total = MIN(link->edge.total + tree->costs.total[node], tree_total(tree));
+        link->covered_to = tree->nodes.last[node];
+    }
+}
+
+/* A few nodes at a time, so that the waits for the table, and then for the links, overlap. */
 static void sum_tree_links(const struct tree *tree, const bool *wanted, link_list *links)
 {
-    const struct nodes *nodes = &tree->nodes;
+    enum { AT_ONCE = 64 };
     struct id_map index = {0};
-    VEC(uint32_t) covered_to = {0};
     VEC_RESERVE(*links, 1);
-    for (uint32_t node = 1; node < nodes->count; node++) {
-        uint32_t parent = nodes->parent[node];
-        uint32_t caller = nodes->frame[parent], callee = nodes->frame[node];
-        int64_t calls = tree->costs.calls ? tree->costs.calls[node] : 0;
-        if (!is_wanted(wanted, caller, callee) || parent == ROOT || tree_is_thread(tree, parent) ||
-            !(calls || tree->costs.total[node]))
-            continue;
-        uint32_t *at = id_map_at(&index, id_pair(caller, callee));
-        if (*at == NO_ID) {
-            *at = (uint32_t)links->count;
-            VEC_PUSH(*links, (struct link){.edge = {.caller = caller, .callee = callee}});
+    for (uint32_t node = 1; node < tree->nodes.count;) {
+        struct {
+            uint64_t pair;
+            uint32_t node, link;
+        } batch[AT_ONCE];
+        size_t count = 0;
+        for (; count < AT_ONCE && node < tree->nodes.count; node++) {
+            batch[count].node = node;
+            if ((batch[count].pair = pair_at(tree, wanted, node)))
+                id_map_prefetch(&index, batch[count++].pair);
         }
-        VEC_EXTEND(covered_to, links->count);
-        struct link *link = &links->at[*at];
-        link->flags |= nodes->flags[node] & (NODE_GUESSED | NODE_ESTIMATED);
-        link->edge.calls += calls;
-        if (node > covered_to.at[*at]) {
-            link->edge.total = MIN(link->edge.total + tree->costs.total[node], tree_total(tree));
-            covered_to.at[*at] = nodes->last[node];
+        for (size_t i = 0; i < count; i++) {
+            uint32_t *at = id_map_at(&index, batch[i].pair);
+            if (*at == NO_ID) {
+                *at = (uint32_t)links->count;
+                VEC_PUSH(*links, (struct link){.edge = {.caller = (uint32_t)(batch[i].pair >> 32),
+                                                        .callee = (uint32_t)batch[i].pair}});
+            }
+            batch[i].link = *at;
+            __builtin_prefetch(&links->at[*at].edge.total, 1);
+            __builtin_prefetch(&links->at[*at].flags, 1);
         }
+        for (size_t i = 0; i < count; i++)
+            add_to_link(tree, batch[i].node, &links->at[batch[i].link]);
     }
-    free(covered_to.at);
     id_map_free(&index);
 }
 

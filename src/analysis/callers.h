@@ -4,8 +4,9 @@
 #include "analysis/functions.h"
 
 struct link {
-    struct edge edge; /* calls may be UNKNOWN */
-    unsigned flags;   /* NODE_GUESSED, NODE_ESTIMATED */
+    struct edge edge;    /* calls may be UNKNOWN */
+    unsigned flags;      /* NODE_GUESSED, NODE_ESTIMATED */
+    uint32_t covered_to; /* the last node that its total includes */
 };
 
 /* free(list.at) releases it. */

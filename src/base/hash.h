@@ -48,4 +48,12 @@ static inline uint64_t hash_u64(uint64_t key)
     return key ^ key >> 32;
 }
 
+/* Starts to fetch the key's place, for a look-up soon. */
+static inline __attribute__((always_inline)) void id_map_prefetch(const struct id_map *map,
+                                                                  uint64_t key)
+{
+    if (map->slots)
+        __builtin_prefetch(&map->slots[hash_u64(key) & map->mask]);
+}
+
 uint64_t hash_bytes(struct str bytes);

@@ -104,9 +104,8 @@ int64_t db_require_profile(struct store *store, const char *name)
 
 int64_t db_column_or_unknown(sqlite3_stmt *statement, int column)
 {
-    return sqlite3_column_type(statement, column) == SQLITE_NULL
-               ? UNKNOWN
-               : sqlite3_column_int64(statement, column);
+    int64_t value = sqlite3_column_int64(statement, column);
+    return !value && sqlite3_column_type(statement, column) == SQLITE_NULL ? UNKNOWN : value;
 }
 
 struct str db_column_text(sqlite3_stmt *statement, int column)

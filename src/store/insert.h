@@ -4,8 +4,8 @@
 #include "store/database.h"
 
 struct insert_value {
-    enum { VALUE_NULL, VALUE_INTEGER, VALUE_REAL, VALUE_BYTES } type;
-    bool is_text;
+    enum { VALUE_INTEGER, VALUE_REAL, VALUE_TEXT, VALUE_BLOB } type;
+    bool is_bound; /* the batch before had the same value here */
     union {
         int64_t integer;
         double real;
@@ -18,7 +18,10 @@ struct insert {
     const char *table;
     size_t columns;
     sqlite3_stmt *batch;
-    VEC(struct insert_value) waiting;
+    struct {
+        struct insert_value *at;
+        size_t count;
+    } waiting;
     struct arena copies;
 };
 

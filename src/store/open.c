@@ -139,8 +139,7 @@ static bool begin(struct store *store, enum store_access access)
 {
     const char *sql = access == STORE_READ
                           ? "PRAGMA query_only = 1; PRAGMA cell_size_check = 1; BEGIN"
-                          : "PRAGMA cell_size_check = 1; PRAGMA page_size = 16384; "
-                            "PRAGMA cache_size = -16000; BEGIN IMMEDIATE";
+                          : "PRAGMA cell_size_check = 1; PRAGMA page_size = 16384; BEGIN IMMEDIATE";
     while (connect(store, access)) {
         int status = sqlite3_exec(store->db, sql, NULL, NULL, NULL);
         if (!has_moved(store))

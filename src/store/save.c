@@ -5,6 +5,7 @@
 #include "analysis/callers.h"
 #include "analysis/functions.h"
 #include "analysis/names.h"
+#include "model/graph.h"
 #include "store/insert.h"
 
 struct saver {
@@ -192,11 +193,21 @@ static void save_functions(const struct saver *saver, int64_t metric_id, const s
     free(functions.at);
 }
 
-static int compare_links(const void *left, const void *right)
+/* By caller and then callee, as the table's key is. The caller frees it. */
+static uint32_t *order_of_links(const link_list *links, uint32_t frame_count)
 {
-    const struct edge *a = &((const struct link *)left)->edge,
-                      *b = &((const struct link *)right)->edge;
-    return COMPARE(id_pair(a->caller, a->callee), id_pair(b->caller, b->callee));
+    uint32_t *keys = xmalloc(links->count, sizeof *keys);
+    for (size_t i = 0; i < links->count; i++)
+        keys[i] = links->at[i].edge.callee;
+    struct groups by_callee = groups_by_key(keys, links->count, frame_count);
+    for (size_t i = 0; i < links->count; i++)
+        keys[i] = links->at[by_callee.at[i]].edge.caller;
+    struct groups by_caller = groups_by_key(keys, links->count, frame_count);
+    for (size_t i = 0; i < links->count; i++)
+        keys[i] = by_callee.at[by_caller.at[i]];
+    groups_free(&by_caller);
+    groups_free(&by_callee);
+    return keys;
 }
 
 /* A call graph's edges are stored as the file gave them, for they are loaded again. */
@@ -205,17 +216,19 @@ static void save_edges(const struct saver *saver, int64_t metric_id, const struc
     link_list links = links_of(tree, NULL);
     for (size_t i = 0; tree->graph_holds && i < links.count; i++)
         links.at[i].edge.total = tree->metric->edges.at[i].total;
-    VEC_SORT(links, compare_links);
+    uint32_t *order = order_of_links(&links, (uint32_t)tree_frame_count(tree));
     struct insert rows = insert_into(saver->store, "edge", 6);
     for (size_t i = 0; i < links.count; i++) {
+        const struct link *link = &links.at[order[i]];
         insert_integer(&rows, metric_id);
-        insert_integer(&rows, frame_id(saver, links.at[i].edge.caller));
-        insert_integer(&rows, frame_id(saver, links.at[i].edge.callee));
-        insert_integer(&rows, links.at[i].edge.total);
-        insert_integer(&rows, links.at[i].edge.calls);
-        insert_integer(&rows, links.at[i].flags);
+        insert_integer(&rows, frame_id(saver, link->edge.caller));
+        insert_integer(&rows, frame_id(saver, link->edge.callee));
+        insert_integer(&rows, link->edge.total);
+        insert_integer(&rows, link->edge.calls);
+        insert_integer(&rows, link->flags);
     }
     insert_end(&rows);
+    free(order);
     free(links.at);
 }
 
