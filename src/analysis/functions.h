@@ -8,12 +8,6 @@ struct cost {
     int64_t self, total, calls;
 };
 
-/* Rounded down; UNKNOWN without calls. */
-static inline int64_t cost_per_call(int64_t cost, int64_t calls)
-{
-    return cost == UNKNOWN || calls <= 0 ? UNKNOWN : cost / calls;
-}
-
 struct function {
     uint32_t frame;
     unsigned flags; /* of its nodes: COLLAPSED, SELF_GUESSED and ESTIMATED */

@@ -65,22 +65,6 @@ static bool locale_is_unicode(void)
     return MB_CUR_MAX > 1;
 }
 
-struct str text_plain_spaces(struct str s, struct strbuf *scratch)
-{
-    const struct str no_break = STR("\u00a0");
-    const char *at = str_find(s, no_break);
-    if (!at)
-        return s;
-    strbuf_truncate(scratch, 0);
-    for (; at; at = str_find(s, no_break)) {
-        strbuf_add(scratch, str_between(s.ptr, at));
-        strbuf_putc(scratch, ' ');
-        s = str_between(at + no_break.len, s.ptr + s.len);
-    }
-    strbuf_add(scratch, s);
-    return strbuf_str(scratch);
-}
-
 const char *text_glyph(const char *unicode, const char *ascii)
 {
     return locale_is_unicode() ? unicode : ascii;

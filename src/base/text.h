@@ -14,9 +14,6 @@ void utf8_append(struct strbuf *out, uint32_t code);
 bool utf8_is_clean(struct str s);
 /* Appends s with each invalid byte and NUL spelled \xNN, so that distinct names stay distinct. */
 void utf8_append_clean(struct strbuf *out, struct str s);
-/* s with a plain space for each no-break space, as text from a web page has. May lie in `scratch`.
- */
-struct str text_plain_spaces(struct str s, struct strbuf *scratch);
 
 /* `unicode` where the locale can show it, otherwise `ascii`. */
 const char *text_glyph(const char *unicode, const char *ascii);
