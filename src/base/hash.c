@@ -13,51 +13,46 @@ uint64_t hash_bytes(struct str bytes)
 }
 
 /* The slot that holds the key, or the empty one where it belongs. */
-static inline uint64_t *interner_slot(const struct interner *table, struct str key, uint32_t hash)
+static inline struct key_slot *interner_slot(const struct interner *table, struct str key)
 {
-    for (size_t i = hash;; i++) {
-        uint64_t *slot = &table->slots[i & table->mask];
-        if (!*slot || (*slot >> 32 == hash && str_equal(table->keys.at[(uint32_t)*slot - 1], key)))
+    for (size_t i = hash_bytes(key);; i++) {
+        struct key_slot *slot = &table->slots[i & table->mask];
+        if (!slot->text || str_equal((struct str){slot->text, slot->length}, key))
             return slot;
     }
 }
 
 static void interner_grow(struct interner *table)
 {
-    size_t old_size = table->slots ? table->mask + 1 : 0;
-    size_t size = old_size ? old_size * 2 : FIRST_SLOTS;
-    uint64_t *slots = xcalloc(size, sizeof *slots);
-    for (size_t old = 0; old < old_size; old++) {
-        if (!table->slots[old])
-            continue;
-        size_t i = table->slots[old] >> 32;
-        while (slots[i & (size - 1)])
-            i++;
-        slots[i & (size - 1)] = table->slots[old];
-    }
+    table->mask = table->slots ? table->mask * 2 + 1 : FIRST_SLOTS - 1;
     free(table->slots);
-    table->slots = slots;
-    table->mask = size - 1;
+    table->slots = xcalloc(table->mask + 1, sizeof *table->slots);
+    for (uint32_t id = 0; id < table->keys.count; id++) {
+        struct str key = table->keys.at[id];
+        size_t i = hash_bytes(key);
+        while (table->slots[i & table->mask].text)
+            i++;
+        table->slots[i & table->mask] = (struct key_slot){key.ptr, (uint32_t)key.len, id};
+    }
 }
 
 uint32_t intern(struct interner *table, struct str key)
 {
     if (table->keys.count * 2 >= table->mask)
         interner_grow(table);
-    uint32_t hash = (uint32_t)hash_bytes(key);
-    uint64_t *slot = interner_slot(table, key, hash);
-    if (!*slot) {
-        VEC_PUSH(table->keys, (struct str){arena_copy(&table->text, key.ptr, key.len), key.len});
-        *slot = id_pair(hash, (uint32_t)table->keys.count);
+    struct key_slot *slot = interner_slot(table, key);
+    if (!slot->text) {
+        *slot = (struct key_slot){arena_copy(&table->text, key.ptr, key.len), (uint32_t)key.len,
+                                  (uint32_t)table->keys.count};
+        VEC_PUSH(table->keys, (struct str){slot->text, key.len});
     }
-    return (uint32_t)*slot - 1;
+    return slot->id;
 }
 
 uint32_t intern_find(const struct interner *table, struct str key)
 {
-    if (!table->slots)
-        return NO_ID;
-    return (uint32_t)*interner_slot(table, key, (uint32_t)hash_bytes(key)) - 1;
+    const struct key_slot *slot = table->slots ? interner_slot(table, key) : NULL;
+    return slot && slot->text ? slot->id : NO_ID;
 }
 
 void interner_free(struct interner *table)

@@ -7,7 +7,10 @@
 /* Numbers byte strings 0, 1, 2, ... in the order they are first seen. */
 struct interner {
     VEC(struct str) keys; /* by id; NUL-terminated copies that do not move */
-    uint64_t *slots;      /* half of the hash above id + 1, or 0 */
+    struct key_slot {
+        const char *text; /* NULL in an empty one */
+        uint32_t length, id;
+    } * slots;
     size_t mask;
     struct arena text;
 };

@@ -7,7 +7,7 @@
 
 #include "base/units.h"
 
-enum { CHUNK = 8 << 10 }; /* its tokens stay in the processor's cache */
+enum { CHUNK = 4 << 10 }; /* its tokens stay in the processor's cache */
 
 static inline int push(struct json *json, enum json_kind kind, struct str text, size_t at)
 {
@@ -22,7 +22,8 @@ static size_t last_byte(const struct json *json)
 }
 
 /* Text with escapes, or that began in an earlier chunk, is in a buffer that yajl uses again. */
-static inline int push_text(struct json *json, enum json_kind kind, const char *text, size_t length)
+static __attribute__((noinline)) int push_any_text(struct json *json, enum json_kind kind,
+                                                   const char *text, size_t length)
 {
     size_t at = (uintptr_t)text - (uintptr_t)json->chunk.ptr;
     if (at >= json->chunk.len) {
@@ -30,6 +31,16 @@ static inline int push_text(struct json *json, enum json_kind kind, const char *
         at = last_byte(json);
     }
     return push(json, kind, (struct str){text, length}, at);
+}
+
+/* The usual case calls nothing, and so has no registers to save. */
+static inline int push_text(struct json *json, enum json_kind kind, const char *text, size_t length)
+{
+    size_t at = (uintptr_t)text - (uintptr_t)json->chunk.ptr;
+    if (at >= json->chunk.len || json->tokens.count == json->tokens.capacity)
+        return push_any_text(json, kind, text, length);
+    json->tokens.at[json->tokens.count++] = (struct json_token){{text, length}, (uint32_t)at, kind};
+    return true;
 }
 
 static int on_null(void *json)
