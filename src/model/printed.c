@@ -1,6 +1,6 @@
 #include "model/printed.h"
 
-#include "model/nesting.h"
+#include "model/nesting/nesting.h"
 
 struct open_row {
     struct printed_row row;
@@ -129,8 +129,7 @@ static void place_row(struct printed_tree *tree, const struct printed_row *row, 
     struct builder *builder = tree->builder;
     close_rows(tree, row->indent);
     if (tree->open.count == MAX_STACK_DEPTH) {
-        diag_fail(builder->diag, "a stack is deeper than the limit of %s frames",
-                  format_count(MAX_STACK_DEPTH).text);
+        profile_too_deep(builder->diag);
         return;
     }
     uint32_t node = tree->open.count ? VEC_LAST(tree->open).node : tree->root, id = row->frame;

@@ -110,6 +110,8 @@ const char *profile_text(struct profile *profile, struct str text);
 void profile_add_text(struct profile *profile, text_list *list, const char *text);
 /* The index of the metric with this name, or NO_ID. */
 uint32_t profile_find_metric(const struct profile *profile, const char *name);
+/* Fails because a stack passes MAX_STACK_DEPTH. Returns false. */
+bool profile_too_deep(struct diag *diag);
 /* Checks all that the headers of the model promise. Runs after every parser and every load. */
 bool profile_validate(const struct profile *profile, struct diag *diag);
 

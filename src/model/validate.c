@@ -6,6 +6,12 @@ static bool broken(struct diag *diag, const char *what)
     return diag_fail(diag, "the profile is damaged: %s", what);
 }
 
+bool profile_too_deep(struct diag *diag)
+{
+    return diag_fail(diag, "a stack is deeper than the limit of %s frames",
+                     format_count(MAX_STACK_DEPTH).text);
+}
+
 /* Each range is tiled by its first child and that child's later siblings, which makes it a tree. */
 static bool is_in_place(const struct nodes *nodes, uint32_t node)
 {
@@ -41,8 +47,7 @@ static bool check_nodes(const struct profile *profile, uint32_t *depths, uint32_
         else if (profile_is_thread(profile, node))
             return broken(diag, "a thread stands under a function");
         if (depths[node] - thread_depth > MAX_STACK_DEPTH)
-            return diag_fail(diag, "a stack is deeper than the limit of %s frames",
-                             format_count(MAX_STACK_DEPTH).text);
+            return profile_too_deep(diag);
         for (size_t i = 0; depths[node] == thread_depth && i < profile->metrics.count; i++)
             if (profile->metrics.at[i].costs.self[node])
                 return broken(diag, "cost is charged to no function");

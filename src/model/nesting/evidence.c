@@ -1,9 +1,9 @@
-#include "model/nesting_evidence.h"
+#include "model/nesting/evidence.h"
 
 #include <float.h>
 #include <math.h>
 
-#include "model/nesting_weights.h"
+#include "model/nesting/weights.h"
 
 /* The first search is cautious, so that the habits drawn from it rest on the clear cases. */
 #define FIRST_TRUST 0.5

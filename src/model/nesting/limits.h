@@ -1,11 +1,11 @@
 /*
- * nesting_limits.h - what the printed values allow, before anything is guessed.
+ * limits.h - what the printed values allow, before anything is guessed.
  *
  * Rows are numbered from 1 here. Row 0 is the top: it stands above the outermost rows.
  */
 #pragma once
 
-#include "model/nesting.h"
+#include "model/nesting/nesting.h"
 
 #define NESTING_TOP 0
 

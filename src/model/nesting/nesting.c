@@ -3,10 +3,10 @@
  * evidence, pick the tree with the most rows likely to be right, and mark what stays in doubt.
  * docs/nesting.md describes the method.
  */
-#include "model/nesting.h"
+#include "model/nesting/nesting.h"
 
 #include "base/units.h"
-#include "model/nesting_evidence.h"
+#include "model/nesting/evidence.h"
 
 /* The width of the search, and budgets in rows times width. */
 #define FULL_WIDTH 96

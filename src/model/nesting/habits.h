@@ -1,13 +1,13 @@
 /*
- * nesting_habits.h - what the rest of the file says of a function: whom it calls, if anyone.
+ * habits.h - what the rest of the file says of a function: whom it calls, if anyone.
  *
  * Habits are counted from the beliefs of the previous search. An answer about a row leaves that
  * row's own share out, so that a guess cannot confirm itself.
  */
 #pragma once
 
-#include "model/nesting_names.h"
-#include "model/nesting_search.h"
+#include "model/nesting/names.h"
+#include "model/nesting/search.h"
 
 struct nesting_habits {
     const struct nesting_limits *limits;

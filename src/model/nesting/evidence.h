@@ -1,7 +1,7 @@
-/* nesting_evidence.h - scores a placing by the rows' values, call counts, names and habits. */
+/* evidence.h - scores a placing by the rows' values, call counts, names and habits. */
 #pragma once
 
-#include "model/nesting_habits.h"
+#include "model/nesting/habits.h"
 
 struct nesting_evidence {
     const struct nesting_limits *limits;

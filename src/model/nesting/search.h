@@ -1,7 +1,7 @@
-/* nesting_search.h - weighs the trees that the limits allow against each other. */
+/* search.h - weighs the trees that the limits allow against each other. */
 #pragma once
 
-#include "model/nesting_limits.h"
+#include "model/nesting/limits.h"
 
 /* A tree's score is the sum of these over its rows, and its weight is e to that power. */
 struct nesting_judge {

@@ -1,5 +1,5 @@
 /*
- * nesting_weights.h - what each clue adds to a tree's score, in natural log odds for each unit.
+ * weights.h - what each clue adds to a tree's score, in natural log odds for each unit.
  *
  * The weights were fitted together, by maximum likelihood, to trees whose nesting is known (see
  * docs/nesting.md). Clues overlap, so one weight says little without the others.

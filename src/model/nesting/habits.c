@@ -1,11 +1,10 @@
-#include "model/nesting_habits.h"
+#include "model/nesting/habits.h"
 
 #include <math.h>
 
 #define NEGLIGIBLE_CHANCE 0.002
-#define PRIOR_COUNT                                                                                \
-    0.3 /* imagined cases on either side of a rate, so that one case is not a law                  \
-         */
+/* Imagined cases on either side of a rate, so that one case is not a law. */
+#define PRIOR_COUNT 0.3
 
 static uint32_t part_of(const struct nesting_habits *habits, uint32_t row, enum name_part part)
 {

@@ -1,4 +1,4 @@
-#include "model/nesting_names.h"
+#include "model/nesting/names.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
-/* nesting_names.h - takes names apart, so that rows can be compared. No name is known to it. */
+/* names.h - takes names apart, so that rows can be compared. No name is known to it. */
 #pragma once
 
-#include "model/nesting_limits.h"
+#include "model/nesting/limits.h"
 
 /* Of org.shop.Cart$Line.addItem: all of it, org.shop.Cart, org.shop, org, and addItem. */
 enum name_part { PART_FUNCTION, PART_CLASS, PART_PACKAGE, PART_VENDOR, PART_METHOD, NAME_PARTS };

@@ -9,7 +9,7 @@
  *
  * Weights are logarithms, scaled so that those of each row's states sum to a probability of 1.
  */
-#include "model/nesting_search.h"
+#include "model/nesting/search.h"
 
 #include <math.h>
 

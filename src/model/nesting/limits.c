@@ -1,4 +1,4 @@
-#include "model/nesting_limits.h"
+#include "model/nesting/limits.h"
 
 #include <math.h>
 
