@@ -67,8 +67,7 @@ static uint32_t find_node(struct reader *reader, struct str stack)
             builder_child(reader->builder, step.node, builder_function(reader->builder, name));
         VEC_PUSH(reader->steps, step);
         if (reader->steps.count > MAX_STACK_DEPTH)
-            input_fail(reader->in, "this stack is deeper than the limit of %s frames",
-                       format_count(MAX_STACK_DEPTH).text);
+            profile_too_deep(reader->in->diag);
     }
     return step.node;
 }

@@ -171,8 +171,7 @@ static enum frame_type read_frames(struct jfr_stacks *stacks, const struct jfr_f
     enum frame_type leaf_type = FRAME_TYPE_COUNT;
     size_t count = jfr_count(&cursor);
     if (count > MAX_STACK_DEPTH) {
-        diag_fail(chunk->diag, "a stack is deeper than the limit of %s frames",
-                  format_count(MAX_STACK_DEPTH).text);
+        profile_too_deep(chunk->diag);
         return leaf_type;
     }
     struct jfr_record frame = {0};

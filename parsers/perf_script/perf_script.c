@@ -237,8 +237,7 @@ static void push_frame(struct reader *reader, uint32_t site)
     sample->frame_in_header = false;
     reader->has_stack = true;
     if (reader->stack.count == MAX_STACK_DEPTH)
-        input_fail(reader->in, "this stack is deeper than the limit of %s frames",
-                   format_count(MAX_STACK_DEPTH).text);
+        profile_too_deep(reader->in->diag);
     VEC_PUSH(reader->stack, site);
 }
 

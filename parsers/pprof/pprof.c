@@ -77,7 +77,8 @@ static bool counts_samples(const struct metric *metric, struct str *subject)
     return true;
 }
 
-/* A plain count of samples stands behind the type that the period is given in, or the only other.
+/*
+ * A plain count of samples stands behind the type that the period is given in, or the only other.
  */
 static void link_samples(const struct pprof_tables *tables, struct builder *builder)
 {

@@ -191,8 +191,7 @@ static size_t replace_steps(struct walker *walker, const struct pprof_sample *sa
     for (size_t i = 0; i < ids.len; i++)
         count += !(ids.ptr[i] & 0x80);
     if (kept + count - 1 > MAX_STACK_DEPTH)
-        return diag_fail(walker->diag, "this stack is deeper than the limit of %s frames",
-                         format_count(MAX_STACK_DEPTH).text);
+        return profile_too_deep(walker->diag);
     VEC_RESERVE(walker->steps, kept + count);
     for (size_t i = kept + count; i-- > kept;) {
         uint64_t id;

@@ -23,8 +23,7 @@ void lane_enter(struct lane *lane, uint32_t frame, int64_t time)
 {
     advance(lane, time);
     if (lane->open.count == MAX_STACK_DEPTH)
-        diag_fail(lane->builder->diag, "a stack is deeper than the limit of %s frames",
-                  format_count(MAX_STACK_DEPTH).text);
+        profile_too_deep(lane->builder->diag);
     else
         VEC_PUSH(lane->open, (struct open_call){frame, NO_ID, lane->now, 0});
 }
