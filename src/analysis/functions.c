@@ -37,6 +37,22 @@ static void sum_nodes(const struct nodes *nodes, const struct costs *costs,
     free(covered_to);
 }
 
+/* A count that the tree has only a part of is taken from the graph, or else is unknown. */
+static void mend_redrawn(const struct tree *tree, struct function *by_frame, size_t frame_count)
+{
+    for (struct function *function = by_frame; function < by_frame + frame_count; function++) {
+        if (function->flags & NODE_LACKS_CALLS)
+            function->cost.calls = 0;
+        if (function->flags & (NODE_ESTIMATED | NODE_LACKS_COST))
+            function->flags |= NODE_ESTIMATED | NODE_SELF_GUESSED;
+    }
+    const struct nodes *nodes = &tree->profile->nodes;
+    if (tree->graph_calls_hold && tree->metric->costs.calls)
+        FOR_CHILDREN(node, nodes, ROOT)
+            if (by_frame[nodes->frame[node]].flags & NODE_LACKS_CALLS)
+                by_frame[nodes->frame[node]].cost.calls = tree->metric->costs.calls[node];
+}
+
 function_list functions_of(const struct tree *tree)
 {
     function_list list = {.capacity = tree_frame_count(tree)};
@@ -45,6 +61,8 @@ function_list functions_of(const struct tree *tree)
         sum_nodes(&tree->profile->nodes, &tree->metric->costs, list.at, list.capacity);
     else
         sum_nodes(&tree->nodes, &tree->costs, list.at, list.capacity);
+    if (tree_is_redrawn(tree))
+        mend_redrawn(tree, list.at, list.capacity);
 
     bool lacks_total = tree->graph_holds ? tree->metric->lacks_total : tree->lacks_total;
     for (uint32_t frame = ROOT_FRAME + 1; frame < list.capacity; frame++) {
@@ -54,7 +72,7 @@ function_list functions_of(const struct tree *tree)
             !(cost->self || cost->total || cost->calls))
             continue;
         function.frame = frame;
-        function.flags &= ~(unsigned)NODE_GUESSED;
+        function.flags &= NODE_COLLAPSED | NODE_SELF_GUESSED | NODE_ESTIMATED;
         if (!tree->one_level && !tree->graph_holds) { /* printed rows can add up to a little over */
             cost->total = MIN(cost->total, tree_total(tree));
             cost->self = MIN(cost->self, tree_total(tree));

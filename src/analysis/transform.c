@@ -108,7 +108,10 @@ struct tree *transform_apply(const struct tree *tree, struct transform transform
     else
         result = apply_verdict(tree, transform.argument, verdicts[transform.kind], matched, diag);
     *matched |= transform.kind >= TRANSFORM_COLLAPSE_RECURSION;
-    if (result)
-        result->graph_holds = false;
+    if (!result)
+        return NULL;
+    result->graph_holds = false;
+    result->graph_calls_hold &=
+        transform.kind == TRANSFORM_HIDE || transform.kind == TRANSFORM_COLLAPSE_RECURSION;
     return result;
 }

@@ -19,7 +19,8 @@ struct transform {
 
 /* The flag that asks for it, without dashes. */
 const char *transform_flag(enum transform_kind kind);
-/* NULL after an error. Sets *matched if it has no pattern, or the profile has a name that matches.
+/*
+ * NULL after an error. Sets *matched if it has no pattern, or the profile has a name that matches.
  */
 struct tree *transform_apply(const struct tree *tree, struct transform transform, bool *matched,
                              struct diag *diag);

@@ -14,7 +14,7 @@ bool nodes_have_threads(const struct nodes *nodes, const struct frame_table *fra
 
 bool tree_has_calls(const struct tree *tree)
 {
-    return tree->costs.calls || (tree->graph_holds && tree->metric->costs.calls);
+    return tree->costs.calls || (tree->graph_calls_hold && tree->metric->costs.calls);
 }
 
 /* True if some leaf is there only for another metric. */
@@ -62,6 +62,7 @@ struct tree *tree_of(struct profile *profile, uint32_t metric_id, const bool *th
         .graph_holds = metric->fidelity == FIDELITY_ESTIMATED && !threads,
         .threads = threads,
     };
+    tree->graph_calls_hold = tree->graph_holds;
     if (tree->graph_holds && (form & TREE_FUNCTIONS_ONLY) != TREE_FUNCTIONS_ONLY) {
         unfold(tree, metric_id, form);
         return tree;

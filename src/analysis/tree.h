@@ -11,11 +11,12 @@ struct tree {
     struct costs baseline; /* in a comparison, the other side's; otherwise all NULL */
     bool borrowed;         /* the nodes and costs are the profile's own */
 
-    bool one_level;      /* one node per function */
-    bool lacks_total;    /* and only self is known */
-    bool graph_holds;    /* the metric's call graph describes it exactly, unlike its nodes */
-    bool stacks_dropped; /* so a function's total no longer covers whole calls */
-    const bool *threads; /* by frame, those that --thread chose; NULL for all */
+    bool one_level;        /* one node per function */
+    bool lacks_total;      /* and only self is known */
+    bool graph_holds;      /* the metric's call graph describes it exactly, unlike its nodes */
+    bool graph_calls_hold; /* its counts of calls do, as transforms have removed no call */
+    bool stacks_dropped;   /* so a function's total no longer covers whole calls */
+    const bool *threads;   /* by frame, those that --thread chose; NULL for all */
 };
 
 enum tree_form {
@@ -53,6 +54,12 @@ static inline bool tree_is_thread(const struct tree *tree, uint32_t node)
 static inline size_t tree_frame_count(const struct tree *tree)
 {
     return tree->profile->frames.count;
+}
+
+/* It was drawn from a call graph and then transformed, so its figures come from that estimate. */
+static inline bool tree_is_redrawn(const struct tree *tree)
+{
+    return tree->metric->fidelity == FIDELITY_ESTIMATED && !tree->graph_holds && !tree->one_level;
 }
 
 bool tree_has_calls(const struct tree *tree);

@@ -103,6 +103,28 @@ static void list_what_was_cut(struct unfolding *work)
     }
 }
 
+/* Calls are lost where a function is divided or recurs, and cost where a path is cut. */
+static void flag_what_is_lacking(const struct unfolding *work, const struct profile *profile,
+                                 const int64_t *graph_calls)
+{
+    struct draft *draft = work->draft;
+    const int64_t *drawn_calls = draft->columns.at[0].calls;
+    struct {
+        int64_t calls;
+        bool cost;
+    } *lacking = xcalloc(profile->frames.count, sizeof *lacking);
+    FOR_CHILDREN(node, &profile->nodes, ROOT)
+        lacking[profile->nodes.frame[node]].calls += graph_calls ? graph_calls[node] : 0;
+    for (uint32_t vertex = 0; vertex < work->flow.vertex_count; vertex++)
+        lacking[work->flow.frame[vertex]].cost |= work->left[vertex] > 0;
+    for (uint32_t node = 1; drawn_calls && node < draft->count; node++)
+        lacking[draft->frame[node]].calls -= drawn_calls[node];
+    for (uint32_t node = 1; node < draft->count; node++)
+        draft->flags[node] |= (uint8_t)((lacking[draft->frame[node]].calls ? NODE_LACKS_CALLS : 0) |
+                                        (lacking[draft->frame[node]].cost ? NODE_LACKS_COST : 0));
+    free(lacking);
+}
+
 void unfold_graph(struct profile *profile, uint32_t metric, enum remainder_place place,
                   struct draft *draft)
 {
@@ -129,6 +151,7 @@ void unfold_graph(struct profile *profile, uint32_t metric, enum remainder_place
     }
     if (place == REMAINDER_BY_FUNCTION)
         list_what_was_cut(&work);
+    flag_what_is_lacking(&work, profile, profile->metrics.at[metric].costs.calls);
 
     flow_free(&work.flow);
     groups_free(&work.out);

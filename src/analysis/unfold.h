@@ -8,7 +8,8 @@
 enum remainder_place {
     /* A leaf under each caller that lost some. Callers' totals stay right. */
     REMAINDER_IN_PLACE,
-    /* One root, with a child for each function that lost some. Every function's self stays right.
+    /*
+     * One root, with a child for each function that lost some. Every function's self stays right.
      */
     REMAINDER_BY_FUNCTION,
 };

@@ -242,7 +242,6 @@ static void put_heading(struct page *page, struct export_job *job)
     json_put_bool(page->json, "compared", job->diff);
     json_put_bool(page->json, "flat", tree->one_level && !job->diff);
     json_put_bool(page->json, "graph", tree->graph_holds);
-    json_put_bool(page->json, "redrawn", calls_are_guessed(tree) && !job->diff);
     json_put_bool(page->json, "cut", page->cut_nodes);
     free(cut);
     picture_free_heading(&heading);

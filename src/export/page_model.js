@@ -94,10 +94,9 @@ const formatShare = share => share === null ? '-' : (100 * share).toFixed(1) + '
 const changeOf = (item, key) =>
   item.after[key] === null || item.before[key] === null ? null : item.after[key] - item.before[key];
 
-// "~" where a figure is not certain. A call graph knows the self and calls of its functions,
-// until a transform redraws it.
+// "~" where a figure is not certain. A call graph knows the self of its functions, until a
+// transform redraws it.
 function doubt(item, key) {
-  if (key === 'calls' && data.redrawn && !item.children) return '~';
   const apportioned = key === 'total' || item.children || !data.graph ? ESTIMATED : 0;
   return item.flags & (apportioned | (key === 'self' ? SELF_GUESSED : 0)) ? '~' : '';
 }

@@ -33,7 +33,7 @@ function callColumns(items) {
   if (!items.some(item => item.after.calls || item.before?.calls)) return [];
   if (data.compared)
     return [costColumn('calls before', 'calls', 'before'), costColumn('calls after', 'calls')];
-  const mark = item => perCall(item) ? doubt(item, 'total') || doubt(item, 'calls') : '';
+  const mark = item => perCall(item) ? doubt(item, 'total') : '';
   const cell = item => element('span', '', mark(item) + formatValue(perCall(item)));
   return [costColumn('calls', 'calls'), {title: 'per call', value: perCall, cell}];
 }

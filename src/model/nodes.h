@@ -11,13 +11,17 @@
 
 #define ROOT 0
 
-/* The numbers are stored in databases. */
+/* The first four are stored in databases, by their numbers. */
 enum node_flag {
     NODE_GUESSED = 1,      /* its parent is not certain */
     NODE_COLLAPSED = 2,    /* exported closed, so its self includes callees that the file omits */
     NODE_SELF_GUESSED = 4, /* another nesting would give it other children, and so another self */
     NODE_ESTIMATED = 8,    /* its total is not in the file: it was apportioned or capped */
-    NODE_ALL_FLAGS = 15,
+    NODE_STORED_FLAGS = 15,
+
+    /* Only in a tree drawn from a call graph: this much of its function is on no node. */
+    NODE_LACKS_CALLS = 16,
+    NODE_LACKS_COST = 32,
 };
 
 struct nodes {

@@ -48,23 +48,20 @@ bool self_is_guessed(const struct tree *tree, unsigned flags)
            (flags & NODE_ESTIMATED && !tree->graph_holds && !tree->one_level);
 }
 
-bool calls_are_guessed(const struct tree *tree)
-{
-    return tree->metric->fidelity == FIDELITY_ESTIMATED && !tree->graph_holds && !tree->one_level;
-}
-
+/* Of a link, which has no self, a redrawn call graph may have only some of the calls. */
 static void add_calls(struct row *row, const struct tree *tree, const struct function *function,
                       bool beside_self)
 {
     bool shown = tree_has_calls(tree), by_self = tree->lacks_total && beside_self;
     enum unit unit = tree->metric->unit;
     struct cost cost = function->cost;
+    bool partial = cost.self == UNKNOWN && tree_is_redrawn(tree);
     struct cell *cell = row_value(row, "calls", shown ? "calls" : NULL, cost.calls, UNIT_COUNT);
-    cell->guessed = calls_are_guessed(tree);
+    cell->guessed = partial;
     cell->spare = 1;
     cell = row_per_call(row, "per_call", shown && !by_self ? "per call" : NULL, cost.total,
                         cost.calls, unit);
-    cell->guessed = calls_are_guessed(tree) || function->flags & NODE_ESTIMATED;
+    cell->guessed = partial || function->flags & NODE_ESTIMATED;
     cell->spare = 2;
     if (beside_self)
         row_per_call(row, "self_per_call", shown && by_self ? "self/call" : NULL, cost.self,

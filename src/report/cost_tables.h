@@ -10,8 +10,6 @@
 enum tone heat_of(int64_t part, int64_t whole);
 /* In a tree drawn from a call graph the selfs are apportioned too; in the graph itself, never. */
 bool self_is_guessed(const struct tree *tree, unsigned flags);
-/* Such a tree also lacks the calls within cycles and on the paths that are cut. */
-bool calls_are_guessed(const struct tree *tree);
 /* The name, with its marks; for programs also its module, file and thread. */
 struct cell *row_function(struct row *row, const struct tree *tree, const char *title, uint32_t id,
                           unsigned flags);

@@ -17,8 +17,7 @@ static bool is_guessed(const struct tree *tree, const struct verdict_row *verdic
     enum measure measure = verdict->rule->measure;
     if (measure == MEASURE_SELF)
         return self_is_guessed(tree, verdict->flags);
-    return (measure != MEASURE_CALLS && verdict->flags & NODE_ESTIMATED) ||
-           (measure != MEASURE_TOTAL && calls_are_guessed(tree));
+    return measure != MEASURE_CALLS && verdict->flags & NODE_ESTIMATED;
 }
 
 static bool look_alike(const struct verdict_row *verdict)

@@ -33,9 +33,9 @@ static void fill_notable_call(const void *context, const void *item, struct row 
     bool guessed = self_is_guessed(tree, call->function.flags);
     row_function(row, tree, "function", call->function.frame, call->function.flags);
     row_text(row, NULL, "", call->why);
-    row_value(row, NULL, "calls", cost->calls, UNIT_COUNT)->guessed = calls_are_guessed(tree);
+    row_value(row, NULL, "calls", cost->calls, UNIT_COUNT);
     row_per_call(row, NULL, "self/call", cost->self, cost->calls, tree->metric->unit)->guessed =
-        guessed || calls_are_guessed(tree);
+        guessed;
     row_value(row, NULL, "self", cost->self, tree->metric->unit)->guessed = guessed;
 }
 

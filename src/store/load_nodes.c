@@ -87,7 +87,7 @@ static void take_node(struct reading *reading, sqlite3_value **row, int columns)
     nodes->parent[node] = parent;
     nodes->last[node] = loader_index(loader, loader->nodes, sqlite3_value_int64(row[0]));
     nodes->frame[node] = loader_index(loader, loader->frames, sqlite3_value_int64(row[1]));
-    nodes->flags[node] = sqlite3_value_int(row[2]) & NODE_ALL_FLAGS;
+    nodes->flags[node] = sqlite3_value_int(row[2]) & NODE_STORED_FLAGS;
     take_costs(reading, node, row + 3, columns - 3);
 }
 
@@ -162,7 +162,7 @@ static void take_function(struct reading *reading, sqlite3_value **row, int colu
 {
     struct loader *loader = reading->loader;
     uint32_t node = loader_index(loader, loader->frames, sqlite3_value_int64(row[0]));
-    loader->profile->nodes.flags[node] |= sqlite3_value_int(row[1]) & NODE_ALL_FLAGS;
+    loader->profile->nodes.flags[node] |= sqlite3_value_int(row[1]) & NODE_STORED_FLAGS;
     take_costs(reading, node, row + 2, columns - 2);
 }
 

@@ -80,16 +80,26 @@ total%   total    self   calls  per call  function
         self.assertRegex(self.text("top", "-", stdin=rows), r"~\d+ ms.*a\.A\.main")
         self.assertIn("inferred", self.proftree("top", "-", "--csv", stdin=rows).stderr)
 
-    def test_calls_are_marked_once_a_transform_has_redrawn_a_call_graph(self):
-        graph = ("events: Ir\nfn=main\n0 10\ncfn=fib\ncalls=1 0\n0 80\ncfn=log\ncalls=2 0\n0 10\n"
-                 "fn=fib\n0 80\ncfn=fib\ncalls=7 0\n0 150\nfn=log\n0 10\n")
-        self.assertRegex(self.text("top", "-", stdin=graph), r" 8 +10 +fib")
-        for command in ["top"], ["calls", "fib"], ["summary"]:
-            self.assertRegex(self.text(*command, "-", "--hide", "log", stdin=graph),
-                             r"~\d+ +~\d+ +fib", command)
-        self.file("budget", "fib calls <= 9")
-        self.assertRegex(self.text("check", "-", "--budget", "budget", "--hide", "log",
-                                   stdin=graph), r"~\d+ +9 +fib")
+    def test_a_redrawn_call_graph_never_gives_a_part_of_the_calls(self):
+        """fib calls itself, and leaf is divided between the two paths to mid."""
+        def call(name, count, cost):
+            return f"cfn={name}\ncalls={count} 0\n0 {cost}\n"
+        graph = ("events: Ir\nfn=main\n0 10\n" + call("fib", 1, 80) + call("log", 2, 40) +
+                 call("mid", 1, 30) + "fn=fib\n0 80\n" + call("fib", 7, 150) +
+                 "fn=log\n0 10\n" + call("mid", 2, 30) + "fn=mid\n0 20\n" + call("leaf", 9, 40) +
+                 "fn=leaf\n0 40\n")
+
+        def calls(*flags):
+            costs = self.costs("-", *flags, stdin=graph)
+            return [costs[name][2] for name in ("fib", "mid", "leaf")]
+        self.assertEqual(calls(), [8, 3, 9])
+        self.assertEqual(calls("--hide", "log", "--collapse-recursion"), [8, 3, 9])
+        self.assertEqual(calls("--drop", "log"), [None, 1, None])
+        self.assertEqual(calls("--focus", "main", "--hide", "log"), [None, 3, None])
+        self.file("old", graph)
+        rows = self.json("diff", "old", "old", "--drop", "log")["functions"]
+        self.assertEqual([row["name"] for row in rows if row["self_guessed"]], ["leaf"])
+        self.assertRegex(self.text("calls", "fib", "old", "--hide", "log"), r"~1 +~80 .*main")
 
     def test_an_order_that_cannot_be_kept_is_said(self):
         flat = FIXTURES / "jprofiler/mail-hot-spots.csv"

@@ -141,12 +141,12 @@ class Page(support.Case):
         self.assertEqual(self.name_at(0.1, 3), "d")
         self.assertRegex(self.shown("#figures"), "^total ~")
 
-    def test_calls_are_marked_once_a_call_graph_is_redrawn(self):
+    def test_a_part_of_the_calls_in_a_redrawn_call_graph_is_not_shown(self):
         graph = ("events: Ir\nfn=main\n0 10\ncfn=fib\ncalls=1 0\n0 80\n"
                  "fn=fib\n0 80\ncfn=fib\ncalls=7 0\n0 150\n")
         self.open(graph, "--focus", "main")
         self.browser.press("3")
-        self.assertRegex(" ".join(self.rows("functions")[0]), r" ~\d+ ~\d+ fib")
+        self.assertEqual(" ".join(self.rows("functions")[0]), "88.9% 80 88.9% 80 fib")
 
     def test_the_theme_follows_the_system_and_the_button(self):
         background = "getComputedStyle(document.body).backgroundColor"
