@@ -7,6 +7,7 @@
 
 uint32_t trace_stack(struct trace *trace, struct str id)
 {
+    id.len -= str_ends(id, STR(".0")) ? 2 : 0; /* the number 2.0 refers to the key "2" */
     uint32_t stack = intern(&trace->stack_keys, id);
     if (stack == trace->stacks.count)
         VEC_PUSH(trace->stacks, (struct stack_frame){.parent = NO_ID, .definition = NO_ID});

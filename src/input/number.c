@@ -78,6 +78,12 @@ static size_t leading_pairs(struct str s)
     return at && at < s.len && s.ptr[at] == ',' && group_sign(str_after(s, at)) ? at : 0;
 }
 
+static bool starts_exponent(struct str s)
+{
+    return s.len >= 3 && (s.ptr[0] | 0x20) == 'e' && (s.ptr[1] == '+' || s.ptr[1] == '-') &&
+           is_digit(s.ptr[2]);
+}
+
 static struct spelling read_spelling(struct str s)
 {
     struct spelling spelling = {.whole_end = digit_run(s)};
@@ -101,6 +107,9 @@ static struct spelling read_spelling(struct str s)
         spelling.mark = next;
     } else if (grouping && spelling.groups > 1) {
         spelling.mark = grouping == MARK_POINT ? MARK_COMMA : MARK_POINT;
+    } else if (grouping && starts_exponent(str_after(s, at))) { /* 1.200E+03 is never grouped */
+        spelling.whole_end = first;
+        spelling.mark = grouping;
     } else {
         spelling.doubtful = grouping != MARK_UNKNOWN;
     }
@@ -124,13 +133,10 @@ enum decimal_mark number_mark_in(struct str text)
 /* Spreadsheets write large and small numbers as 1.23E+08. */
 static bool take_exponent(struct str *text, struct printed_number *number)
 {
-    if (text->len < 3 || (text->ptr[0] | 0x20) != 'e' ||
-        (text->ptr[1] != '+' && text->ptr[1] != '-'))
+    if (!starts_exponent(*text))
         return true;
     size_t length = digit_run(str_after(*text, 2));
     int64_t exponent;
-    if (!length)
-        return true;
     if (length > 2 || !str_to_i64((struct str){text->ptr + 1, length + 1}, &exponent))
         return false;
     number->decimals -= (int)exponent;

@@ -151,3 +151,9 @@ class ChromeTrace(Case):
     def test_a_deep_stack(self):
         path = self.trace(*[whole("f", i, 2 * (100000 - i)) for i in reversed(range(100000))])
         self.assertEqual(self.costs(path), {"f": (200000000, 200000000, 100000)})
+
+    def test_a_frame_may_be_referred_to_by_a_number_with_a_point(self):
+        frames = {"1": {"name": "main"}, "2": {"name": "work", "parent": 1.0}}
+        text = json.dumps({"samples": [{"ts": 1, "tid": 1, "sf": 2.0}], "stackFrames": frames})
+        self.assertEqual(self.outline("-", "--metric", "samples", stdin=text),
+                         [(0, "main", 1), (1, "work", 1)])

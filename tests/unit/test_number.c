@@ -39,6 +39,9 @@ static void clear_spellings_need_no_mark(void **state)
     check("0.125", MARK_UNKNOWN, 125, 3, "");
     check("1234,567", MARK_UNKNOWN, 1234567, 3, "");
     check("1.23E+08", MARK_UNKNOWN, 123, -6, "");
+    check("1.200E+03", MARK_UNKNOWN, 1200, 0, "");
+    check("1.200E+03", MARK_NONE, 1200, 0, "");
+    check("1,250e-01 s", MARK_NONE, 1250, 4, "s");
 }
 
 static void one_group_takes_the_mark_of_the_file(void **state)
