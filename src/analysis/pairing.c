@@ -87,6 +87,14 @@ static void add_side(struct draft *draft, enum side side, const struct tree *tre
     free(target);
 }
 
+static bool has_note(const struct profile *profile, const char *note)
+{
+    for (size_t i = 0; i < profile->notes.count; i++)
+        if (strcmp(profile->notes.at[i], note) == 0)
+            return true;
+    return false;
+}
+
 static void describe(struct profile *profile, const struct tree *const sides[SIDE_COUNT])
 {
     const struct profile *after = sides[AFTER]->profile, *before = sides[BEFORE]->profile;
@@ -101,8 +109,16 @@ static void describe(struct profile *profile, const struct tree *const sides[SID
     free(format);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         const struct profile *part = sides[side]->profile;
-        for (size_t i = 0; i < part->notes.count; i++)
-            profile_add_text(profile, &profile->notes, part->notes.at[i]);
+        for (size_t i = 0; i < part->notes.count; i++) {
+            bool shared = has_note(side == AFTER ? before : after, part->notes.at[i]);
+            char *text = xformat("%s%s",
+                                 shared          ? ""
+                                 : side == AFTER ? "After: "
+                                                 : "Before: ",
+                                 part->notes.at[i]);
+            profile_add_text(profile, &profile->notes, text);
+            free(text);
+        }
         for (size_t i = 0; i < part->warnings.count; i++) {
             char *text = xformat("%s: %s", part->source, part->warnings.at[i]);
             profile_add_text(profile, &profile->warnings, text);

@@ -92,6 +92,11 @@ class Diff(Case):
         self.assertRegex(self.text("diff", *sides, "--invert"),
                          r"self change +ratio +function.*\n +100 +400 +\+300 +4.00× +c\n")
 
+    def test_a_note_on_one_file_says_which(self):
+        sides = self.file("old", "m;f 1.5\n"), self.file("new", "m;f 2\n")
+        self.assertRegex(self.text("diff", *sides), "Before: Fractional weights")
+        self.assertNotRegex(self.text("diff", "old", "old"), "(Before|After): Fractional")
+
     def test_transforms_apply_to_both_sides_and_need_match_only_one(self):
         rows = self.rows("m;f 100\nm;f;log 900\n", "m;f 1000\n", "--hide", "log")
         self.assertEqual((rows["f"]["before"], rows["f"]["cause"]), (1000, "same"))
