@@ -2,7 +2,7 @@
 #include "format.h"
 #include "input/json.h"
 
-enum { FIRST_HEAD = 32 << 10, SECOND_HEAD = 8 << 20 };
+enum { FIRST_HEAD = 32 << 10, SECOND_HEAD = 8 << 20, MOST_LINES_ABOVE = 20 };
 
 static char *format_names(void)
 {
@@ -28,9 +28,9 @@ struct guess {
     const struct format *best, *rival;
 };
 
-static struct guess sniff_head(struct input *in, size_t size)
+/* `head` is longer than `size` unless it is the whole file. */
+static struct guess sniff_head(struct str head, size_t size)
 {
-    struct str head = input_peek(in, size + 1);
     bool whole = head.len <= size;
     head.len = MIN(head.len, size);
     struct guess guess = {0};
@@ -49,11 +49,24 @@ static struct guess sniff_head(struct input *in, size_t size)
 
 static struct guess sniff(struct input *in)
 {
-    struct guess guess = sniff_head(in, FIRST_HEAD);
     struct str head = input_peek(in, FIRST_HEAD + 1);
+    struct guess guess = sniff_head(head, FIRST_HEAD);
     return guess.best || head.len <= FIRST_HEAD || format_advice(head)
                ? guess
-               : sniff_head(in, SECOND_HEAD);
+               : sniff_head(input_peek(in, SECOND_HEAD + 1), SECOND_HEAD);
+}
+
+/* JSON and XML allow nothing before them, such as a ticket's fence or a line of a log. */
+static void blame_text_above(struct input *in, struct str head)
+{
+    struct str line;
+    for (int above = 1; above <= MOST_LINES_ABOVE && str_next_line(&head, &line); above++) {
+        bool opens = head.len && memchr("{[<", head.ptr[0], 3);
+        const struct format *format = opens ? sniff_head(head, FIRST_HEAD).best : NULL;
+        if (format)
+            input_fail(in, "a %s profile seems to start at line %d; remove the text around it",
+                       format->name, above + 1);
+    }
 }
 
 static const char *advice_for(struct input *in)
@@ -72,6 +85,8 @@ static void refuse(struct input *in, const char *advice)
     if (in->diag->warnings.count && !advice)
         input_fail(in, "no profile can be read from it: %s", in->diag->warnings.at[0].text);
     json_blame_damage(head, in->diag);
+    if (!advice)
+        blame_text_above(in, head);
     char *names = format_names();
     if (advice)
         input_fail(in, "%s", advice);

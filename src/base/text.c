@@ -70,8 +70,7 @@ const char *text_glyph(const char *unicode, const char *ascii)
     return locale_is_unicode() ? unicode : ascii;
 }
 
-/* Marks that reorder the text around them. */
-static bool is_bidi_control(uint32_t code)
+bool text_reorders(uint32_t code)
 {
     return (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
 }
@@ -87,7 +86,7 @@ void text_append_visible(struct strbuf *out, struct str s)
             strbuf_printf(out, "\\x%02x", (unsigned char)s.ptr[0]);
             length = 1;
         } else if (code &&
-                   (!locale_is_unicode() || wcwidth((wchar_t)code) < 0 || is_bidi_control(code))) {
+                   (!locale_is_unicode() || wcwidth((wchar_t)code) < 0 || text_reorders(code))) {
             strbuf_printf(out, code > 0xFFFF ? "\\U%08x" : "\\u%04x", code);
         } else {
             strbuf_add(out, (struct str){s.ptr, length});

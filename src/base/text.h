@@ -17,6 +17,8 @@ void utf8_append_clean(struct strbuf *out, struct str s);
 
 /* `unicode` where the locale can show it, otherwise `ascii`. */
 const char *text_glyph(const char *unicode, const char *ascii);
+/* True for the marks that reorder the text around them. */
+bool text_reorders(uint32_t code);
 /* Appends s with whatever a terminal would obey, or cannot show, spelled as an escape. */
 void text_append_visible(struct strbuf *out, struct str s);
 

@@ -16,6 +16,7 @@ enum { MAX_WRAPPINGS = 4, PROGRESS_WAIT_MS = 100, LINE_END_PROBE = 64 << 10 };
 struct file {
     int descriptor;
     uint64_t done, size;
+    bool rehearsed;
     struct progress progress;
 };
 
@@ -59,24 +60,6 @@ static struct input *input_over(struct stream *stream, const char *encoding)
     return in;
 }
 
-struct input *input_open(const char *path, const char *encoding, const struct progress *progress,
-                         struct diag *diag)
-{
-    static const struct producer producer = {file_produce, file_release};
-    int descriptor = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    struct stat status;
-    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
-        diag_fail(diag, "cannot open it: %s", strerror(errno));
-        return NULL;
-    }
-    struct file *file = xcalloc(1, sizeof *file);
-    file->descriptor = descriptor;
-    file->size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
-    if (progress)
-        file->progress = *progress;
-    return input_over(stream_new(&producer, file, NULL, diag), encoding);
-}
-
 static size_t memory_produce(struct stream *stream, char *out, size_t room)
 {
     struct str *left = stream->state;
@@ -90,7 +73,7 @@ static size_t memory_produce(struct stream *stream, char *out, size_t room)
 
 struct input *input_from_memory(struct str bytes, struct diag *diag)
 {
-    static const struct producer producer = {memory_produce, free};
+    static const struct producer producer = {.produce = memory_produce, .release = free};
     struct str *left = xmalloc(1, sizeof *left);
     *left = bytes;
     return input_over(stream_new(&producer, left, NULL, diag), NULL);
@@ -133,7 +116,8 @@ static bool next_member(struct input *in)
     return false;
 }
 
-bool input_next_file(struct input *in)
+/* Leaves the next file on top, unpacked. */
+static bool next_unpacked(struct input *in)
 {
     if (!in->started) {
         in->started = true;
@@ -148,11 +132,61 @@ bool input_next_file(struct input *in)
             return false;
         unwrap(in);
     }
+    return true;
+}
+
+bool input_next_file(struct input *in)
+{
+    if (!next_unpacked(in))
+        return false;
     struct stream *recoded = recode_to_utf8(in->top, in->encoding);
     in->recoded = recoded != NULL;
     in->top = recoded ? recoded : in->top;
     in->line_end = find_line_end(in);
     return input_ok(in);
+}
+
+/* Unpacks, once and for nothing, as much of the file as may not yet reach the limit. */
+static bool file_unpacks_too_far(void *state)
+{
+    enum { START = MAX_UNPACKED_BYTES / MAX_UNPACKING_RATIO };
+    struct file *file = state;
+    if (file->rehearsed || !file->size)
+        return false;
+    file->rehearsed = true;
+    char *start = xmalloc(START, 1);
+    ssize_t length = pread(file->descriptor, start, START, 0);
+    struct diag diag = {0};
+    struct input *trial = input_from_memory((struct str){start, (size_t)MAX(length, 0)}, &diag);
+    bool too_far = false;
+    while (!too_far && next_unpacked(trial)) {
+        for (size_t count; (count = input_peek(trial, 1).len);)
+            input_skip(trial, count);
+        for (const struct stream *stream = trial->top; stream; stream = stream->below)
+            too_far |= stream->produced > MAX_UNPACKED_BYTES;
+    }
+    input_close(trial);
+    diag_clear(&diag);
+    free(start);
+    return too_far;
+}
+
+struct input *input_open(const char *path, const char *encoding, const struct progress *progress,
+                         struct diag *diag)
+{
+    static const struct producer producer = {file_produce, file_release, file_unpacks_too_far};
+    int descriptor = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
+        diag_fail(diag, "cannot open it: %s", strerror(errno));
+        return NULL;
+    }
+    struct file *file = xcalloc(1, sizeof *file);
+    file->descriptor = descriptor;
+    file->size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+    if (progress)
+        file->progress = *progress;
+    return input_over(stream_new(&producer, file, NULL, diag), encoding);
 }
 
 void input_close(struct input *in)
@@ -164,7 +198,8 @@ void input_close(struct input *in)
     free(in);
 }
 
-/* Reads on until the buffer holds a whole line. Returns its end, or NULL if the input ends first.
+/*
+ * Reads on until the buffer holds a whole line. Returns its end, or NULL if the input ends first.
  */
 static const char *read_to_line_end(struct input *in, struct str *buffered)
 {

@@ -35,7 +35,7 @@ static void recode_release(void *state)
 
 struct stream *recode_to_utf8(struct stream *below, const char *encoding)
 {
-    static const struct producer producer = {recode_produce, recode_release};
+    static const struct producer producer = {.produce = recode_produce, .release = recode_release};
     const struct {
         struct str mark;
         const char *encoding;

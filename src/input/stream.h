@@ -15,6 +15,8 @@ struct producer {
     /* Writes up to `room` bytes. Returns 0 at the end, or after recording an error. */
     size_t (*produce)(struct stream *stream, char *out, size_t room);
     void (*release)(void *state);
+    /* Of a file: whether unpacking it will pass MAX_UNPACKED_BYTES. NULL if it cannot tell. */
+    bool (*unpacks_too_far)(void *state);
 };
 
 struct stream {

@@ -13,33 +13,44 @@
 
 enum { TAR_MAGIC_AT = 257, GZIP_ONLY = 16, GZIP_BLOCK = 1 << 20, WORTH_A_THREAD = 128 << 10 };
 
+/* A little more than the longest line, whose own refusal comes sooner. */
+#define SUSPECT_BYTES (MAX_LINE_BYTES + MAX_LINE_BYTES / 4)
 #define GZIP_MAGIC STR("\x1f\x8b\x08")
 
-static uint64_t file_size_so_far(const struct stream *stream)
+static const struct stream *file_under(const struct stream *stream)
 {
     while (stream->below)
         stream = stream->below;
-    return stream->produced;
+    return stream;
 }
 
 static void warn_cut_short(struct stream *stream)
 {
     diag_warn(stream->diag, "the compressed data is cut short, at byte %zu of the file",
-              (size_t)file_size_so_far(stream));
+              (size_t)file_under(stream)->produced);
 }
 
-/* What is streamed takes no memory, so only this keeps a tiny file from being read for hours. */
+/*
+ * What is streamed takes no memory, so only this keeps a tiny file from being read for hours.
+ * Parsing up to the limit can take ten times as long as unpacking, so the file is asked earlier.
+ */
 static bool check_growth(const struct stream *stream)
 {
-    return stream->produced <= MAX_UNPACKED_BYTES ||
-           stream->produced / MAX_UNPACKING_RATIO <= file_size_so_far(stream) ||
+    const struct stream *file = file_under(stream);
+    if (stream->produced / MAX_UNPACKING_RATIO <= file->produced)
+        return true;
+    bool too_far = stream->produced > MAX_UNPACKED_BYTES ||
+                   (stream->produced > SUSPECT_BYTES && file->producer->unpacks_too_far &&
+                    file->producer->unpacks_too_far(file->state));
+    return !too_far ||
            diag_fail(stream->diag,
                      "it unpacks to more than the limit of %s, at over %d times its size; if it is "
                      "sound, unpack it with another tool and pipe that to `proftree -`",
                      format_value(MAX_UNPACKED_BYTES, UNIT_BYTES).text, MAX_UNPACKING_RATIO);
 }
 
-/* While the parser reads one block, another thread inflates the next, touching only z and status.
+/*
+ * While the parser reads one block, another thread inflates the next, touching only z and status.
  */
 struct gzip {
     z_stream z;
@@ -144,7 +155,7 @@ static void gzip_release(void *state)
 
 static struct stream *open_gzip(struct stream *below)
 {
-    static const struct producer producer = {gzip_produce, gzip_release};
+    static const struct producer producer = {.produce = gzip_produce, .release = gzip_release};
     struct gzip *gzip = xcalloc(1, sizeof *gzip);
     if (inflateInit2(&gzip->z, GZIP_ONLY + MAX_WBITS) != Z_OK)
         mem_exhausted();
@@ -207,7 +218,8 @@ static void archive_release(void *state)
 static struct stream *open_archive(struct stream *below, int (*filter)(struct archive *),
                                    int (*format)(struct archive *))
 {
-    static const struct producer producer = {archive_produce, archive_release};
+    static const struct producer producer = {.produce = archive_produce,
+                                             .release = archive_release};
     struct archive *archive = mem_check(archive_read_new());
     struct unpacker *unpacker = xmalloc(1, sizeof *unpacker);
     *unpacker = (struct unpacker){.archive = archive};

@@ -11,18 +11,20 @@ struct json_writer {
     FILE *out;
 };
 
-/* yajl leaves DEL and the C1 controls as they are, and "<" could end a script. */
+/* yajl leaves DEL, C1 controls and reordering marks as they are, and "<" could end a script. */
 static void write_escaped(void *out, const char *text, size_t length)
 {
     for (size_t i = 0; i < length; i++) {
-        unsigned char c = (unsigned char)text[i],
-                      next = i + 1 < length ? (unsigned char)text[i + 1] : ' ';
-        if (c == 0xC2 && next >= 0x80 && next < 0xA0)
-            fprintf(out, "\\u%04x", (unsigned char)text[++i]);
-        else if (c == 0x7F || (c == '<' && (next == '/' || next == '!')))
-            fprintf(out, "\\u%04x", c);
-        else
-            putc_unlocked(c, out);
+        uint32_t code = (unsigned char)text[i];
+        size_t size = code < 0xC2 ? 1 : utf8_decode((struct str){text + i, length - i}, &code);
+        bool opens_tag =
+            code == '<' && i + 1 < length && (text[i + 1] == '/' || text[i + 1] == '!');
+        if (code == 0x7F || opens_tag || (size > 1 && (code < 0xA0 || text_reorders(code)))) {
+            fprintf(out, "\\u%04x", code);
+            i += size - 1;
+        } else {
+            putc_unlocked(text[i], out);
+        }
     }
 }
 

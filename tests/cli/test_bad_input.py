@@ -91,6 +91,11 @@ class NoProfile(Confined):
         prose = "Dear all,\n\nthe build took 12 s on Monday, and 15 on Friday.\nSee you at 10\n"
         self.check_refusal(prose, "not a profile of a known format. The formats are: .*jfr")
 
+    def test_text_above_a_document(self):
+        for name, above in ("chrome-trace/mixed.json", "```json"), ("jprofiler/mail-tree.xml", "$"):
+            text = f"See this:\n{above}\n{(FIXTURES / name).read_text()}```\n"
+            self.check_refusal(text, f"a {name.split('/')[0]} profile seems to start at line 3")
+
     def test_no_format_makes_a_profile_of_prose(self):
         self.file("letter", "Dear all,\n\nthe build is slow.\n")
         for row in self.json("formats")["formats"]:
@@ -171,8 +176,21 @@ class Bombs(Confined):
     def test_jfr_chunk_that_claims_it_all(self):
         header = gzip.decompress((FIXTURES / "jfr/jdk17-work.jfr.gz").read_bytes())[:68]
         header = header[:8] + struct.pack(">q", BOMB_MEGABYTES * MEGABYTE) + header[16:]
-        self.check_refusal(zstd_bomb(header, b"\0"), "out of memory: the limit is 1.02 GB")
+        self.check_refusal(zstd_bomb(header, b"\0"), "unpacks to more than the limit of 1 GB")
         self.check_refusal(None, "out of memory: the limit is 50 MB", "--max-memory", "50MB")
+
+    def test_sound_records_are_not_read_as_far_as_the_limit(self):
+        line = b"main;" + b"a" * 56 + b" 1\n"
+        self.file("bad", lzma.compress(line * (16 * MEGABYTE // 64), preset=0) * 192)
+        message = self.confined("summary", "bad", status=2).stderr
+        self.assertIn("unpacks to more than the limit of 1 GB", message)
+        self.assertLess(int(message.split(":")[2]) * 64, 100 * MEGABYTE)
+
+    def test_sound_records_below_the_limit_are_all_read(self):
+        line = b"main;" + b"a" * 56 + b" 1\n"
+        self.file("dense", lzma.compress(line * (16 * MEGABYTE // 64), preset=0) * 8)
+        self.assertEqual(json.loads(self.confined("top", "dense", "--json").stdout)["total"],
+                         128 * MEGABYTE // 64)
 
     def test_bytes_that_are_only_passed_over(self):
         member = tarfile.TarInfo("zeros")
@@ -355,9 +373,7 @@ class HostileNames(Case):
             for style in STYLES:
                 with self.subTest(command + style):
                     done = self.proftree(*command, *style)
-                    # The mark that turns text around is no code for a terminal, so JSON keeps it.
-                    out = done.stdout.replace("\u202e", "") if "--json" in style else done.stdout
-                    self.assertNotRegex(out + done.stderr, self.RAW_CONTROL)
+                    self.assertNotRegex(done.stdout + done.stderr, self.RAW_CONTROL)
 
     def test_text_shows_the_codes(self):
         self.assertIn(r"\x1b[2J\x1b]0;title\x07", self.text("top", self.trace))
