@@ -61,6 +61,17 @@ class Lines(PajeCase):
             (0, "x # y", 5 * S), (1, "job#2", 4 * S), (2, "two words", 3 * S), (3, "'tis", 2 * S),
             (4, "[unnamed]", S)])
 
+    def test_a_line_is_split_alike_at_any_length(self):
+        lines = [line for n in range(1, 70) for line in
+                 (f"push\t{2 * n} S a  {'v' * n}", f"pop {2 * n + 1}{' ' * n}S\ta")]
+        self.assertEqual(self.seconds(trace(*lines)), {"v" * n: (1, 1, 1) for n in range(1, 70)})
+
+    def test_a_value_may_be_defined_again_after_it_was_used(self):
+        for alias in "7", "v":
+            text = trace(f"value {alias} S early", f"set 0 S a {alias}", f"value {alias} S late",
+                         f"set 1 S a {alias}", "reset 3 S a")
+            self.assertEqual(self.seconds(text), {"early": (1, 1, 1), "late": (2, 2, 1)})
+
     def test_a_kind_may_be_defined_again_with_other_fields(self):
         text = (trace("push 0 S a x") + block("PopState", 9, "Container Extra EntityType Time")
                 + "9 a - S 2\n")

@@ -142,7 +142,8 @@ static void export_as_any(struct profile *profile, const struct selection *selec
     struct selected selected;
     if (selection_apply(selection, profile, job.form, &selected, &diag)) {
         job.tree = selected.tree;
-        export_write(&job, exporter);
+        job.exporter = exporter;
+        export_write(&job);
     }
     fclose(job.out);
     selected_free(&selected);

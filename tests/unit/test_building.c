@@ -1,0 +1,85 @@
+/* The builder's limit on nodes, and threads merged in both ways, on seeded random calls. */
+#include "support.h"
+
+#include "analysis/join_threads.h"
+#include "analysis/rebuild.h"
+#include "model/builder.h"
+
+enum { SEEDS = 200, NAMES = 5, THREADS = 4, MOST_STACKS = 40, DEEPEST = 7 };
+
+static uint32_t random_below(uint64_t *seed, uint32_t limit)
+{
+    return (uint32_t)(hash_u64(++*seed) % limit);
+}
+
+/* On no thread, on one, or on one inside another. Small weights make many ties. */
+static void add_stack(struct builder *builder, uint64_t *seed, bool with_calls)
+{
+    uint32_t node = ROOT;
+    for (uint32_t left = random_below(seed, 3); left; left--)
+        node = builder_thread(builder, node, (struct str){&"wxyz"[random_below(seed, THREADS)], 1},
+                              STR(""));
+    for (uint32_t left = 1 + random_below(seed, DEEPEST); left; left--)
+        node = builder_child(
+            builder, node,
+            builder_function(builder, (struct str){&"edcba"[random_below(seed, NAMES)], 1}));
+    builder_add_calls(builder, node, 0, 1 + random_below(seed, 3),
+                      with_calls ? random_below(seed, 3) : 0);
+    builder_flag(builder, node, random_below(seed, 4) ? 0 : NODE_COLLAPSED);
+}
+
+#define ASSERT_SAME(a, b, column)                                                                  \
+    assert_memory_equal((a)->column, (b)->column, (a)->nodes.count * sizeof *(a)->column)
+
+static void copying_subtrees_merges_threads_as_rebuilding_does(void **state)
+{
+    (void)state;
+    for (uint64_t number = 0; number < SEEDS; number++) {
+        uint64_t seed = number << 32;
+        struct diag diag = {0};
+        struct builder *builder = builder_new(&diag);
+        builder_metric(builder, STR("time"), UNIT_NS);
+        for (uint32_t left = 1 + random_below(&seed, MOST_STACKS); left; left--)
+            add_stack(builder, &seed, number % 2);
+        struct profile *profile = builder_finish(builder);
+        struct tree *apart = tree_of(profile, 0, NULL, TREE_BY_THREAD);
+        struct tree *joined = join_threads(apart);
+        struct tree *rebuilt = rebuild(apart, &(struct plan){.merge_threads = true});
+        assert_int_equal(joined->nodes.count, rebuilt->nodes.count);
+        ASSERT_SAME(joined, rebuilt, nodes.parent);
+        ASSERT_SAME(joined, rebuilt, nodes.last);
+        ASSERT_SAME(joined, rebuilt, nodes.frame);
+        ASSERT_SAME(joined, rebuilt, nodes.flags);
+        ASSERT_SAME(joined, rebuilt, costs.self);
+        ASSERT_SAME(joined, rebuilt, costs.total);
+        assert_int_equal(!joined->costs.calls, !rebuilt->costs.calls);
+        if (joined->costs.calls)
+            ASSERT_SAME(joined, rebuilt, costs.calls);
+        tree_free(rebuilt);
+        tree_free(joined);
+        tree_free(apart);
+        profile_free(profile);
+    }
+}
+
+/* The count is set, as that many real nodes would take gigabytes. It includes the root. */
+static void a_node_past_the_limit_is_an_error(void **state)
+{
+    (void)state;
+    struct diag diag = {.source = "big", .line = 7};
+    struct builder *builder = builder_new(&diag);
+    builder->draft.count = 1 + MAX_NODES;
+    assert_int_equal(builder_child(builder, ROOT, builder_function(builder, STR("f"))), ROOT);
+    assert_null(builder_finish(builder));
+    assert_string_equal(diag.message,
+                        "big:7: the tree has more than the limit of 100,000,000 nodes");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(copying_subtrees_merges_threads_as_rebuilding_does),
+        cmocka_unit_test(a_node_past_the_limit_is_an_error),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
