@@ -1,4 +1,5 @@
-/* branches.h - an outline with a cursor: what is open, folded and filtered, and the keys for that.
+/*
+ * branches.h - an outline with a cursor: what is open, folded and filtered, and the keys for that.
  */
 #pragma once
 
@@ -23,6 +24,8 @@ void branches_reveal(struct branches *branches, uint32_t target);
 void branches_open_hot_path(struct branches *branches, uint32_t from, size_t max_rows);
 /* Hides all but the marked functions; top down, the ways to them stay, and are opened. */
 void branches_filter(struct branches *branches, const bool *frames);
-/* Takes the actions that move, open and close. False for any other. *stopped says that ACT_OPEN_ALL
- * did not finish. */
+/*
+ * Takes the actions that move, open and close. False for any other. *stopped says that ACT_OPEN_ALL
+ * did not finish.
+ */
 bool branches_act(struct branches *branches, enum action action, bool *stopped);

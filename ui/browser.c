@@ -31,7 +31,8 @@ void browser_note_selection(struct browser *browser)
     browser->followed_spot = spot;
 }
 
-/* To the very node if both views show nodes, else to the function, and across a transform by name.
+/*
+ * To the very node if both views show nodes, else to the function, and across a transform by name.
  */
 void browser_follow_selection(struct browser *browser)
 {

@@ -32,8 +32,10 @@ struct session {
     bool has_findings;
 };
 
-/* Takes the profiles, which must be set, and applies a first selection. It must be freed either
- * way. */
+/*
+ * Takes the profiles, which must be set, and applies a first selection. It must be freed either
+ * way.
+ */
 bool session_start(struct session *session, const struct selection *selection, struct diag *diag);
 void session_free(struct session *session);
 

@@ -1,4 +1,5 @@
-/* terminal.h - takes the terminal for the browser, and gives it back sound. All of ncurses is here.
+/*
+ * terminal.h - takes the terminal for the browser, and gives it back sound. All of ncurses is here.
  */
 #pragma once
 

@@ -43,7 +43,8 @@ struct view_ops {
     void (*close)(void *view);
     void (*draw)(void *view, struct area area);
     enum outcome (*act)(void *view, enum action action);
-    /* True if the cursor was at the click already. This, `spot` and `seek` are NULL with no cursor.
+    /*
+     * True if the cursor was at the click already. This, `spot` and `seek` are NULL with no cursor.
      */
     bool (*click)(void *view, size_t x, size_t y);
     struct spot (*spot)(const void *view);

@@ -182,8 +182,10 @@ static int compare_paths(const void *left, const void *right)
     return sign ? sign : COMPARE(a->node, b->node);
 }
 
-/* From the leaves up, a node is named once the change below it that no deeper node explains is
- * large. */
+/*
+ * From the leaves up, a node is named once the change below it that no deeper node explains is
+ * large.
+ */
 static void find_paths(struct diff *diff, const struct doubt whole[SIDE_COUNT])
 {
     const struct tree *tree = diff->pairing.tree;

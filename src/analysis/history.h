@@ -37,8 +37,10 @@ void history_add(struct history *history, const struct profile *profile, const s
                  const bool *chosen);
 void history_finish(struct history *history);
 void history_free(struct history *history);
-/* What is followed: the total, or the self where a flat list has no total. UNKNOWN without the
- * metric. */
+/*
+ * What is followed: the total, or the self where a flat list has no total. UNKNOWN without the
+ * metric.
+ */
 int64_t history_value(const struct history_point *point);
 /* The change from the last run that has a value; UNKNOWN if there is none. */
 int64_t history_step(const struct history_series *series, size_t run);

@@ -48,7 +48,8 @@ static uint32_t fold_length(struct lister *lister, uint32_t id, uint32_t depth)
     return length >= SHORTEST_FOLD ? length : 0;
 }
 
-uint32_t layout_after_fold(struct outline *outline, const struct layout_row *row)
+/* The branch that follows a folded row's run. */
+static uint32_t after_fold(struct outline *outline, const struct layout_row *row)
 {
     uint32_t id = row->id;
     for (uint32_t i = 0; i < row->folded; i++)
@@ -84,7 +85,7 @@ static void list_below(struct lister *lister, uint32_t id, struct pending place)
         uint32_t folded = id == ROOT ? 0 : fold_length(lister, place.next, place.depth);
         if (folded) {
             add_row(lister, place, folded, LINK_LONE);
-            place.next = layout_after_fold(lister->outline, &VEC_LAST(*lister->rows));
+            place.next = after_fold(lister->outline, &VEC_LAST(*lister->rows));
             place.depth += folded;
         }
         add_row(lister, place, 0, LINK_LONE);
@@ -116,8 +117,10 @@ void layout_mark(struct layout_rules *rules, uint32_t id, unsigned add, unsigned
     rules->states.at[id] = (uint8_t)((rules->states.at[id] & ~remove) | add);
 }
 
-/* In percent of the path's start: the least that is shown, and that makes a fork which stays
- * unfolded. */
+/*
+ * In percent of the path's start: the least that is shown, and that makes a fork which stays
+ * unfolded.
+ */
 struct detail {
     int shown, fork;
 };

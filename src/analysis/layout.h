@@ -60,5 +60,3 @@ void layout_fold_all(struct layout_rules *rules, struct outline *outline);
 bool layout_build(layout *rows, struct outline *outline, const struct layout_rules *rules);
 /* Whether a branch is large enough for the rules, on either side of a comparison. */
 bool layout_admits(const struct layout_rules *rules, const struct outline *outline, uint32_t id);
-/* The branch that follows a folded row's run. */
-uint32_t layout_after_fold(struct outline *outline, const struct layout_row *row);

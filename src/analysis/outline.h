@@ -12,8 +12,7 @@
 enum outline_kind {
     OUTLINE_PLAIN,    /* the tree's own nodes, under their own numbers */
     OUTLINE_MERGED,   /* top down, with threads merged; any shape of tree will do */
-    OUTLINE_INVERTED, /* functions by self cost; under each, the callers that the cost came through
-                       */
+    OUTLINE_INVERTED, /* functions by self cost; under each, the callers it came through */
 };
 
 struct branch {

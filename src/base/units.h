@@ -28,7 +28,8 @@ struct short_text {
 
 /* 15,655,333 */
 struct short_text format_count(int64_t count);
-/* At least three significant digits, rounded to nearest: 1,907 s, 83.6 µs, 2.41 MB. Counts whole.
+/*
+ * At least three significant digits, rounded to nearest: 1,907 s, 83.6 µs, 2.41 MB. Counts whole.
  */
 struct short_text format_value(int64_t value, enum unit unit);
 /* Likewise, with a plus sign if it is above 0. */

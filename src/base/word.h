@@ -15,7 +15,8 @@ static inline uint64_t word_at(const char *at)
     return le64toh(word);
 }
 
-/* The number that the first `count` bytes spell, 1 to 8 of them; UINT32_MAX unless all are digits.
+/*
+ * The number that the first `count` bytes spell, 1 to 8 of them; UINT32_MAX unless all are digits.
  */
 static inline uint32_t word_number(uint64_t word, size_t count)
 {

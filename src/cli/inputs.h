@@ -13,7 +13,8 @@ struct location {
 };
 
 struct location input_locate(const char *word);
-/* One profile. A file is always read whole. Warnings are printed, or fail the job under --strict.
+/*
+ * One profile. A file is always read whole. Warnings are printed, or fail the job under --strict.
  */
 struct profile *input_load(struct job *job, const char *word, enum store_depth depth);
 /* Likewise from an open database. */

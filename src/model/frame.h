@@ -10,7 +10,8 @@ enum frame_kind {
     FRAME_THREAD = 2, /* also a rank or a container; `file` holds its id */
 };
 
-/* The first four fields make the identity. The text is clean UTF-8, and "" where the file has none.
+/*
+ * The first four fields make the identity. The text is clean UTF-8, and "" where the file has none.
  */
 struct frame {
     const char *name, *module, *file;

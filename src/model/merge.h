@@ -15,7 +15,8 @@ void merge_add(struct merger *merger, const struct profile *part);
 /* Frees the merger. NULL after an error, such as inputs that share no metric. */
 struct profile *merge_finish(struct merger *merger);
 
-/* Takes a profile, and returns it with each function renamed: `rename` returns a new name or NULL.
+/*
+ * Takes a profile, and returns it with each function renamed: `rename` returns a new name or NULL.
  */
 struct profile *merge_renamed(struct profile *profile, char *(*rename)(const char *name),
                               struct diag *diag);

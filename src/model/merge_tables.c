@@ -13,12 +13,42 @@ static void add(int64_t *sum, int64_t value, struct diag *diag)
         diag_fail(diag, "a sum of messages or events passes the limit of 2^63");
 }
 
+/*
+ * Sorts the rows, and has `join` add each to the first of those equal to it. Returns how many stay.
+ */
+static size_t join_equal(void *table, size_t count, size_t size,
+                         int (*compare)(const void *, const void *),
+                         void (*join)(void *sum, const void *row, struct diag *), struct diag *diag)
+{
+    if (!count)
+        return 0;
+    qsort(table, count, size, compare);
+    char *rows = table, *last = rows;
+    for (const char *row = rows + size; row < rows + count * size; row += size) {
+        if (compare(last, row) == 0)
+            join(last, row, diag);
+        else
+            memmove(last += size, row, size);
+    }
+    return (size_t)(last - rows) / size + 1;
+}
+
 static int compare_messages(const void *left, const void *right)
 {
     const struct message *a = left, *b = right;
     int sign = strcmp(a->type, b->type);
     sign = sign ? sign : strcmp(a->sender, b->sender);
     return sign ? sign : strcmp(a->receiver, b->receiver);
+}
+
+static void join_messages(void *into, const void *from, struct diag *diag)
+{
+    struct message *sum = into;
+    const struct message *row = from;
+    add(&sum->count, row->count, diag);
+    add(&sum->bytes, row->bytes, diag);
+    add(&sum->total_latency, row->total_latency, diag);
+    sum->max_latency = MAX(sum->max_latency, row->max_latency);
 }
 
 static void merge_messages(struct profile *whole, const struct profile *part, struct diag *diag)
@@ -30,21 +60,9 @@ static void merge_messages(struct profile *whole, const struct profile *part, st
         row.receiver = adopt(whole, row.receiver);
         VEC_PUSH(whole->messages, row);
     }
-    VEC_SORT(whole->messages, compare_messages);
-    struct message *rows = whole->messages.at;
-    size_t kept = 0;
-    for (size_t i = 0; i < whole->messages.count; i++) {
-        if (!kept || compare_messages(&rows[kept - 1], &rows[i])) {
-            rows[kept++] = rows[i];
-            continue;
-        }
-        struct message *sum = &rows[kept - 1];
-        add(&sum->count, rows[i].count, diag);
-        add(&sum->bytes, rows[i].bytes, diag);
-        add(&sum->total_latency, rows[i].total_latency, diag);
-        sum->max_latency = MAX(sum->max_latency, rows[i].max_latency);
-    }
-    whole->messages.count = kept;
+    whole->messages.count =
+        join_equal(whole->messages.at, whole->messages.count, sizeof(struct message),
+                   compare_messages, join_messages, diag);
 }
 
 static int compare_events(const void *left, const void *right)
@@ -53,6 +71,15 @@ static int compare_events(const void *left, const void *right)
     int sign = strcmp(a->type, b->type);
     sign = sign ? sign : strcmp(a->value, b->value);
     return sign ? sign : strcmp(a->container, b->container);
+}
+
+static void join_events(void *into, const void *from, struct diag *diag)
+{
+    struct event *sum = into;
+    const struct event *row = from;
+    add(&sum->count, row->count, diag);
+    sum->first = MIN(sum->first, row->first);
+    sum->last = MAX(sum->last, row->last);
 }
 
 static void merge_events(struct profile *whole, const struct profile *part, struct diag *diag)
@@ -64,20 +91,8 @@ static void merge_events(struct profile *whole, const struct profile *part, stru
         row.container = adopt(whole, row.container);
         VEC_PUSH(whole->events, row);
     }
-    VEC_SORT(whole->events, compare_events);
-    struct event *rows = whole->events.at;
-    size_t kept = 0;
-    for (size_t i = 0; i < whole->events.count; i++) {
-        if (!kept || compare_events(&rows[kept - 1], &rows[i])) {
-            rows[kept++] = rows[i];
-            continue;
-        }
-        struct event *sum = &rows[kept - 1];
-        add(&sum->count, rows[i].count, diag);
-        sum->first = MIN(sum->first, rows[i].first);
-        sum->last = MAX(sum->last, rows[i].last);
-    }
-    whole->events.count = kept;
+    whole->events.count = join_equal(whole->events.at, whole->events.count, sizeof(struct event),
+                                     compare_events, join_events, diag);
 }
 
 static int compare_variables(const void *left, const void *right)

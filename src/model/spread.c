@@ -1,9 +1,7 @@
 #include "model/spread.h"
 
-enum {
-    STEP_BITS = 6,
-    STEPS = 1 << STEP_BITS
-}; /* buckets per doubling: the middle is within 0.8% */
+/* Buckets per doubling: the middle of each is within 0.8%. */
+enum { STEP_BITS = 6, STEPS = 1 << STEP_BITS };
 
 static uint32_t bucket_of(int64_t duration)
 {

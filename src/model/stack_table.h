@@ -1,4 +1,5 @@
-/* stack_table.h - stacks as many files store them: rows that each name a frame and a caller's row.
+/*
+ * stack_table.h - stacks as many files store them: rows that each name a frame and a caller's row.
  */
 #pragma once
 

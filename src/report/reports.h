@@ -35,8 +35,10 @@ void report_info(struct report *report, const struct tree *tree, size_t limit);
 /* "frames": the names from a root down to the node. */
 void json_put_path(struct json_writer *json, const struct tree *tree, uint32_t node);
 
-/* The tables of a trace's messages, variables and events, with at most `limit` rows each for
- * people. */
+/*
+ * The tables of a trace's messages, variables and events, with at most `limit` rows each for
+ * people.
+ */
 void report_trace_tables(struct report *report, const struct profile *profile, size_t limit);
 /* Those in a sentence each. */
 void report_trace_in_brief(struct report *report, const struct profile *profile);

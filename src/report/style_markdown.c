@@ -20,7 +20,8 @@ void markdown_write_text(FILE *out, const char *text)
     free(visible.at);
 }
 
-/* A code span, fenced by more backticks than it holds in a row. Its spaces are kept from merging.
+/*
+ * A code span, fenced by more backticks than it holds in a row. Its spaces are kept from merging.
  */
 static void write_code(FILE *out, struct str guide, struct str text)
 {

@@ -72,7 +72,8 @@ void table_fill(const struct table *table, const void *item, struct row *row);
 const void *table_item(const struct table *table, size_t i);
 void row_free(struct row *row);
 
-/* Each adds a cell, which stays valid until the next is added. UNKNOWN, NaN and NULL are unknown.
+/*
+ * Each adds a cell, which stays valid until the next is added. UNKNOWN, NaN and NULL are unknown.
  */
 struct cell *row_name(struct row *row, const char *key, const char *title,
                       const struct frame *frame);

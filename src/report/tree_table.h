@@ -1,4 +1,5 @@
-/* tree_table.h - an outline as a table: drawn with guides for people, or node by node for programs.
+/*
+ * tree_table.h - an outline as a table: drawn with guides for people, or node by node for programs.
  */
 #pragma once
 

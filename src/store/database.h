@@ -23,8 +23,10 @@ struct store {
 bool db_fail(struct store *store, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Records SQLite's own last error. */
 bool db_fail_from_sqlite(struct store *store);
-/* Prepares a statement, with ?1, ?2 and ?3 bound to as many of these as it uses. NULL after an
- * error. */
+/*
+ * Prepares a statement, with ?1, ?2 and ?3 bound to as many of these as it uses. NULL after an
+ * error.
+ */
 sqlite3_stmt *db_prepare(struct store *store, const char *sql, int64_t a, int64_t b, int64_t c);
 /* True if there is a row. Otherwise the statement is finalized. */
 bool db_row(struct store *store, sqlite3_stmt *statement);

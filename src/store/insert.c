@@ -1,8 +1,7 @@
 #include "store/insert.h"
 
-enum {
-    ROWS_AT_ONCE = 80
-}; /* times the widest table, within the 999 values that any SQLite binds */
+/* Times the widest table, this is within the 999 values that any SQLite binds. */
+enum { ROWS_AT_ONCE = 80 };
 
 struct insert insert_into(struct store *store, const char *table, size_t columns)
 {

@@ -1,5 +1,7 @@
-/* Reads a profile back. Nothing in the file is trusted: ids are checked here, sums by the
- * validator. */
+/*
+ * Reads a profile back. Nothing in the file is trusted: ids are checked here, sums by the
+ * validator.
+ */
 #include <endian.h>
 #include <math.h>
 

@@ -11,7 +11,8 @@ enum {
     LOCK_WAIT_MS = 10 * 60 * 1000,
 };
 
-/* A database is checked against this text, so any change to it needs a new version and a migration.
+/*
+ * A database is checked against this text, so any change to it needs a new version and a migration.
  */
 static const char schema[] = {
 #include "src/store/schema.sql.inc"
@@ -39,7 +40,8 @@ static sqlite3_stmt *ask_pragma(struct store *store, const char *pragma, struct 
     return rows;
 }
 
-/* Unlike a trigger, an index's expression or WHERE clause cannot be kept from running on a write.
+/*
+ * Unlike a trigger, an index's expression or WHERE clause cannot be kept from running on a write.
  */
 static void check_indexes(struct store *store, struct str table)
 {
@@ -57,7 +59,8 @@ static void check_indexes(struct store *store, struct str table)
     }
 }
 
-/* Every table and view must be as we made it. What a user has added is left alone, and never run.
+/*
+ * Every table and view must be as we made it. What a user has added is left alone, and never run.
  */
 static bool check_schema(struct store *store, enum store_access access)
 {
@@ -156,7 +159,8 @@ struct store *store_open(const char *path, enum store_access access, struct diag
     store->path = path ? xstrdup(path) : NULL;
     bool exists = path && stat(path, &status) == 0;
     store->created = path && !exists && access == STORE_CREATE;
-    /* SQLite would take a device, or a file of one byte, for an empty database, and write over it.
+    /*
+     * SQLite would take a device, or a file of one byte, for an empty database, and write over it.
      */
     if (exists && (!S_ISREG(status.st_mode) || status.st_size == 1))
         db_fail(store, "not a proftree database");

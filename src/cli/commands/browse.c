@@ -15,7 +15,8 @@ struct loading {
     bool said_waiting;
 };
 
-/* While a pipe is still silent the terminal is left alone: its writer may be asking for a password.
+/*
+ * While a pipe is still silent the terminal is left alone: its writer may be asking for a password.
  */
 static bool show_progress(void *context, const char *source, uint64_t done, uint64_t size)
 {
