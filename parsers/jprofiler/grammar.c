@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "base/bounds.h"
 #include "cells.h"
 
 /* Patterns work on bytes, so the wider characters are spelled out as UTF-8. */
@@ -26,9 +27,6 @@
 
 static const char node_text[] = INDENT "(?:(" PERCENT ")" GAP "%" DASH ")?+" AMOUNT EXTRA
                                        "{0,2}+(?:" COUNT "|" SPACE "++)" NAME_STARTS;
-/* The same groups for a row just as JProfiler writes it, which is matched three times as fast. */
-static const char plain_node_text[] =
-    "^( *+)(\\d++\\.\\d)% - (\\d[\\d,]*+) (µs|ms|s)(?: - (\\d[\\d,]*+) (inv\\.))?+ (?=[a-z])()";
 enum { NODE_INDENT = 1, NODE_PERCENT, NODE_AMOUNT, NODE_UNIT, NODE_COUNT, NODE_WORD, NODE_NAME };
 
 #define SPOT_AVERAGE "(?:" GAP "(?:" NUMBER GAP UNIT "|n/a))?+"
@@ -76,11 +74,60 @@ bool jprofiler_has_part_of_row(struct jprofiler_grammar *grammar, struct str lin
 
 void jprofiler_grammar_free(struct jprofiler_grammar *grammar)
 {
-    pattern_free(grammar->plain_node);
     pattern_free(grammar->node);
     pattern_free(grammar->hot_spot);
     pattern_free(grammar->opening);
     pattern_free(grammar->fragment);
+}
+
+/* Takes a number of up to 11 characters, in groups of three with commas. */
+static inline bool take_grouped(struct str *text, struct str *taken, int64_t *value)
+{
+    size_t at = 0, length = MIN(text->len, 11);
+    const char *digit = text->ptr;
+    int64_t sum = 0;
+    for (; at < MIN(length, 3) && is_digit(digit[at]); at++)
+        sum = sum * 10 + (digit[at] - '0');
+    for (; sum && at + 4 <= length && digit[at] == ',' && is_digit(digit[at + 1]) &&
+           is_digit(digit[at + 2]) && is_digit(digit[at + 3]);
+         at += 4)
+        sum = ((sum * 10 + (digit[at + 1] - '0')) * 10 + (digit[at + 2] - '0')) * 10 +
+              (digit[at + 3] - '0');
+    *taken = (struct str){digit, at};
+    *text = str_after(*text, at);
+    *value = sum;
+    return at == 1 || (at && digit[0] != '0');
+}
+
+/* A row just as JProfiler writes it in English. A large file is millions of these. */
+static bool match_plain_node(struct str line, struct str rest, struct jprofiler_row *row)
+{
+    while (str_skip(&rest, STR(" ")))
+        continue;
+    struct jprofiler_row plain = {.indent = str_between(line.ptr, rest.ptr),
+                                  .figures.calls = UNKNOWN};
+    struct jprofiler_figures *figures = &plain.figures;
+    int64_t percent;
+    if (!take_grouped(&rest, &plain.percent, &percent) || percent > 100 || rest.len < 2 ||
+        rest.ptr[0] != '.' || !is_digit(rest.ptr[1]))
+        return false;
+    figures->percent = (double)(percent * 10 + (rest.ptr[1] - '0')) / 10;
+    plain.percent.len += 2;
+    rest = str_after(rest, 2);
+    if (!str_skip(&rest, STR("% - ")) || !take_grouped(&rest, &plain.amount, &figures->amount))
+        return false;
+    figures->unit = str_skip(&rest, STR(" µs "))   ? 1000
+                    : str_skip(&rest, STR(" ms ")) ? 1000000
+                    : str_skip(&rest, STR(" s "))  ? 1000000000
+                                                   : 0;
+    if (str_skip(&rest, STR("- "))) {
+        plain.word = STR("inv.");
+        if (!take_grouped(&rest, &plain.count, &figures->calls) || !str_skip(&rest, STR(" inv. ")))
+            return false;
+    }
+    plain.name = rest;
+    *row = plain;
+    return figures->unit && rest.len && (unsigned)(rest.ptr[0] | 0x20) - 'a' < 26;
 }
 
 bool jprofiler_match_node(struct jprofiler_grammar *grammar, struct str line,
@@ -90,10 +137,11 @@ bool jprofiler_match_node(struct jprofiler_grammar *grammar, struct str line,
     struct str rest = line;
     while (str_starts(rest, STR("        ")))
         rest = str_after(rest, 8);
-    bool plain = match(grammar, &grammar->plain_node, plain_node_text, rest);
-    if (!plain && !(may_start_with_figure(rest) && match(grammar, &grammar->node, node_text, rest)))
+    if (match_plain_node(line, rest, row))
+        return true;
+    if (!may_start_with_figure(rest) || !match(grammar, &grammar->node, node_text, rest))
         return false;
-    const struct pattern *node = plain ? grammar->plain_node : grammar->node;
+    const struct pattern *node = grammar->node;
     struct str indent = pattern_group(node, NODE_INDENT);
     *row = (struct jprofiler_row){
         .indent = rest.len < line.len ? str_between(line.ptr, indent.ptr + indent.len) : indent,

@@ -11,12 +11,19 @@
 /* Starts as all zeros but for `diag`. A pattern is compiled when a line first needs it. */
 struct jprofiler_grammar {
     struct diag *diag;
-    struct pattern *plain_node, *node, *hot_spot, *opening, *fragment;
+    struct pattern *node, *hot_spot, *opening, *fragment;
+};
+
+struct jprofiler_figures {
+    int64_t amount, unit; /* in ns; the unit is 0 if the figures are still to be read */
+    int64_t calls;        /* or UNKNOWN */
+    double percent;
 };
 
 /* Slices of the line that was matched; a part that the row lacks is empty. */
 struct jprofiler_row {
     struct str indent, percent, amount, unit, count, word, name;
+    struct jprofiler_figures figures; /* of the plainest rows, whose `unit` is then left empty */
 };
 
 void jprofiler_grammar_free(struct jprofiler_grammar *grammar);

@@ -67,6 +67,15 @@ static struct scale scale_of(struct jprofiler_view *view, struct str unit)
 static bool read_figures(struct jprofiler_view *view, const struct jprofiler_row *text,
                          struct printed_row *row, enum unit *unit)
 {
+    const struct jprofiler_figures *known = &text->figures;
+    if (known->unit) {
+        *unit = UNIT_NS;
+        row->values[0].total = known->amount * known->unit;
+        row->values[0].rounding = known->unit;
+        row->calls = known->calls;
+        row->percent = known->percent;
+        return true;
+    }
     struct diag *diag = view->builder->diag;
     struct scale scale = scale_of(view, text->unit);
     struct str amount = text->amount;

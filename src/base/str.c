@@ -14,14 +14,6 @@ const char *str_find(struct str s, struct str needle)
     return s.len ? memmem(s.ptr, s.len, needle.ptr, needle.len) : NULL;
 }
 
-bool str_skip(struct str *s, struct str prefix)
-{
-    if (!str_starts(*s, prefix))
-        return false;
-    *s = str_after(*s, prefix.len);
-    return true;
-}
-
 struct str str_cut(struct str *s, char separator)
 {
     if (!s->len)
@@ -148,15 +140,6 @@ char *str_dup(struct str s)
     struct strbuf copy = {0};
     strbuf_add(&copy, s);
     return copy.at;
-}
-
-void strbuf_add(struct strbuf *buffer, struct str s)
-{
-    VEC_RESERVE(*buffer, buffer->count + s.len + 1);
-    if (s.len)
-        memcpy(buffer->at + buffer->count, s.ptr, s.len);
-    buffer->count += s.len;
-    buffer->at[buffer->count] = '\0';
 }
 
 void strbuf_puts(struct strbuf *buffer, const char *text)

@@ -50,6 +50,15 @@ static inline bool str_ends(struct str s, struct str suffix)
     return s.len >= suffix.len && str_equal(str_after(s, s.len - suffix.len), suffix);
 }
 
+/* Removes `prefix` from the front of s, if it is there. */
+static inline bool str_skip(struct str *s, struct str prefix)
+{
+    if (!str_starts(*s, prefix))
+        return false;
+    *s = str_after(*s, prefix.len);
+    return true;
+}
+
 static inline bool is_blank(char c)
 {
     return c == ' ' || c == '\t';
@@ -75,8 +84,7 @@ static inline struct str str_trim(struct str s)
 bool str_is_folded(struct str s, const char *text);
 /* The first place where `needle` occurs, or NULL. */
 const char *str_find(struct str s, struct str needle);
-/* Removes `prefix` from the front of s, if it is there. */
-bool str_skip(struct str *s, struct str prefix);
+
 /* Removes and returns what precedes the first `separator`, or all of s. The separator goes too. */
 struct str str_cut(struct str *s, char separator);
 /* Removes the first line from s, however it ends. False when s is empty. */
@@ -98,7 +106,16 @@ struct strbuf {
     size_t count, capacity;
 };
 
-void strbuf_add(struct strbuf *buffer, struct str s);
+static inline void strbuf_add(struct strbuf *buffer, struct str s)
+{
+    VEC_RESERVE(*buffer, buffer->count + s.len + 1);
+    char *end = buffer->at + buffer->count;
+    buffer->count += s.len;
+    end[s.len] = '\0';
+    if (s.len)
+        memcpy(end, s.ptr, s.len);
+}
+
 void strbuf_puts(struct strbuf *buffer, const char *text);
 void strbuf_putc(struct strbuf *buffer, char c);
 void strbuf_repeat(struct strbuf *buffer, const char *text, size_t times);
