@@ -4,14 +4,15 @@
 
 #include "base/pattern.h"
 
-/* What a location stands for: one function, and those that were inlined into it. */
-struct site {
-    uint32_t first, count; /* in `frames`, outermost first; count is 0 until it is needed */
-};
-
 struct site_frame {
     uint32_t frame;
     bool dropped; /* by drop_frames */
+};
+
+/* What a location stands for: one function, and those that were inlined into it. */
+struct site {
+    uint32_t first, count;       /* in `frames`, outermost first; count is 0 until it is needed */
+    struct site_frame outermost; /* again, since it is usually the only one */
 };
 
 /* A location on the current stack, and the state of the walk once it is entered. */
@@ -150,7 +151,8 @@ static void resolve_site(struct walker *walker, uint32_t index)
             add_address(walker, location->field[LOCATION_ADDRESS], mapping, module);
     if (!location->line_count)
         add_address(walker, location->field[LOCATION_ADDRESS], mapping, module);
-    walker->sites[index] = (struct site){(uint32_t)first, (uint32_t)(walker->frames.count - first)};
+    walker->sites[index] = (struct site){(uint32_t)first, (uint32_t)(walker->frames.count - first),
+                                         walker->frames.at[first]};
 }
 
 static uint32_t find_site(struct walker *walker, uint64_t id)
@@ -171,7 +173,7 @@ static void enter_site(struct walker *walker, const struct step *from, struct st
     struct site site = walker->sites[step->site];
     *step = (struct step){step->site, step->bytes, from->node, from->kept_any, from->dropping};
     for (uint32_t i = 0; i < site.count && !step->dropping; i++) {
-        struct site_frame frame = walker->frames.at[site.first + i];
+        struct site_frame frame = i ? walker->frames.at[site.first + i] : site.outermost;
         if (frame.dropped && step->kept_any) {
             walker->dropped_any = step->dropping = true;
         } else {
@@ -294,6 +296,39 @@ static void add_values(struct walker *walker, uint32_t node, struct str values,
                   walker->tables->types.count);
 }
 
+/* Runs of samples often differ only in their leaves, whose places can then be fetched ahead. */
+static inline __attribute__((always_inline)) void prefetch_leaf(const struct walker *walker,
+                                                                struct str fresh)
+{
+    uint64_t id;
+    if (walker->steps.count < 2 || !protobuf_varint(&fresh, &id) || fresh.len)
+        return;
+    uint32_t index = pprof_find(&walker->tables->locations, id);
+    if (index != NO_ID)
+        draft_prefetch(&walker->builder->draft, walker->steps.at[walker->steps.count - 2].node,
+                       walker->sites[index].outermost.frame);
+}
+
+static void walk_samples(struct walker *walker, const int64_t *factors)
+{
+    enum { AHEAD = 4 };
+    struct str samples = strbuf_str(&walker->tables->samples);
+    struct pprof_sample waiting[AHEAD], next = {0};
+    for (size_t taken = 0, done = 0; !walker->diag->failed; done++) {
+        while (taken < done + AHEAD && pprof_next_sample(&samples, &next))
+            waiting[taken++ % AHEAD] = next;
+        if (done == taken)
+            break;
+        const struct pprof_sample *sample = &waiting[done % AHEAD];
+        walker->diag->offset = sample->offset;
+        uint32_t node = find_node(walker, sample);
+        /* After a longer change of stack, what was fetched is of no use. */
+        for (size_t i = sample->fresh.len > 3 ? done + 1 : taken - 1; i < taken; i++)
+            prefetch_leaf(walker, waiting[i % AHEAD].fresh);
+        add_values(walker, node, sample->values, factors);
+    }
+}
+
 void pprof_add_samples(const struct pprof_tables *tables, const int64_t *factors,
                        struct builder *builder)
 {
@@ -308,12 +343,7 @@ void pprof_add_samples(const struct pprof_tables *tables, const int64_t *factors
     walker.keep = compile_filter(&walker, PPROF_KEEP_FRAMES);
     VEC_PUSH(walker.steps, (struct step){.node = ROOT});
 
-    struct str samples = strbuf_str(&tables->samples);
-    struct pprof_sample sample = {0};
-    while (!walker.diag->failed && pprof_next_sample(&samples, &sample)) {
-        walker.diag->offset = sample.offset;
-        add_values(&walker, find_node(&walker, &sample), sample.values, factors);
-    }
+    walk_samples(&walker, factors);
     diag_leave_place(walker.diag);
     if (walker.lacks_symbols)
         builder_note(builder, "Some frames are addresses; `pprof -proto PROGRAM FILE` names them.");

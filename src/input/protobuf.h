@@ -18,6 +18,12 @@ struct protobuf_field {
 /* Consumes a varint. False if it is cut off or longer than ten bytes. */
 static inline bool protobuf_varint(struct str *bytes, uint64_t *value)
 {
+    if (bytes->len >= 2 && !(bytes->ptr[0] & bytes->ptr[1] & 0x80)) { /* one byte or two */
+        uint64_t first = (unsigned char)bytes->ptr[0], more = first >> 7;
+        *value = (first & 0x7F) | ((uint64_t)(unsigned char)bytes->ptr[1] << 7 & -more);
+        *bytes = str_after(*bytes, 1 + more);
+        return true;
+    }
     *value = 0;
     for (size_t i = 0; i < bytes->len && i < 10; i++) {
         *value |= (uint64_t)(bytes->ptr[i] & 0x7F) << (7 * i);

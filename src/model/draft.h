@@ -42,6 +42,13 @@ static inline uint32_t draft_child(struct draft *draft, uint32_t parent, uint32_
     return draft_find_or_add(draft, parent, frame);
 }
 
+/* Starts to fetch what draft_child would look at. */
+static inline __attribute__((always_inline)) void draft_prefetch(const struct draft *draft,
+                                                                 uint32_t parent, uint32_t frame)
+{
+    __builtin_prefetch(&draft->slots[hash_u64(id_pair(parent, frame)) & draft->slot_mask]);
+}
+
 /* The caller sees to it that the column's sums fit 63 bits. */
 void draft_add(struct draft *draft, uint32_t node, uint32_t column, struct share share);
 
