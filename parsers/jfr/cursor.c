@@ -1,7 +1,5 @@
 #include "jfr/cursor.h"
 
-#include <endian.h>
-
 #include "base/text.h"
 
 enum { REPLACEMENT = 0xFFFD };
@@ -13,17 +11,16 @@ enum { REPLACEMENT = 0xFFFD };
 static uint64_t skip_words(struct jfr_cursor *cursor, uint64_t count)
 {
     const uint8_t *at = cursor->at;
-    unsigned begun = 0; /* the bytes before `at` of a number that has not ended */
+    uint64_t before = UINT64_MAX; /* the ends in the word before, or as if there were one */
     for (; count >= 8 && cursor->end - at >= 8; at += 8) {
-        uint64_t word;
-        memcpy(&word, at, sizeof word);
-        uint64_t ends = ~le64toh(word) & 0x8080808080808080u;
-        if (!ends || begun + (unsigned)__builtin_ctzll(ends) / 8 >= 8)
+        uint64_t ends = jfr_ends_at(at);
+        /* If the first end lies further in than the last did in its word, eight bytes had none. */
+        if ((ends & -ends) - 1 >= before)
             break;
-        count -= (ends >> 7) * 0x0101010101010101u >> 56;
-        begun = (unsigned)__builtin_clzll(ends) / 8;
+        count -= (ends >> 7) * EACH_BYTE >> 56;
+        before = ends;
     }
-    cursor->at = at - begun;
+    cursor->at = at - __builtin_clzll(before) / 8;
     return count;
 }
 

@@ -162,6 +162,30 @@ static enum frame_type frame_type_of(struct jfr_stacks *stacks, const struct jfr
     return (enum frame_type)(memo->frame_type - 1);
 }
 
+/* As the JVM lays frames out: in place, with the method's key before a few other numbers. */
+static bool starts_with_method(const struct jfr_field *frames)
+{
+    const struct jfr_type *type = frames->type;
+    return frames->shape != JFR_KEY && type->all_varints && type->field_count > 1 &&
+           type->slot[F_METHOD] == type->fields && type->fields->shape == JFR_KEY &&
+           type->fields->type;
+}
+
+static void read_methods_alone(struct jfr_stacks *stacks, const struct jfr_type *type,
+                               struct jfr_cursor cursor, size_t count)
+{
+    const struct id_map *methods = &type->fields->type->pool;
+    VEC_RESERVE(stacks->path, stacks->path.count + count);
+    uint32_t *path = stacks->path.at + stacks->path.count;
+    for (size_t i = 0; i < count; i++) {
+        path[i] = id_map_get(methods, jfr_varint(&cursor));
+        jfr_skip_few_varints(&cursor, type->field_count - 1);
+    }
+    for (size_t i = 0; i < count; i++)
+        path[i] = frame_of(stacks, path[i], false);
+    stacks->path.count += count;
+}
+
 /* Fills stacks->path, leaf first, and returns the type of the leaf. */
 static enum frame_type read_frames(struct jfr_stacks *stacks, const struct jfr_field *frames,
                                    const uint8_t *at)
@@ -176,6 +200,10 @@ static enum frame_type read_frames(struct jfr_stacks *stacks, const struct jfr_f
     }
     struct jfr_record frame = {0};
     for (size_t i = 0; i < count; i++) {
+        if (i == 1 && !chunk->from_async_profiler && starts_with_method(frames)) {
+            read_methods_alone(stacks, frames->type, cursor, count - 1);
+            break;
+        }
         if (frames->shape == JFR_KEY)
             jfr_read_entry(chunk, id_map_get(&frames->type->pool, jfr_varint(&cursor)), &frame);
         else

@@ -63,15 +63,6 @@ void interner_free(struct interner *table)
     *table = (struct interner){0};
 }
 
-static inline struct id_slot *id_map_slot(const struct id_map *map, uint64_t key)
-{
-    for (size_t i = hash_u64(key);; i++) {
-        struct id_slot *slot = &map->slots[i & map->mask];
-        if (!slot->used || slot->key == key)
-            return slot;
-    }
-}
-
 static void id_map_grow(struct id_map *map)
 {
     struct id_map old = *map;
@@ -86,7 +77,7 @@ static void id_map_grow(struct id_map *map)
 
 uint32_t *id_map_at(struct id_map *map, uint64_t key)
 {
-    if (!map->slots || map->count * 3 >= map->mask * 2)
+    if (!map->slots || map->count * 2 >= map->mask)
         id_map_grow(map);
     struct id_slot *slot = id_map_slot(map, key);
     if (!slot->used) {
@@ -94,12 +85,6 @@ uint32_t *id_map_at(struct id_map *map, uint64_t key)
         map->count++;
     }
     return &slot->id;
-}
-
-uint32_t id_map_get(const struct id_map *map, uint64_t key)
-{
-    const struct id_slot *slot = map->slots ? id_map_slot(map, key) : NULL;
-    return slot && slot->used ? slot->id : NO_ID;
 }
 
 void id_map_free(struct id_map *map)

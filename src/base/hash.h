@@ -33,8 +33,7 @@ struct id_map {
 
 /* Where the key's id is kept, NO_ID if the key is new. Valid until the next call. */
 uint32_t *id_map_at(struct id_map *map, uint64_t key);
-/* The key's id, or NO_ID. */
-uint32_t id_map_get(const struct id_map *map, uint64_t key);
+
 /* Leaves the map empty and ready for use. */
 void id_map_free(struct id_map *map);
 
@@ -49,6 +48,23 @@ static inline uint64_t hash_u64(uint64_t key)
     key = (key ^ key >> 32) * 0x9E3779B97F4A7C15u;
     key = (key ^ key >> 29) * 0xBF58476D1CE4E5B9u;
     return key ^ key >> 32;
+}
+
+/* The slot that holds the key, or the empty one where it belongs. The map has slots. */
+static inline struct id_slot *id_map_slot(const struct id_map *map, uint64_t key)
+{
+    for (size_t i = hash_u64(key);; i++) {
+        struct id_slot *slot = &map->slots[i & map->mask];
+        if (!slot->used || slot->key == key)
+            return slot;
+    }
+}
+
+/* The key's id, or NO_ID. */
+static inline uint32_t id_map_get(const struct id_map *map, uint64_t key)
+{
+    const struct id_slot *slot = map->slots ? id_map_slot(map, key) : NULL;
+    return slot && slot->used ? slot->id : NO_ID;
 }
 
 /* Starts to fetch the key's place, for a look-up soon. */
