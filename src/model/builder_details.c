@@ -1,7 +1,7 @@
 /* What the builder keeps for each function beside the tree: durations, and frame types. */
 #include "model/builder.h"
 
-enum { CALLS_AT_ONCE = 2048, AHEAD = 12 };
+enum { CALLS_AT_ONCE = 16384, AHEAD = 12 };
 
 static inline struct spread *spread_at(struct builder *builder, uint32_t metric, uint32_t frame)
 {
