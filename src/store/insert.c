@@ -5,8 +5,12 @@ enum { ROWS_AT_ONCE = 80 };
 
 struct insert insert_into(struct store *store, const char *table, size_t columns)
 {
-    struct insert insert = {.store = store, .table = table, .columns = columns};
-    insert.waiting.at = xcalloc(ROWS_AT_ONCE * columns, sizeof *insert.waiting.at);
+    struct insert insert = {
+        .store = store, .table = table, .columns = columns, .capacity = ROWS_AT_ONCE * columns};
+    insert.changed = xmalloc(insert.capacity, sizeof *insert.changed);
+    insert.values = xmalloc(insert.capacity, sizeof *insert.values);
+    for (size_t i = 0; i < insert.capacity; i++) /* NULL, as in a new statement */
+        insert.values[i] = (struct insert_value){.type = VALUE_INTEGER, .integer = UNKNOWN};
     return insert;
 }
 
@@ -21,6 +25,8 @@ static sqlite3_stmt *prepare_rows(const struct insert *insert, size_t rows)
         strbuf_putc(&sql, ')');
     }
     sqlite3_stmt *statement = db_prepare(insert->store, sql.at, 0, 0, 0);
+    if (statement)
+        sqlite3_clear_bindings(statement);
     free(sql.at);
     return statement;
 }
@@ -40,52 +46,42 @@ static void bind(sqlite3_stmt *statement, int at, const struct insert_value *val
         sqlite3_bind_blob64(statement, at, value->bytes.ptr, value->bytes.len, SQLITE_STATIC);
 }
 
-/* A statement keeps its values, and about half are the same in the next batch. */
-static void write_waiting(struct insert *insert, sqlite3_stmt *statement, bool fresh)
+static void write_waiting(struct insert *insert, sqlite3_stmt *statement)
 {
     if (!insert->store->diag->failed) {
-        for (size_t i = 0; i < insert->waiting.count; i++)
-            if (fresh || !insert->waiting.at[i].is_bound)
-                bind(statement, (int)i + 1, &insert->waiting.at[i]);
+        for (size_t i = 0; i < insert->changed_count; i++)
+            bind(statement, insert->changed[i] + 1, &insert->values[insert->changed[i]]);
         if (sqlite3_step(statement) != SQLITE_DONE)
             db_fail_from_sqlite(insert->store);
         sqlite3_reset(statement);
     }
-    insert->waiting.count = 0;
+    insert->count = insert->changed_count = 0;
     arena_free(&insert->copies);
 }
 
-static void write_batch(struct insert *insert)
+void insert_write_batch(struct insert *insert)
 {
-    bool fresh = !insert->batch;
-    if (fresh)
+    if (!insert->batch)
         insert->batch = prepare_rows(insert, ROWS_AT_ONCE);
-    write_waiting(insert, insert->batch, fresh);
+    write_waiting(insert, insert->batch);
 }
 
-static inline struct insert_value *next_value(struct insert *insert)
+static struct insert_value *next_changed(struct insert *insert)
 {
-    if (insert->waiting.count == ROWS_AT_ONCE * insert->columns)
-        write_batch(insert);
-    return &insert->waiting.at[insert->waiting.count++];
-}
-
-void insert_integer(struct insert *insert, int64_t integer)
-{
-    struct insert_value *value = next_value(insert);
-    value->is_bound = (value->type == VALUE_INTEGER) & (value->integer == integer);
-    value->type = VALUE_INTEGER;
-    value->integer = integer;
+    if (insert->count == insert->capacity)
+        insert_write_batch(insert);
+    insert->changed[insert->changed_count++] = (uint16_t)insert->count;
+    return &insert->values[insert->count++];
 }
 
 void insert_real(struct insert *insert, double real)
 {
-    *next_value(insert) = (struct insert_value){.type = VALUE_REAL, .real = real};
+    *next_changed(insert) = (struct insert_value){.type = VALUE_REAL, .real = real};
 }
 
 static void add_bytes(struct insert *insert, struct str bytes, bool is_text)
 {
-    struct insert_value *value = next_value(insert);
+    struct insert_value *value = next_changed(insert);
     bytes.ptr = arena_copy(&insert->copies, bytes.ptr, bytes.len);
     *value = (struct insert_value){.type = is_text ? VALUE_TEXT : VALUE_BLOB, .bytes = bytes};
 }
@@ -103,10 +99,14 @@ void insert_blob(struct insert *insert, struct str bytes)
 void insert_end(struct insert *insert)
 {
     sqlite3_finalize(insert->batch);
-    if (insert->waiting.count) {
-        sqlite3_stmt *statement = prepare_rows(insert, insert->waiting.count / insert->columns);
-        write_waiting(insert, statement, true);
+    if (insert->count) {
+        sqlite3_stmt *statement = prepare_rows(insert, insert->count / insert->columns);
+        for (insert->changed_count = 0; insert->changed_count < insert->count;
+             insert->changed_count++)
+            insert->changed[insert->changed_count] = (uint16_t)insert->changed_count;
+        write_waiting(insert, statement);
         sqlite3_finalize(statement);
     }
-    free(insert->waiting.at);
+    free(insert->values);
+    free(insert->changed);
 }

@@ -5,7 +5,6 @@
 
 struct insert_value {
     enum { VALUE_INTEGER, VALUE_REAL, VALUE_TEXT, VALUE_BLOB } type;
-    bool is_bound; /* the batch before had the same value here */
     union {
         int64_t integer;
         double real;
@@ -18,16 +17,31 @@ struct insert {
     const char *table;
     size_t columns;
     sqlite3_stmt *batch;
-    struct {
-        struct insert_value *at;
-        size_t count;
-    } waiting;
+    struct insert_value *values; /* `count` of them wait; the rest are as the batch last had them */
+    size_t count, capacity;
+    /* The statement keeps its values, and about half are the same again, so only these are bound.
+     */
+    uint16_t *changed;
+    size_t changed_count;
     struct arena copies;
 };
 
 struct insert insert_into(struct store *store, const char *table, size_t columns);
+/* For insert_integer. */
+void insert_write_batch(struct insert *insert);
+
 /* Each gives the next column. UNKNOWN and NaN are stored as NULL. */
-void insert_integer(struct insert *insert, int64_t integer);
+static inline void insert_integer(struct insert *insert, int64_t integer)
+{
+    if (insert->count == insert->capacity)
+        insert_write_batch(insert);
+    struct insert_value *value = &insert->values[insert->count];
+    insert->changed[insert->changed_count] = (uint16_t)insert->count++;
+    insert->changed_count += (value->type != VALUE_INTEGER) | (value->integer != integer);
+    value->type = VALUE_INTEGER;
+    value->integer = integer;
+}
+
 void insert_real(struct insert *insert, double real);
 void insert_text(struct insert *insert, struct str text);
 void insert_blob(struct insert *insert, struct str bytes);
