@@ -4,9 +4,11 @@ import argparse
 import json
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,6 +37,13 @@ def measure(*command: object) -> Usage:
         if process.returncode:
             raise subprocess.CalledProcessError(process.returncode, process.args)
         return Usage(usage.ru_utime + usage.ru_stime, int(peak.read()) * 1024 / 1e6)
+
+
+def wall_time(cores: list[int], *command: object) -> float:
+    start = time.perf_counter()
+    subprocess.run(list(map(str, command)), stdout=subprocess.DEVNULL, check=True,
+                   preexec_fn=lambda: os.sched_setaffinity(0, cores))
+    return time.perf_counter() - start
 
 
 def least(usages: list[Usage]) -> Usage:
@@ -126,6 +135,16 @@ class Bench:
         for group, what, milliseconds in keys:
             print_row(what, milliseconds, 16 if group == "move" else 300)
 
+    def second_core(self) -> None:
+        """The pprof input is the one that is gzipped."""
+        cores = sorted(os.sched_getaffinity(0))
+        if "pprof" not in self.names or len(cores) < 2:
+            return
+        runs = [[wall_time(cores[:count], self.program, "summary", self.folder / "pprof")
+                 for count in (1, 2)] for _ in range(self.runs)]
+        one, two = (statistics.median(times) for times in zip(*runs))
+        print(f"\nThe gzipped pprof input takes {one:.2f} s on one core, and {two:.2f} s on two.")
+
     def scaling(self) -> None:
         print_titles("Ten times the input", "Nodes", "CPU s", "× the small one", "Peak MB")
         for name in self.names:
@@ -156,6 +175,7 @@ def main() -> None:
             bench.store()
         if "large" not in args.skip:
             bench.scaling()
+        bench.second_core()
         small = bench.best(bench.program, "summary", SMALL_FILE, runs=20)
         print(f"\nA small file takes {small.cpu * 1000:.0f} ms of CPU, start-up included.")
 
