@@ -61,7 +61,7 @@ static void blame_text_above(struct input *in, struct str head)
 {
     struct str line;
     for (int above = 1; above <= MOST_LINES_ABOVE && str_next_line(&head, &line); above++) {
-        bool opens = head.len && memchr("{[<", head.ptr[0], 3);
+        bool opens = head.len && head.ptr[0] && strchr("{[<", head.ptr[0]);
         const struct format *format = opens ? sniff_head(head, FIRST_HEAD).best : NULL;
         if (format)
             input_fail(in, "a %s profile seems to start at line %d; remove the text around it",

@@ -100,21 +100,25 @@ void report_header(struct report *report, const struct tree *tree,
     free(total);
 }
 
+#define LOST_NESTING                                                                               \
+    "The text lost its nesting, which is inferred from its rounded values: ~ marks a "             \
+    "guessed caller, or a self cost that depends on one."
+
 text_list header_caveats(const struct tree *tree)
 {
     static const char *const sentences[FIDELITY_COUNT] = {
         [FIDELITY_ROUNDED] =
             "Values are as the profiler printed them, so sums agree only to their last digit.",
-        [FIDELITY_INFERRED] =
-            "The text lost its nesting, which is inferred from its rounded values: ~ marks a "
-            "guessed caller, or a self cost that depends on one. An XML export would be exact.",
+        [FIDELITY_INFERRED] = LOST_NESTING " An XML export would be exact.",
         [FIDELITY_ESTIMATED] = "The file is a call graph: functions and their direct calls are as "
                                "recorded, but longer paths are apportioned (~) and may never have "
                                "run.",
         [FIDELITY_FLAT] = "The file is a flat list with no callers, so tree views show one level.",
     };
     text_list caveats = {0};
-    if (sentences[tree->metric->fidelity])
+    if (tree->metric->fidelity == FIDELITY_INFERRED && strcmp(tree->profile->format, "rules") == 0)
+        VEC_PUSH(caveats, LOST_NESTING); /* nothing is known of that tool's exports */
+    else if (sentences[tree->metric->fidelity])
         VEC_PUSH(caveats, sentences[tree->metric->fidelity]);
     for (size_t i = 0; i < tree->profile->notes.count; i++)
         VEC_PUSH(caveats, tree->profile->notes.at[i]);

@@ -80,6 +80,12 @@ total%   total    self   calls  per call  function
         self.assertRegex(self.text("top", "-", stdin=rows), r"~\d+ ms.*a\.A\.main")
         self.assertIn("inferred", self.proftree("top", "-", "--csv", stdin=rows).stderr)
 
+    def test_no_export_is_advised_for_an_unknown_tool(self):
+        self.file("rules", "row = ^(?<total>\\d+) (?<name>.+)\n")
+        text = self.text("summary", "-", "--rules", "rules", stdin="9 a\n5 b\n3 c\n")
+        self.assertIn("lost its nesting", text)
+        self.assertNotIn("XML", text)
+
     def test_a_redrawn_call_graph_never_gives_a_part_of_the_calls(self):
         """fib calls itself, and leaf is divided between the two paths to mid."""
         def call(name, count, cost):
