@@ -113,7 +113,7 @@ struct spread_figures spread_figures(const struct spread *spread, const bool *th
     if (!threads && figures.calls != known->calls)
         return *known; /* some calls came as a bare range, so percentiles would mislead */
 
-    figures.min = lowest == floor ? known->min : middle_of(lowest);
+    figures.min = lowest == floor ? known->min : MIN(middle_of(lowest), known->max);
     figures.max = MAX(figures.min, MIN(middle_of(highest), known->max));
     if (tally_entry_chosen((struct tally_entry){.thread = known->slowest_thread}, threads)) {
         figures.max = known->max;

@@ -25,6 +25,12 @@ class Threads(Case):
         self.assertIn("No thread has", self.text("threads", "-", "--drop", ".", stdin=RANKS))
         self.assertIn("does not say which", self.text("threads", "-", stdin="a;b 1\n"))
 
+    def test_the_fastest_call_of_a_thread_is_no_slower_than_its_slowest(self):
+        """2^20 ns is at the very start of a bucket of durations."""
+        calls = trace(("a", "f", 0, 1), ("b", "f", 0, 1048.576), ("b", "f", 5000, 1048.576))
+        row = self.functions("-", "--thread", "b", stdin=calls)["f"]
+        self.assertEqual((row["min"], row["median"], row["max"]), (2**20,) * 3)
+
     def test_cost_and_imbalance(self):
         report = self.json("threads", "-", stdin=RANKS)
         self.assertEqual([(row["name"], row["total"]) for row in report["threads"]],
