@@ -94,17 +94,20 @@ class Bench:
         return [f"`{' '.join(command[:4])}`", f"{usage.cpu / md5sum:.0f}", f"{usage.megabytes:.0f}"]
 
     def summary(self, with_peers: bool) -> None:
-        print_titles("Format", "CPU s", "× md5sum", "Target", "Peak MB", "Target", "Peer",
-                     "Peer, × md5sum", "Peer MB")
+        print_titles("Format", "CPU s", "× md5sum", "Median", "Target", "Peak MB", "Target",
+                     "Peer", "Peer, × md5sum", "Peer MB")
         for name in self.names:
             self.checked_nodes(self.folder / name)
-            pairs = [(measure("md5sum", self.yardstick),
-                      measure(self.program, "summary", self.folder / name))
-                     for _ in range(self.runs)]
-            md5sum, own = (least(list(usages)) for usages in zip(*pairs))
+        # In rounds, so that a busy spell of the host does not take all the runs of one format.
+        rounds = [{name: (measure("md5sum", self.yardstick),
+                          measure(self.program, "summary", self.folder / name))
+                   for name in self.names} for _ in range(self.runs)]
+        for name in self.names:
+            md5sum, own = (least([each[name][side] for each in rounds]) for side in (0, 1))
+            usual = statistics.median(each[name][1].cpu / each[name][0].cpu for each in rounds)
             self.summaries[name] = own
-            print_row(name, f"{own.cpu:.2f}", f"{own.cpu / md5sum.cpu:.1f}", TARGETS[name][0],
-                      f"{own.megabytes:.0f}", TARGETS[name][1],
+            print_row(name, f"{own.cpu:.2f}", f"{own.cpu / md5sum.cpu:.1f}", f"{usual:.1f}",
+                      TARGETS[name][0], f"{own.megabytes:.0f}", TARGETS[name][1],
                       *(self.peer(name, md5sum.cpu) if with_peers else ["not run", "", ""]))
 
     def browse(self, database: Path, *flags: str) -> list[list[str]]:
@@ -151,9 +154,12 @@ class Bench:
             large = self.folder / "large" / name
             if large.exists():
                 nodes = self.checked_nodes(large)
-                small = self.best(self.program, "summary", self.folder / name)
-                usage = self.best(self.program, "summary", large, runs=2)
-                print_row(name, f"{nodes:,}", f"{usage.cpu:.1f}", f"{usage.cpu / small.cpu:.1f}",
+                # Ten small runs last as long as a large one, and so meet as much noise.
+                pairs = [(sum(measure(self.program, "summary", self.folder / name).cpu
+                              for _ in range(10)) / 10, measure(self.program, "summary", large))
+                         for _ in range(2)]
+                small, usage = min(pair[0] for pair in pairs), least([pair[1] for pair in pairs])
+                print_row(name, f"{nodes:,}", f"{usage.cpu:.1f}", f"{usage.cpu / small:.1f}",
                           f"{usage.megabytes:.0f}")
 
 
@@ -161,7 +167,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--runs", type=int, default=11)
     parser.add_argument("--skip", nargs="*", default=[], choices=["peers", "store", "large"])
     args = parser.parse_args()
     if not shutil.which("time"):
