@@ -1,4 +1,4 @@
-/* The builder's limit on nodes, and threads merged in both ways, on seeded random calls. */
+/* Threads merged in both ways and tallies, on seeded random calls; and the limit on nodes. */
 #include "support.h"
 
 #include "analysis/join_threads.h"
@@ -62,6 +62,30 @@ static void copying_subtrees_merges_threads_as_rebuilding_does(void **state)
     }
 }
 
+static void a_tally_keeps_every_count_when_it_is_compacted(void **state)
+{
+    (void)state;
+    enum { BUCKET_STEP = 700, THREAD_STEP = 30000000, ADDED = 20000 };
+    int64_t expected[NAMES][THREADS] = {{0}};
+    struct tally tally = {0};
+    uint64_t seed = 0;
+    for (int i = 0; i < ADDED; i++) {
+        uint32_t bucket = random_below(&seed, NAMES), thread = random_below(&seed, THREADS);
+        int64_t count = 1 + random_below(&seed, 9);
+        expected[bucket][thread] += count;
+        tally_add(&tally, (struct tally_entry){bucket * BUCKET_STEP, thread * THREAD_STEP, count});
+    }
+    tally_compact(&tally);
+    assert_int_equal(tally.count, NAMES * THREADS);
+    for (size_t i = 0; i < tally.count; i++) {
+        struct tally_entry entry = tally_entry(&tally, i);
+        assert_int_equal(entry.bucket, i / THREADS * BUCKET_STEP);
+        assert_int_equal(entry.thread, i % THREADS * THREAD_STEP);
+        assert_int_equal(entry.count, expected[i / THREADS][i % THREADS]);
+    }
+    free(tally.at);
+}
+
 /* The count is set, as that many real nodes would take gigabytes. It includes the root. */
 static void a_node_past_the_limit_is_an_error(void **state)
 {
@@ -79,6 +103,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(copying_subtrees_merges_threads_as_rebuilding_does),
+        cmocka_unit_test(a_tally_keeps_every_count_when_it_is_compacted),
         cmocka_unit_test(a_node_past_the_limit_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
