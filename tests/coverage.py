@@ -15,7 +15,7 @@ def main():
     for report in reports.splitlines():
         for file in json.loads(report)["files"]:
             parts = Path(file["file"]).parts
-            if parts[0] in ("src", "parsers", "ui"):
+            if parts[0] in ("src", "parsers", "ui") and Path(file["file"]).exists():
                 lines = folders["/".join(parts[:2]) if parts[0] == "src" else parts[0]]
                 for line in file["lines"]:
                     lines[file["file"], line["line_number"]] |= line["count"] > 0
