@@ -62,7 +62,8 @@ static void read_field(struct trace *trace, struct json *json, struct str key,
         if (json_enter_if(json, JSON_OBJECT))
             read_args(trace, json, event);
     } else if (str_equal(key, STR("sf"))) {
-        json_copy(json, &event->stack);
+        strbuf_truncate(&event->stack, 0);
+        strbuf_add(&event->stack, json_id(json));
     } else if (str_equal(key, STR("weight"))) {
         event->weight = json_scaled(json, 0);
     } else if (str_equal(key, STR("id")) && json_peek(json) >= JSON_STRING) {

@@ -7,7 +7,6 @@
 
 uint32_t trace_stack(struct trace *trace, struct str id)
 {
-    id.len -= str_ends(id, STR(".0")) ? 2 : 0; /* the number 2.0 refers to the key "2" */
     uint32_t stack = intern(&trace->stack_keys, id);
     if (stack == trace->stacks.count)
         VEC_PUSH(trace->stacks, (struct stack_frame){.parent = NO_ID, .definition = NO_ID});
@@ -37,7 +36,7 @@ static struct stack_frame read_stack_frame(struct trace *trace, struct json *jso
         if (str_is(key, "name")) {
             json_copy(json, name);
         } else if (str_is(key, "parent")) {
-            struct str id = json_text(json);
+            struct str id = json_id(json);
             frame.parent = id.len ? trace_stack(trace, id) : NO_ID;
         } else if (str_is(key, "funcLine")) {
             line = json_scaled(json, 0);

@@ -300,13 +300,23 @@ int64_t json_scaled(struct json *json, int power)
     return UNKNOWN;
 }
 
+static struct str without_zero_fraction(struct str number)
+{
+    number.len -= str_ends(number, STR(".0")) ? 2 : 0;
+    return number;
+}
+
+struct str json_id(struct json *json)
+{
+    return json_peek(json) == JSON_NUMBER ? without_zero_fraction(json_text(json))
+                                          : json_text(json);
+}
+
 uint32_t json_index(struct json *json)
 {
     const struct json_token *token = json_next(json);
-    struct str digits = token->text;
-    digits.len -= str_ends(digits, STR(".0")) ? 2 : 0;
     int64_t value;
-    if (str_to_i64(digits, &value) && value >= 0 && value < NO_ID)
+    if (str_to_i64(without_zero_fraction(token->text), &value) && value >= 0 && value < NO_ID)
         return (uint32_t)value;
     json_unexpected(json, token, "an index or id");
     return NO_ID;

@@ -121,6 +121,8 @@ struct str json_scalar(struct json *json);
 void json_copy(struct json *json, struct strbuf *buffer);
 /* A number, or a string that holds one, times 10^power and rounded. UNKNOWN if it is absent. */
 int64_t json_scaled(struct json *json, int power);
+/* As json_text, to look a key up by: the number 2.0 refers to "2". */
+struct str json_id(struct json *json);
 /* A whole number from 0 up, to look something up by. NO_ID if it is absent. */
 uint32_t json_index(struct json *json);
 

@@ -157,3 +157,9 @@ class ChromeTrace(Case):
         text = json.dumps({"samples": [{"ts": 1, "tid": 1, "sf": 2.0}], "stackFrames": frames})
         self.assertEqual(self.outline("-", "--metric", "samples", stdin=text),
                          [(0, "main", 1), (1, "work", 1)])
+
+    def test_ids_that_are_text_stay_as_they_are(self):
+        frames = {"1": {"name": "main"}, "1.0": {"name": "work", "parent": "1"}}
+        text = json.dumps({"samples": [{"ts": 1, "tid": 1, "sf": "1.0"}], "stackFrames": frames})
+        self.assertEqual(self.outline("-", "--metric", "samples", stdin=text),
+                         [(0, "main", 1), (1, "work", 1)])
