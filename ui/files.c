@@ -26,12 +26,6 @@ static void save_profile(struct browser *browser, const char *path, struct diag 
     store_close(store);
 }
 
-static void write_picture(void *job, FILE *out)
-{
-    ((struct export_job *)job)->out = out;
-    export_write(job);
-}
-
 static void write_report(void *context, FILE *out)
 {
     struct browser *browser = context;
@@ -58,8 +52,7 @@ static void write_view(struct browser *browser, const struct exporter *picture, 
                              .selection = &session->selection,
                              .diff = session->diff,
                              .diag = diag};
-    if (picture ? outfile_write(path, write_picture, &job, diag)
-                : outfile_write(path, write_report, browser, diag))
+    if (picture ? export_to_file(&job, path) : outfile_write(path, write_report, browser, diag))
         context_say(&browser->context, "Wrote %s", path);
     diag_clear(&job.notes);
 }

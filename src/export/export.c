@@ -1,5 +1,7 @@
 #include "export/export.h"
 
+#include "base/outfile.h"
+
 static const struct exporter *const exporters[] = {
     &exporter_folded,    &exporter_pprof, &exporter_speedscope,
     &exporter_callgrind, &exporter_svg,   &exporter_html,
@@ -44,4 +46,15 @@ void export_write(struct export_job *job)
     if (!tree_total(job->tree) && !job->diff)
         diag_warn(&job->notes, "there is no cost to write for %s", job->tree->metric->name);
     job->exporter->write(job);
+}
+
+static void write_to(void *job, FILE *out)
+{
+    ((struct export_job *)job)->out = out;
+    export_write(job);
+}
+
+bool export_to_file(struct export_job *job, const char *path)
+{
+    return outfile_write(path, write_to, job, job->diag);
 }

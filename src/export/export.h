@@ -35,3 +35,5 @@ const struct exporter *exporter_implied(const char *path);
 const struct exporter *exporter_choose(const char *name, const char *path, struct diag *diag);
 /* Writes the job, and fills its notes. */
 void export_write(struct export_job *job);
+/* Likewise, to a file that is written whole or not at all. False after an error. */
+bool export_to_file(struct export_job *job, const char *path);

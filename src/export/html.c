@@ -4,7 +4,6 @@
  */
 #include "analysis/names.h"
 #include "export/picture.h"
-#include "report/cost_tables.h"
 #include "report/header.h"
 
 enum { MOST_NODES = 200000, MOST_FUNCTIONS = 20000 };

@@ -52,20 +52,15 @@ static bool check_request(struct job *job, const struct exporter *exporter)
     return true;
 }
 
-static void write_file(void *export, FILE *out)
-{
-    ((struct export_job *)export)->out = out;
-    export_write(export);
-}
-
 static void deliver(struct job *job, struct export_job *export)
 {
     const char *path = output_path(&job->options);
     if (path) {
         outfile_clean_up_on_signals(NULL);
-        outfile_write(path, write_file, export, &job->diag);
+        export_to_file(export, path);
     } else {
-        write_file(export, stdout);
+        export->out = stdout;
+        export_write(export);
     }
     bool written = !job->diag.failed && fflush(stdout) == 0 && !ferror(stdout);
     for (size_t i = 0; written && i < export->notes.warnings.count; i++)
