@@ -32,8 +32,9 @@ static bool has_the_form(const struct tree *tree, unsigned form)
     if (tree->threads)
         return false;
     return form & TREE_ANY_SHAPE ||
-           (tree->metric == &profile->metrics.at[profile->primary] && !has_empty_nodes(tree) &&
-            (form & TREE_BY_THREAD || !nodes_have_threads(&tree->nodes, &profile->frames)));
+           (tree->metric == &profile->metrics.at[profile->primary] &&
+            (form & TREE_BY_THREAD || !nodes_have_threads(&tree->nodes, &profile->frames)) &&
+            !has_empty_nodes(tree));
 }
 
 static void unfold(struct tree *tree, uint32_t metric, unsigned form)

@@ -29,10 +29,7 @@ static void interner_grow(struct interner *table)
     table->slots = xcalloc(table->mask + 1, sizeof *table->slots);
     for (uint32_t id = 0; id < table->keys.count; id++) {
         struct str key = table->keys.at[id];
-        size_t i = hash_bytes(key);
-        while (table->slots[i & table->mask].text)
-            i++;
-        table->slots[i & table->mask] = (struct key_slot){key.ptr, (uint32_t)key.len, id};
+        *interner_slot(table, key) = (struct key_slot){key.ptr, (uint32_t)key.len, id};
     }
 }
 
