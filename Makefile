@@ -26,7 +26,7 @@ MODULE_FLAGS = $(eval MODULE_FLAGS := $(patsubst -I%,-isystem %, \
 	$(shell $(PKG_CONFIG) --cflags $(MODULES))))$(MODULE_FLAGS)
 # Worth about a tenth in the parsers. Only for gcc: clang would need another linker for it.
 LTO = $(eval LTO := $(shell $(CC) -dM -E - </dev/null | grep -q __clang__ || echo -flto=auto))$(LTO)
-PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -Isrc -Iparsers -Iui -I$(BUILD) \
+PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -iquote . -iquote $(BUILD) \
 	$(MODULE_FLAGS) $(WARNINGS)
 LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(MODULES)) -lcsv -l:libstdc++.so.6 -lm -pthread
 

@@ -1,5 +1,5 @@
 /* Writes the man page, or the completions for a shell, from the tables of commands and options. */
-#include "cli/command.h"
+#include "src/cli/command.h"
 
 static bool takes_file(const struct option *option)
 {

@@ -4,9 +4,9 @@
  *
  *     [2] 76.90% 6,591 self: 0.00% 0 org/pkg/Class.method
  */
-#include "base/pattern.h"
-#include "cells.h"
-#include "format.h"
+#include "parsers/common/cells.h"
+#include "parsers/format.h"
+#include "src/base/pattern.h"
 
 #define GAP "(?:[ \\t]|\\xc2\\xa0)*+"
 #define SHARE                                                                                      \
@@ -44,7 +44,7 @@ static void read_row(struct input *in, struct builder *builder, struct printed_t
     while (!name.len && input_line(in, &name))
         name = cell_trim(name);
     if (!input_ok(in) || !name.len) {
-        diag_tally(in->diag, "skipped rows that have no name");
+        diag_count(in->diag, "skipped rows that have no name");
     } else if (pattern_match(pattern, name, in->diag)) {
         input_fail(in, "the row before this one has no name");
     } else {
@@ -72,7 +72,7 @@ static void async_tree_parse(struct input *in, struct builder *builder,
         } else if (str_starts(cell_trim(line), STR("Backtrace")) && str_find(line, STR("total"))) {
             input_fail(in, "this tree is reversed; write it again without --reverse");
         } else if (str_find(line, STR("self:")) || (tree && memchr(line.ptr, '%', line.len))) {
-            diag_tally(in->diag, "skipped lines that look like damaged rows");
+            diag_count(in->diag, "skipped lines that look like damaged rows");
         } else {
             counts_samples &= !str_find(line, STR("total counter"));
         }

@@ -4,8 +4,8 @@
  *
  *     ► 14.5%   Report  •  1,800 ms  •  12 calls  •  Ledger.Printer.Report(Dictionary)
  */
-#include "cells.h"
-#include "format.h"
+#include "parsers/common/cells.h"
+#include "parsers/format.h"
 
 #define BULLET STR("•")
 
@@ -127,7 +127,7 @@ static void dottrace_parse(struct input *in, struct builder *builder,
         if (split_row(line, &row))
             add_row(&reader, &row);
         else if (looks_like_row(line, reader.tree))
-            diag_tally(in->diag, "skipped lines that look like damaged rows");
+            diag_count(in->diag, "skipped lines that look like damaged rows");
     }
     free(buffer.at);
     diag_leave_place(in->diag);

@@ -1,8 +1,8 @@
 /* format.h - what a parser is, and how a file finds its parser. */
 #pragma once
 
-#include "input/input.h"
-#include "model/timeline.h"
+#include "src/input/input.h"
+#include "src/model/lanes.h"
 
 /* The reading options. They act while a file is parsed, and are stored with the profile. */
 struct read_options {

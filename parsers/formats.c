@@ -1,4 +1,4 @@
-#include "format.h"
+#include "parsers/format.h"
 
 extern const struct format format_jprofiler, format_yourkit, format_visualvm, format_sample,
     format_instruments, format_visualstudio, format_dottrace, format_async_tree, format_jfr,

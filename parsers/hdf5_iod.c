@@ -8,10 +8,10 @@
  */
 #include <inttypes.h>
 
-#include "base/pattern.h"
-#include "cells.h"
-#include "format.h"
-#include "ledger.h"
+#include "parsers/common/cells.h"
+#include "parsers/common/ledger.h"
+#include "parsers/format.h"
+#include "src/base/pattern.h"
 
 enum object_form { AS_WRITTEN, IN_HEX, VERSION_NUMBER, TRANSACTION };
 enum { OPERATION_GROUP = 1, OBJECT_GROUP = 2 };
@@ -267,7 +267,7 @@ static void read_line(struct parser *parser, struct str line)
         end_fault(parser);
         builder_count(parser->builder, "skipped_lines", 1);
         if (str_find(line, STR("axe id ")))
-            diag_tally(diag, "skipped lines that have an axe id and are no known operation");
+            diag_count(diag, "skipped lines that have an axe id and are no known operation");
     }
 }
 

@@ -4,9 +4,9 @@
  * The percents are not used: some versions print 0.0% on nearly every row. No value has three
  * decimals, so 1.200 is 1200.
  */
-#include "cells.h"
-#include "format.h"
-#include "input/csv.h"
+#include "parsers/common/cells.h"
+#include "parsers/format.h"
+#include "src/input/csv.h"
 
 enum field { NAME, COUNT, TOTAL, SELF, FIELD_COUNT };
 
@@ -157,7 +157,7 @@ static void read_row(struct instruments_reader *reader)
         begin(reader, cells[TOTAL]);
     struct printed_row row = printed_blank_row(NO_ID, cell_take_indent(&cells[NAME]));
     if (!cells[NAME].len)
-        diag_tally(diag, "skipped rows that have no name");
+        diag_count(diag, "skipped rows that have no name");
     if (!cells[NAME].len ||
         !cell_costs(cells[TOTAL], cells[SELF], &reader->style, &row.values[0], diag) ||
         (reader->counts_allocations && !cell_count(cells[COUNT], &row.values[1].total, diag)))

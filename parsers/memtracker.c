@@ -8,9 +8,9 @@
  * of which the later holds the earlier. The marks and HOLE rows only compare a row with the one
  * before it, so gaps and overlaps are worked out afresh.
  */
-#include "cells.h"
-#include "format.h"
-#include "ledger.h"
+#include "parsers/common/cells.h"
+#include "parsers/common/ledger.h"
+#include "parsers/format.h"
 
 #define TITLE STR("Memory used file size=")
 
@@ -197,7 +197,7 @@ static void cover(struct parser *parser, const struct row *row)
 {
     struct report *report = &parser->report;
     if (row->start < report->last_start)
-        diag_tally(parser->in->diag, "rows are out of order, so gaps and overlaps may be wrong");
+        diag_count(parser->in->diag, "rows are out of order, so gaps and overlaps may be wrong");
     report->last_start = row->start;
     report->regions++;
     report->gaps += row->size && row->start > report->last_end;
@@ -221,7 +221,7 @@ static void add_row(struct parser *parser, const struct row *row)
     }
     set_key(parser, row->name);
     if (row->start >= 0 && row->size < 0) {
-        diag_tally(parser->in->diag, "skipped regions of negative size");
+        diag_count(parser->in->diag, "skipped regions of negative size");
     } else if (row->start >= 0 && add_bytes(parser, &report->bytes, row->size)) {
         parser->size = row->size;
         cover(parser, row);
@@ -265,7 +265,7 @@ static void read_report_line(struct parser *parser, struct str line)
     else if (parser->in->unterminated)
         warn_of_cut(parser);
     else
-        diag_tally(parser->in->diag, "skipped lines of the report that are not rows");
+        diag_count(parser->in->diag, "skipped lines of the report that are not rows");
 }
 
 static void add_counts(struct builder *builder, const struct parser *parser)

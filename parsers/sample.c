@@ -7,8 +7,8 @@
  */
 #include <inttypes.h>
 
-#include "cells.h"
-#include "format.h"
+#include "parsers/common/cells.h"
+#include "parsers/format.h"
 
 static bool is_tree_title(struct str line)
 {
@@ -110,7 +110,7 @@ static void read_tree(struct input *in, struct builder *builder, struct printed_
         if (ended)
             break;
         if (!take_figures(&line, &indent, &count)) {
-            diag_tally(in->diag, "skipped lines that are no row of the call graph");
+            diag_count(in->diag, "skipped lines that are no row of the call graph");
             continue;
         }
         bool is_thread = str_starts(line, STR("Thread_")) && !str_find(line, STR(" (in "));
@@ -127,7 +127,7 @@ static void read_tree(struct input *in, struct builder *builder, struct printed_
                   in->diag->line);
     for (struct str line; input_line(in, &line);)
         if (is_tree_title(line))
-            diag_tally(in->diag, "skipped further reports in the file");
+            diag_count(in->diag, "skipped further reports in the file");
 }
 
 static void sample_parse(struct input *in, struct builder *builder,

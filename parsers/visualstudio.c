@@ -5,9 +5,9 @@
  */
 #include <math.h>
 
-#include "cells.h"
-#include "format.h"
-#include "input/csv.h"
+#include "parsers/common/cells.h"
+#include "parsers/format.h"
+#include "src/input/csv.h"
 
 /* Each kind of figure is a pair: the inclusive one, then the exclusive. */
 enum field {

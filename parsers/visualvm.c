@@ -3,11 +3,11 @@
  * writes bare microseconds, the newer what it shows on screen: "1,252 ms (100%)". In both, depth
  * in CSV is the spaces before the name, and a row named "Self time" is the self of its parent.
  */
-#include "cells.h"
-#include "format.h"
-#include "input/csv.h"
-#include "input/xml.h"
-#include "method_list.h"
+#include "parsers/common/cells.h"
+#include "parsers/common/method_list.h"
+#include "parsers/format.h"
+#include "src/input/csv.h"
+#include "src/input/xml.h"
 
 /* The four times are a total and a self for each metric. */
 enum field { NAME, CALLS, TIME, SELF_TIME, CPU, SELF_CPU, FIELD_COUNT };
@@ -104,7 +104,7 @@ static void settle_nameless_row(struct visualvm_reader *reader, bool has_childre
     if (reader->nameless_line && has_children)
         add_thread(reader, STR(""), &reader->nameless);
     else if (reader->nameless_line)
-        diag_tally_at(reader->builder->diag, reader->nameless_line,
+        diag_count_at(reader->builder->diag, reader->nameless_line,
                       "skipped rows that have no name and nothing under them");
     reader->nameless_line = 0;
 }

@@ -3,11 +3,11 @@
  * specification. The columns follow what was on screen, so they are looked up by name; the XML's
  * attributes are the same titles in snake case.
  */
-#include "cells.h"
-#include "format.h"
-#include "input/csv.h"
-#include "input/xml.h"
-#include "method_list.h"
+#include "parsers/common/cells.h"
+#include "parsers/common/method_list.h"
+#include "parsers/format.h"
+#include "src/input/csv.h"
+#include "src/input/xml.h"
 
 enum field { NAME, TIME, OWN_TIME, CALLS, FIELD_COUNT };
 

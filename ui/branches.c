@@ -1,4 +1,4 @@
-#include "branches.h"
+#include "ui/branches.h"
 
 enum { MOST_OPENED_AT_ONCE = 2000 }; /* of an inverted tree, which can be vast */
 

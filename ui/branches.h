@@ -3,8 +3,8 @@
  */
 #pragma once
 
-#include "analysis/layout.h"
-#include "list.h"
+#include "src/analysis/layout.h"
+#include "ui/list.h"
 
 struct branches {
     struct outline *outline;

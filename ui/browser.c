@@ -1,5 +1,5 @@
 /* The views, and the selected function that follows from one to the next. */
-#include "browser.h"
+#include "ui/browser.h"
 
 enum { CHROME_ROWS = 3 };
 
@@ -93,7 +93,7 @@ void browser_start(struct browser *browser, size_t width, size_t height)
 
 void browser_close_page(struct browser *browser)
 {
-    page_free(&browser->page);
+    pager_free(&browser->page);
     while (browser->menu.count)
         free((char *)browser->menu.at[--browser->menu.count]);
 }

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "page.h"
-#include "view.h"
+#include "ui/pager.h"
+#include "ui/view.h"
 
 enum view_number {
     VIEW_TREE,
@@ -46,7 +46,7 @@ struct browser {
     struct strbuf match_share;
     bool is_filter;
 
-    struct page page; /* covers the view while it has lines */
+    struct pager page; /* covers the view while it has lines */
     const char *page_title;
     text_list menu; /* the names behind the page's lines; owned */
     size_t tab_ends[VIEW_COUNT], tab_row;
@@ -74,7 +74,7 @@ void browser_reopen(struct browser *browser);
 void browser_note_selection(struct browser *browser);
 void browser_follow_selection(struct browser *browser);
 
-/* choices.c */
+/* transform_keys.c */
 /* Takes an action that transforms the tree, undoes that, or changes the metric. */
 void choose_tree(struct browser *browser, enum action action);
 /* Keeps just the thread at the cursor. */
@@ -89,7 +89,7 @@ void search_rematch(struct browser *browser);
 void search_step(struct browser *browser, enum seek seek);
 void search_clear(struct browser *browser);
 
-/* pages.c: each fills browser->page. */
+/* overlays.c: each fills browser->page. */
 void show_help(struct browser *browser);
 void show_details(struct browser *browser);
 void show_command(struct browser *browser);

@@ -1,12 +1,12 @@
 /* Writing a view or the profile, and opening another profile of the database. */
 #include <unistd.h>
 
-#include "base/outfile.h"
-#include "browser.h"
-#include "export/export.h"
-#include "model/merge.h"
-#include "report/header.h"
-#include "store/store.h"
+#include "src/base/outfile.h"
+#include "src/export/export.h"
+#include "src/model/merge.h"
+#include "src/report/header.h"
+#include "src/store/store.h"
+#include "ui/browser.h"
 
 enum { FILE_WIDTH = 100 };
 

@@ -1,4 +1,4 @@
-#include "keys.h"
+#include "ui/keys.h"
 
 const struct binding bindings[] = {
     {{'1', '2', '3', '4', '5', '6', '7'}, ACT_VIEW, "change view; the selected function follows"},

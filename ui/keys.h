@@ -1,7 +1,7 @@
 /* keys.h - from a key to an action. One table serves dispatch and the help screen. */
 #pragma once
 
-#include "base/str.h"
+#include "src/base/str.h"
 
 /* A key is a Unicode character, or one of these. */
 enum special_key {

@@ -1,4 +1,4 @@
-#include "list.h"
+#include "ui/list.h"
 
 enum { WHEEL_ROWS = 3 };
 

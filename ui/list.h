@@ -1,9 +1,9 @@
 /* list.h - a cursor in rows that scroll, and the drawing of a table through it. */
 #pragma once
 
-#include "keys.h"
-#include "report/grid.h"
-#include "screen.h"
+#include "src/report/grid.h"
+#include "ui/keys.h"
+#include "ui/screen.h"
 
 /* All zeros is a fresh one. */
 struct list {

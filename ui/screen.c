@@ -1,4 +1,4 @@
-#include "screen.h"
+#include "ui/screen.h"
 
 void screen_reset(struct screen *screen, size_t width, size_t height)
 {

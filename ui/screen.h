@@ -1,7 +1,7 @@
 /* screen.h - one frame of the browser as lines of toned text. Only terminal.c knows ncurses. */
 #pragma once
 
-#include "report/line.h"
+#include "src/report/line.h"
 
 struct screen_line {
     struct line line;

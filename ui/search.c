@@ -1,5 +1,5 @@
 /* Search and filter, both as you type. */
-#include "browser.h"
+#include "ui/browser.h"
 
 static bool has_capitals(const char *pattern)
 {

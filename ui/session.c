@@ -1,6 +1,6 @@
-#include "session.h"
+#include "ui/session.h"
 
-#include "report/label.h"
+#include "src/report/caption.h"
 
 static char *copy_or_null(const char *text)
 {
@@ -218,7 +218,7 @@ const finding_list *session_findings(struct session *session)
         const struct tree *tree = session_tree_with_threads(session);
         struct outline *merged = outline_new(tree, OUTLINE_MERGED);
         function_list functions = functions_of(tree);
-        session->findings = findings_of(merged, &functions, label_brief);
+        session->findings = findings_of(merged, &functions, caption_brief);
         session->has_findings = true;
         free(functions.at);
         outline_free(merged);

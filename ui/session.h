@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "analysis/comparison.h"
-#include "analysis/findings.h"
+#include "src/analysis/comparison.h"
+#include "src/analysis/findings.h"
 
 /* The state after one choice. Earlier ones keep their trees, so that undo is instant. */
 struct level {

@@ -1,4 +1,4 @@
-#include "terminal.h"
+#include "ui/terminal.h"
 
 #define NCURSES_WIDECHAR 1
 #include <curses.h>
@@ -8,7 +8,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "base/outfile.h"
+#include "src/base/outfile.h"
 
 enum { ESCAPE_DELAY_MS = 25 };
 

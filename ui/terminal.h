@@ -3,9 +3,9 @@
  */
 #pragma once
 
-#include "base/diag.h"
-#include "keys.h"
-#include "screen.h"
+#include "src/base/diag.h"
+#include "ui/keys.h"
+#include "ui/screen.h"
 
 /* Draws on standard output, and reads keys from the terminal itself. Does nothing if it is open. */
 bool terminal_open(bool color, struct diag *diag);

@@ -1,4 +1,4 @@
-#include "view.h"
+#include "ui/view.h"
 
 void context_say(struct context *context, const char *format, ...)
 {

@@ -1,9 +1,9 @@
 /* view.h - what a view of the browser is. Each keeps its own state, and none knows ncurses. */
 #pragma once
 
-#include "list.h"
-#include "report/report.h"
-#include "session.h"
+#include "src/report/report.h"
+#include "ui/list.h"
+#include "ui/session.h"
 
 /* What the browser shares with its views. */
 struct context {

@@ -1,8 +1,8 @@
 /* One function, with its callers above and its callees below. Enter walks to another. */
-#include "base/pattern.h"
-#include "report/cost_tables.h"
-#include "report/reports.h"
-#include "view.h"
+#include "src/base/pattern.h"
+#include "src/report/cost_tables.h"
+#include "src/report/on_one_profile.h"
+#include "ui/view.h"
 
 struct calls_view {
     struct context *context;

@@ -1,10 +1,10 @@
 /* A flame graph in text cells, callers on top. In a comparison, widths are both sides together. */
-#include "analysis/hot.h"
-#include "export/picture.h"
-#include "report/comparisons.h"
-#include "report/label.h"
-#include "report/reports.h"
-#include "view.h"
+#include "src/analysis/hot.h"
+#include "src/export/picture.h"
+#include "src/report/caption.h"
+#include "src/report/on_one_profile.h"
+#include "src/report/on_several_profiles.h"
+#include "ui/view.h"
 
 enum { NARROWEST_FOR_CURSOR = 3, ROWS_ABOVE_CURSOR = 2 };
 
@@ -123,7 +123,7 @@ static void append_name(struct strbuf *out, const struct tree *tree, uint32_t no
     if (node == ROOT)
         text_append_clipped(out, STR("all"), width);
     else
-        label_append(out, tree_frame(tree, tree->nodes.frame[node]), width - guessed, true);
+        caption_append(out, tree_frame(tree, tree->nodes.frame[node]), width - guessed, true);
 }
 
 static char *figure_of(const struct tree *tree, uint32_t node)

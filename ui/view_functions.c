@@ -1,7 +1,7 @@
 /* The table of functions. A row opens into its callers. */
-#include "report/comparisons.h"
-#include "report/reports.h"
-#include "view.h"
+#include "src/report/on_one_profile.h"
+#include "src/report/on_several_profiles.h"
+#include "ui/view.h"
 
 struct entry {
     struct function function;    /* for a caller, the cost of its calls to the function above */

@@ -1,14 +1,14 @@
 /* The findings, then all that `proftree info` prints. */
-#include "page.h"
-#include "report/comparisons.h"
-#include "report/reports.h"
-#include "view.h"
+#include "src/report/on_one_profile.h"
+#include "src/report/on_several_profiles.h"
+#include "ui/pager.h"
+#include "ui/view.h"
 
 enum { ROWS_OF_A_TABLE = 1000 };
 
 struct info_view {
     struct context *context;
-    struct page page;
+    struct pager page;
     size_t width;
 };
 
@@ -21,7 +21,7 @@ static void *open_view(struct context *context)
 
 static void close_view(void *state)
 {
-    page_free(&((struct info_view *)state)->page);
+    pager_free(&((struct info_view *)state)->page);
     free(state);
 }
 
@@ -42,16 +42,16 @@ static void draw(void *state, struct area area)
     struct info_view *view = state;
     if (view->width != area.screen->width) {
         view->width = area.screen->width;
-        page_free(&view->page);
-        struct report report = page_report(&view->page, view->width);
+        pager_free(&view->page);
+        struct report report = pager_report(&view->page, view->width);
         write_info(&view->context->session, &report, ROWS_OF_A_TABLE);
     }
-    page_draw(&view->page, area);
+    pager_draw(&view->page, area);
 }
 
 static enum outcome act(void *state, enum action action)
 {
-    return page_move(&((struct info_view *)state)->page, action) ? OUTCOME_DONE : OUTCOME_IGNORED;
+    return pager_move(&((struct info_view *)state)->page, action) ? OUTCOME_DONE : OUTCOME_IGNORED;
 }
 
 static void command(const void *state, struct strbuf *name, struct strbuf *flags)

@@ -1,7 +1,7 @@
 /* Threads or ranks, and below them the functions that are spread most unevenly. */
-#include "report/cost_tables.h"
-#include "report/reports.h"
-#include "view.h"
+#include "src/report/cost_tables.h"
+#include "src/report/on_one_profile.h"
+#include "ui/view.h"
 
 struct threads_view {
     struct context *context;

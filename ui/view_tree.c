@@ -1,9 +1,9 @@
 /* The call tree, and the bottom-up tree. */
-#include "branches.h"
-#include "report/comparisons.h"
-#include "report/reports.h"
-#include "report/tree_table.h"
-#include "view.h"
+#include "src/report/on_one_profile.h"
+#include "src/report/on_several_profiles.h"
+#include "src/report/tree_table.h"
+#include "ui/branches.h"
+#include "ui/view.h"
 
 enum { SMALLEST_FOR_PANE = 14, LARGEST_PANE = 8, HEADLINE_ROWS = 2 };
 

@@ -8,8 +8,8 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "callgrind/calls.h"
-#include "callgrind/header.h"
+#include "parsers/callgrind/calls.h"
+#include "parsers/callgrind/header.h"
 
 enum name_table { OBJECTS, FILES, FUNCTIONS, NAME_TABLES };
 
@@ -90,7 +90,7 @@ static uint32_t read_any_name(struct reader *reader, enum name_table table, stru
     } else if (*id == NO_ID) {
         /* A file or an object whose name is empty is defined so. */
         if (table == FUNCTIONS)
-            diag_tally(reader->in->diag, "functions that have a number and no name");
+            diag_count(reader->in->diag, "functions that have a number and no name");
         *id = table == FUNCTIONS ? intern(&reader->calls.texts, text) : 0;
     }
     return *id;
@@ -191,7 +191,7 @@ static void add_checked(struct reader *reader, int64_t *sum, int64_t value, int6
 static void read_costs(struct reader *reader, struct str line)
 {
     if (!reader->header.columns.count || reader->function == NO_ID) {
-        diag_tally(reader->in->diag, "skipped cost lines that come before events: or fn=");
+        diag_count(reader->in->diag, "skipped cost lines that come before events: or fn=");
         return;
     }
     for (size_t i = 0; i < reader->header.positions && line.len; i++)
@@ -293,7 +293,7 @@ static bool read_setting(struct reader *reader, struct str line)
 static void drop_open_call(struct reader *reader)
 {
     if (reader->arc != NO_ID)
-        diag_tally(reader->in->diag, "calls= lines that no cost line follows");
+        diag_count(reader->in->diag, "calls= lines that no cost line follows");
     reader->arc = NO_ID;
 }
 
@@ -314,7 +314,7 @@ static void read_line(struct reader *reader, struct str line)
     if (callgrind_read_header(&reader->header, line))
         VEC_EXTEND(reader->calls.costs, reader->header.builder->profile->metrics.count);
     else if (!str_starts(line, STR("===="))) /* Xdebug's line between appended runs */
-        diag_tally(reader->in->diag, "skipped lines that are not of the callgrind format");
+        diag_count(reader->in->diag, "skipped lines that are not of the callgrind format");
 }
 
 /* Where the writer is known to end with a certain line, a last line of another kind is cut. */

@@ -4,12 +4,12 @@
  * activations, "fib'2", so the plain name's total is exact. Without such names, only the total of a
  * whole cycle is known, and it caps those of its members.
  */
-#include "callgrind/calls.h"
+#include "parsers/callgrind/calls.h"
 
-#include "model/graph.h"
+#include "src/model/graph.h"
 
 /* Sums of nested calls can pass what any one figure may be. */
-typedef __int128 wide;
+typedef __int128 wide_sum;
 
 /* What a function of the file becomes in the profile. */
 struct merged {
@@ -31,9 +31,9 @@ struct layout {
 };
 
 struct frame_sums {
-    wide self;
-    wide outer;       /* the self and the calls of its outermost activations */
-    wide outer_cycle; /* those of these calls that stay in its cycle */
+    wide_sum self;
+    wide_sum outer;       /* the self and the calls of its outermost activations */
+    wide_sum outer_cycle; /* those of these calls that stay in its cycle */
     int64_t total;
 };
 
@@ -130,8 +130,8 @@ static void make_edges(struct layout *layout)
 
 struct metric_figures {
     struct frame_sums *frames;
-    wide *cycles, *edges;
-    wide all;
+    wide_sum *cycles, *edges;
+    wide_sum all;
 };
 
 static void add_up(const struct layout *layout, const struct callgrind_costs *costs,
@@ -167,7 +167,7 @@ static void add_rows(const struct layout *layout, uint32_t metric, struct metric
 {
     for (uint32_t frame = ROOT_FRAME + 1; frame < layout->frame_count; frame++) {
         struct frame_sums *sum = &sums->frames[frame];
-        wide cap = MIN(sums->cycles[layout->cycle[frame]], sums->all);
+        wide_sum cap = MIN(sums->cycles[layout->cycle[frame]], sums->all);
         sum->total = (int64_t)MAX(MIN(sum->outer, cap), sum->self);
         bool capped = is_in_cycle(layout, frame) && !layout->has_levels;
         builder_add_flat(layout->builder, metric,
@@ -186,7 +186,7 @@ static void add_edges(const struct layout *layout, uint32_t metric,
     for (size_t i = 0; i < layout->edges.count; i++) {
         struct edge edge = layout->edges.at[i];
         const struct frame_sums *caller = &sums->frames[edge.caller];
-        wide total = MIN(sums->edges[i], sums->all);
+        wide_sum total = MIN(sums->edges[i], sums->all);
         if (layout->cycle[edge.caller] == layout->cycle[edge.callee]) {
             total = MIN(total, MIN(caller->total, sums->frames[edge.callee].total));
             if (layout->has_levels && caller->outer_cycle)

@@ -1,7 +1,7 @@
 /* calls.h - the functions and calls of a callgrind file, and the figures that follow from them. */
 #pragma once
 
-#include "model/builder.h"
+#include "src/model/builder.h"
 
 /* A function as the file names it: "fib" and "fib'2" are two. The ids are of `texts`. */
 struct callgrind_function {

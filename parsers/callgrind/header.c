@@ -1,4 +1,4 @@
-#include "callgrind/header.h"
+#include "parsers/callgrind/header.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* header.h - the "key: value" lines of a callgrind file, which say what its numbers are. */
 #pragma once
 
-#include "format.h"
+#include "parsers/format.h"
 
 struct callgrind_column {
     uint32_t metric;

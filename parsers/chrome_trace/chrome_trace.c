@@ -4,8 +4,8 @@
  * In real files events are not sorted, ids and times may be strings, slices may have no end, and
  * clang appends totals that look like slices.
  */
-#include "chrome_trace/trace.h"
-#include "format.h"
+#include "parsers/chrome_trace/trace.h"
+#include "parsers/format.h"
 
 static enum confidence chrome_trace_sniff(struct str head, bool whole)
 {

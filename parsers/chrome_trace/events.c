@@ -1,5 +1,5 @@
 /* Reads events and files each under its track. An event's keys come in any order. */
-#include "chrome_trace/trace.h"
+#include "parsers/chrome_trace/trace.h"
 
 struct event_fields {
     char phase;
@@ -102,7 +102,7 @@ static struct track *track_of(struct trace *trace, struct event_fields *event)
 static struct track *timed_track(struct trace *trace, struct event_fields *event)
 {
     if (event->time == UNKNOWN) {
-        diag_tally(trace->builder->diag, "skipped events with no \"ts\"");
+        diag_count(trace->builder->diag, "skipped events with no \"ts\"");
         return NULL;
     }
     trace->origin = MIN(trace->origin, event->time);
@@ -244,7 +244,7 @@ static void add_event(struct trace *trace, struct event_fields *event)
     case '\0':
         /* An empty object is how many writers close the list after a comma. */
         if (event->name.count || event->time != UNKNOWN)
-            diag_tally(trace->builder->diag, "skipped events with no one-letter \"ph\"");
+            diag_count(trace->builder->diag, "skipped events with no one-letter \"ph\"");
         break;
     default:
         break;

@@ -2,8 +2,8 @@
  * The samples in a trace: V8 profiles in chunks, and Hermes's "samples" and "stackFrames". They
  * cover the same time as the slices, so they have metrics of their own.
  */
-#include "chrome_trace/trace.h"
-#include "model/stack_table.h"
+#include "parsers/chrome_trace/trace.h"
+#include "src/model/stack_table.h"
 
 uint32_t trace_stack(struct trace *trace, struct str id)
 {
@@ -142,7 +142,7 @@ static void make_table(struct trace *trace, struct stack_table *table)
         else if (!stack.named_root || stack.parent != NO_ID)
             frame = definitions_frame(&trace->definitions, builder, stack.definition);
         if (!stack.listed && !trace->cut)
-            diag_tally(builder->diag, "stack frames are not listed, and count as [unknown]");
+            diag_count(builder->diag, "stack frames are not listed, and count as [unknown]");
         stack_table_add(table, stack.parent, frame);
     }
 }

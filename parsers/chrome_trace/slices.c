@@ -1,5 +1,5 @@
 /* Pairs a track's begins with its ends, and nests them with its complete slices. */
-#include "chrome_trace/trace.h"
+#include "parsers/chrome_trace/trace.h"
 
 enum { RELEASE_EVERY = 1 << 16 };
 
@@ -46,7 +46,7 @@ static void pair_marks(struct trace *trace, struct track *track)
             struct span *span = &track->spans.at[open.at[--open.count]];
             span->end = mark.time;
             if (mark.frame != NO_ID && mark.frame != span->frame)
-                diag_tally(trace->builder->diag, "end events are named unlike the innermost open "
+                diag_count(trace->builder->diag, "end events are named unlike the innermost open "
                                                  "slice, and are taken to end it all the same");
         }
         if (track->marks.count % RELEASE_EVERY == 0) {

@@ -1,7 +1,7 @@
 /* trace.h - a Chrome trace between reading and building. Times are ns on the file's clock. */
 #pragma once
 
-#include "v8/v8.h"
+#include "parsers/v8/v8.h"
 
 /* A B or an E event. Two of them take the 32 bytes that a span may. */
 struct mark {

@@ -7,7 +7,7 @@
  */
 #include <math.h>
 
-#include "folded/lines.h"
+#include "parsers/folded/lines.h"
 
 enum { SURVEYED_BYTES = 256 << 10 };
 enum column { AFTER, BEFORE, COLUMNS };
@@ -144,7 +144,7 @@ static void read_stack(struct reader *reader, struct str line, bool indented)
         struct str word = folded_last_word(&line);
         /* An empty stack is written as a blank and a weight. */
         if (!(line.len || indented) || !read_weight(reader, word, &weights[column])) {
-            diag_tally(reader->in->diag, column ? "skipped lines with one weight instead of two"
+            diag_count(reader->in->diag, column ? "skipped lines with one weight instead of two"
                                                 : "skipped lines that end in no weight");
             return;
         }

@@ -2,7 +2,7 @@
  * Folded stacks have no magic, and many logs, tables and texts have lines that end in a number. So
  * detection looks at what precedes the number: it must read as names of code.
  */
-#include "folded/lines.h"
+#include "parsers/folded/lines.h"
 
 enum number_status folded_number(struct str word, enum decimal_mark mark,
                                  struct printed_number *number)

@@ -1,8 +1,8 @@
 /* lines.h - the parts of a line of folded stacks, and what the first lines say of a file. */
 #pragma once
 
-#include "format.h"
-#include "input/number.h"
+#include "parsers/format.h"
+#include "src/input/number.h"
 
 /* Removes the last word from `text`, with the blanks before it, and returns it. */
 static inline struct str folded_last_word(struct str *text)

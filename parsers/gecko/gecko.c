@@ -4,9 +4,9 @@
  * processed layout changes often, so keys decide here and version numbers do not. Old files wrap
  * the profile in a "profile" key, or hold a child process as JSON inside a string.
  */
-#include "gecko/gecko.h"
+#include "parsers/gecko/gecko.h"
 
-#include "format.h"
+#include "parsers/format.h"
 
 static enum confidence gecko_sniff(struct str head, bool whole)
 {

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "input/json.h"
-#include "model/timeline.h"
+#include "src/input/json.h"
+#include "src/model/lanes.h"
 
 enum column {
     COLUMN_STACK,

@@ -1,5 +1,5 @@
 /* Turns each thread's table of samples into costs. */
-#include "gecko/gecko.h"
+#include "parsers/gecko/gecko.h"
 
 static const struct table *samples_of(const struct gecko_thread *thread)
 {
@@ -22,7 +22,7 @@ static struct row_costs costs_of(const struct table *samples, int64_t row, struc
     if (costs.weight < 0)
         diag_fail(diag, "a weight is negative, as in a comparison; a profile can only add up");
     if (costs.cpu < 0 && costs.cpu != UNKNOWN)
-        diag_tally(diag, "samples have a negative CPU use, which counts as none");
+        diag_count(diag, "samples have a negative CPU use, which counts as none");
     costs.cpu = MAX(costs.cpu, 0);
     return costs;
 }

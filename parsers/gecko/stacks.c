@@ -1,9 +1,9 @@
 /* Follows a sample's stack through the tables to names, in either layout. */
 #include <inttypes.h>
 
-#include "gecko/gecko.h"
-#include "model/definitions.h"
-#include "model/stack_table.h"
+#include "parsers/gecko/gecko.h"
+#include "src/model/definitions.h"
+#include "src/model/stack_table.h"
 
 struct gecko_stacks {
     struct gecko *file;

@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <unistd.h>
 
-#include "gecko/gecko.h"
+#include "parsers/gecko/gecko.h"
 
 enum { GUID_DIGITS = 32 };
 

@@ -1,5 +1,5 @@
 /* Reads tables: parallel arrays if processed, or a "schema" and rows of "data" if raw. */
-#include "gecko/gecko.h"
+#include "parsers/gecko/gecko.h"
 
 /* What a column means may be said after its cells, so all are read in millionths at first. */
 enum { CELL_POWER = 6, CELL_ONE = 1000000, WIDEST_ROW = 32 };
@@ -119,7 +119,7 @@ static void settle_column(struct table *table, enum column column, struct diag *
                       column_names[column]);
         } else if (*cell != UNKNOWN && !is_time) {
             if (column == COLUMN_WEIGHT && *cell % CELL_ONE)
-                diag_tally(diag, "weights are not whole numbers, and are rounded");
+                diag_count(diag, "weights are not whole numbers, and are rounded");
             *cell = *cell / CELL_ONE + *cell % CELL_ONE / (CELL_ONE / 2);
         }
     }

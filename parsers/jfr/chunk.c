@@ -1,4 +1,4 @@
-#include "jfr/chunk.h"
+#include "parsers/jfr/chunk.h"
 
 enum { NS_PER_SECOND = 1000000000, MOST_WRAPPERS = 4 };
 
@@ -165,7 +165,7 @@ struct str jfr_entry_text(struct jfr_chunk *chunk, uint32_t entry)
             value = look_up(chunk, chunk->schema.string, &cursor);
         } else if (value.type->shape == JFR_STRING) {
             if (!jfr_append_string(&chunk->text, cursor))
-                diag_tally(chunk->diag, "names longer than 65,535 characters are cut there");
+                diag_count(chunk->diag, "names longer than 65,535 characters are cut there");
             break;
         } else if (first && first->shape == JFR_KEY) {
             value = look_up(chunk, first->type, &cursor);

@@ -6,8 +6,8 @@
  */
 #pragma once
 
-#include "base/diag.h"
-#include "jfr/record.h"
+#include "parsers/jfr/record.h"
+#include "src/base/diag.h"
 
 enum { JFR_HEADER_SIZE = 68, JFR_METADATA_ID = 0, JFR_CHECKPOINT_ID = 1 };
 

@@ -1,6 +1,6 @@
-#include "jfr/cursor.h"
+#include "parsers/jfr/cursor.h"
 
-#include "base/text.h"
+#include "src/base/text.h"
 
 enum { REPLACEMENT = 0xFFFD };
 

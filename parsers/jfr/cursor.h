@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "base/word.h"
+#include "src/base/word.h"
 
 struct jfr_cursor {
     const uint8_t *at, *end;

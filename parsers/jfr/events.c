@@ -1,5 +1,5 @@
 /* Scans a chunk's events, and sums the weight of each under its thread and stack. */
-#include "jfr/recording.h"
+#include "parsers/jfr/recording.h"
 
 struct jfr_event_kind {
     const char *name;
@@ -13,7 +13,7 @@ static const struct jfr_event_kind *kind_named(struct str name);
 int64_t jfr_usable(struct jfr_recording *recording, int64_t value)
 {
     if (value < 0)
-        diag_tally(recording->chunk.diag, "events with a negative or missing amount count as 0");
+        diag_count(recording->chunk.diag, "events with a negative or missing amount count as 0");
     return MAX(value, 0);
 }
 
@@ -250,7 +250,7 @@ void jfr_read_events(struct jfr_recording *recording)
         if (type)
             read_event(recording, type, body);
         else if (id > JFR_CHECKPOINT_ID)
-            diag_tally(chunk->diag, "skipped events of a type that their chunk does not declare");
+            diag_count(chunk->diag, "skipped events of a type that their chunk does not declare");
     }
 
     for (size_t source = 0; source < JFR_SOURCE_COUNT; source++)

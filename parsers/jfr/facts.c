@@ -1,5 +1,5 @@
 /* What a recording says about itself: its times, its settings, its event types and its losses. */
-#include "jfr/recording.h"
+#include "parsers/jfr/recording.h"
 
 #include <time.h>
 

@@ -14,8 +14,8 @@
  */
 #include <inttypes.h>
 
-#include "format.h"
-#include "jfr/recording.h"
+#include "parsers/format.h"
+#include "parsers/jfr/recording.h"
 
 #define MAGIC STR("FLR\0")
 

@@ -1,5 +1,5 @@
 /* Turns the sums of a whole recording into metrics, and says how to take them. */
-#include "jfr/recording.h"
+#include "parsers/jfr/recording.h"
 
 static const struct source_metric {
     const char *name;

@@ -1,4 +1,4 @@
-#include "jfr/record.h"
+#include "parsers/jfr/record.h"
 
 /* A damaged type can contain itself, or any number of others that take no bytes. */
 enum { DEEPEST_VALUE = 32, STEPS_PER_BYTE = 64 };

@@ -1,7 +1,7 @@
 /* record.h - decodes a value of any declared type. Values carry no length, so skipping does too. */
 #pragma once
 
-#include "jfr/schema.h"
+#include "parsers/jfr/schema.h"
 
 /* The fields of one struct that have a slot. Only those that its type has are set. */
 struct jfr_record {

@@ -6,8 +6,8 @@
  */
 #pragma once
 
-#include "jfr/stacks.h"
-#include "model/timeline.h"
+#include "parsers/jfr/stacks.h"
+#include "src/model/lanes.h"
 
 /* What an event adds to, in order of preference for the primary metric. */
 enum jfr_source {

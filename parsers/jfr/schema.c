@@ -2,9 +2,9 @@
  * The metadata is a string table and then a tree of elements with attributes, much like XML:
  * root > metadata > class > field > annotation. A class may be used before it is declared.
  */
-#include "jfr/schema.h"
+#include "parsers/jfr/schema.h"
 
-#include "base/units.h"
+#include "src/base/units.h"
 
 enum { DEEPEST_ELEMENT = 32 };
 

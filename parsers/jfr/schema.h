@@ -1,8 +1,8 @@
 /* schema.h - the types that a chunk declares in its metadata record. */
 #pragma once
 
-#include "base/hash.h"
-#include "jfr/cursor.h"
+#include "parsers/jfr/cursor.h"
+#include "src/base/hash.h"
 
 /* The fields that are ever looked at. Their ids and positions differ from chunk to chunk. */
 enum jfr_slot {

@@ -1,4 +1,4 @@
-#include "jfr/stacks.h"
+#include "parsers/jfr/stacks.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 /* stacks.h - turns a chunk's methods, threads and stack traces into frames and nodes. */
 #pragma once
 
-#include "jfr/chunk.h"
-#include "model/builder.h"
+#include "parsers/jfr/chunk.h"
+#include "src/model/builder.h"
 
 struct jfr_thread {
     uint32_t node; /* shared by all virtual threads that have no name */

@@ -2,7 +2,7 @@
  * jdk.MethodTiming: a method's calls and their shortest, mean and longest time, with no stack.
  * The figures are running totals that every chunk repeats, so they are never added up.
  */
-#include "jfr/recording.h"
+#include "parsers/jfr/recording.h"
 
 struct jfr_totals {
     uint32_t frame;

@@ -2,10 +2,10 @@
  * jdk.MethodTrace: one event for each finished call of a chosen method, with its whole duration.
  *
  * A call's own time is that less the traced calls directly inside it. Its caller may be written
- * many chunks later, so all are kept until the end. timeline.h does not fit: it makes the tree from
+ * many chunks later, so all are kept until the end. lanes.h does not fit: it makes the tree from
  * the nesting, whereas each of these has a stack, with the methods that were not traced.
  */
-#include "jfr/recording.h"
+#include "parsers/jfr/recording.h"
 
 struct jfr_call {
     int64_t start, end;

@@ -2,9 +2,9 @@
  * JProfiler's hot spots as CSV: name, self time, average time and invocations. The titles are
  * translated, all but the "(microseconds)" that ends those of the two times.
  */
-#include "input/csv.h"
+#include "src/input/csv.h"
 
-#include "jprofiler/view.h"
+#include "parsers/jprofiler/view.h"
 
 struct columns {
     size_t name, self, calls;

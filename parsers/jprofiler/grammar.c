@@ -1,9 +1,9 @@
-#include "jprofiler/grammar.h"
+#include "parsers/jprofiler/grammar.h"
 
 #include <ctype.h>
 
-#include "base/bounds.h"
-#include "cells.h"
+#include "parsers/common/cells.h"
+#include "src/base/bounds.h"
 
 /* Patterns work on bytes, so the wider characters are spelled out as UTF-8. */
 #define SPACE "(?:[ \\t]|\\xc2?\\xa0|\\xe2\\x80[\\x87\\x89\\xaf])"

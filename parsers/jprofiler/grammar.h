@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "base/pattern.h"
+#include "src/base/pattern.h"
 
 /* Starts as all zeros but for `diag`. A pattern is compiled when a line first needs it. */
 struct jprofiler_grammar {

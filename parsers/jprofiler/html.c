@@ -6,8 +6,8 @@
 #include <inttypes.h>
 #include <libxml/HTMLparser.h>
 
-#include "base/text.h"
-#include "jprofiler/view.h"
+#include "parsers/jprofiler/view.h"
+#include "src/base/text.h"
 
 struct html_reader {
     struct jprofiler_view *view;

@@ -2,7 +2,7 @@
  * JProfiler's exported Call Tree and Hot Spots views. The vendor specifies none of the forms, and
  * translates their titles and labels, so each is known by its structure.
  */
-#include "jprofiler/view.h"
+#include "parsers/jprofiler/view.h"
 
 /* Text comes last: it is what a file is read as when it is none of the others. */
 static const struct form {

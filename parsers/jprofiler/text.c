@@ -4,7 +4,7 @@
  */
 #include <ctype.h>
 
-#include "jprofiler/view.h"
+#include "parsers/jprofiler/view.h"
 
 enum { LONGEST_WRAPPED_ROW = 4096 };
 
@@ -87,7 +87,7 @@ enum confidence jprofiler_sniff_text(struct str head)
 
 static void skip_damaged(struct text_reader *reader, uint64_t line)
 {
-    diag_tally_at(reader->diag, line, "skipped lines that look like damaged rows");
+    diag_count_at(reader->diag, line, "skipped lines that look like damaged rows");
 }
 
 static bool is_header_label(struct str label)
@@ -130,7 +130,7 @@ static bool is_collapsed(struct str indent)
 static void end_stray_text(struct text_reader *reader)
 {
     if (reader->stray_line)
-        diag_tally_at(reader->diag, reader->stray_line,
+        diag_count_at(reader->diag, reader->stray_line,
                       "skipped text between rows, where rows may be cut or missing");
     reader->stray_line = 0;
 }

@@ -1,6 +1,6 @@
-#include "jprofiler/view.h"
+#include "parsers/jprofiler/view.h"
 
-#include "base/text.h"
+#include "src/base/text.h"
 
 void jprofiler_add_field(struct jprofiler_view *view, struct str label, struct str value)
 {
@@ -119,7 +119,7 @@ void jprofiler_read_node(struct jprofiler_view *view, const struct jprofiler_row
     bool back_trace = text->word.len > STR("hot spot").len && (text->word.ptr[0] | 0x20) == 'h';
     if (view->kind == VIEW_HOT_SPOTS) {
         if (str_is_folded(text->word, "inv."))
-            diag_tally(diag, "skipped rows of a call tree that follow the hot spots");
+            diag_count(diag, "skipped rows of a call tree that follow the hot spots");
         return;
     }
     if (back_trace && view->kind == VIEW_EMPTY)
@@ -129,7 +129,7 @@ void jprofiler_read_node(struct jprofiler_view *view, const struct jprofiler_row
     enum unit unit;
     row.collapsed = collapsed;
     if (back_trace)
-        diag_tally(diag, "skipped rows of hot spots that follow the call tree");
+        diag_count(diag, "skipped rows of hot spots that follow the call tree");
     else if (read_figures(view, text, &row, &unit) && !is_outside(view, text, &row))
         jprofiler_add_node(view, unit, jprofiler_function_name(text->name), &row);
 }
@@ -139,7 +139,7 @@ void jprofiler_read_hot_spot(struct jprofiler_view *view, const struct jprofiler
     struct printed_row row = printed_blank_row(NO_ID, 0);
     enum unit unit;
     if (view->kind == VIEW_TREE)
-        diag_tally(view->builder->diag, "skipped rows of hot spots that follow the call tree");
+        diag_count(view->builder->diag, "skipped rows of hot spots that follow the call tree");
     else if (read_figures(view, text, &row, &unit))
         jprofiler_add_hot_spot(view, unit, jprofiler_function_name(text->name), &row);
 }

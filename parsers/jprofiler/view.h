@@ -1,9 +1,9 @@
 /* view.h - one exported view of JProfiler, a call tree or hot spots, on its way to the builder. */
 #pragma once
 
-#include "cells.h"
-#include "format.h"
-#include "jprofiler/grammar.h"
+#include "parsers/common/cells.h"
+#include "parsers/format.h"
+#include "parsers/jprofiler/grammar.h"
 
 /* Starts as all zeros but for `builder` and `indents`. The first row says which view it is. */
 struct jprofiler_view {

@@ -2,9 +2,9 @@
  * JProfiler's XML export: <tree> around nested <node> elements, with times in microseconds. In a
  * list of hot spots the outermost elements are the hot spots, and those inside are their callers.
  */
-#include "input/xml.h"
+#include "src/input/xml.h"
 
-#include "jprofiler/view.h"
+#include "parsers/jprofiler/view.h"
 
 enum { MICROSECOND = 1000 };
 

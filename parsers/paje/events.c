@@ -1,4 +1,4 @@
-#include "paje/events.h"
+#include "parsers/paje/events.h"
 
 /* A type with more undeclared values than this holds free text or ids, and they are folded. */
 enum { MAX_FREE_VALUES = 100 };

@@ -1,7 +1,7 @@
 /* events.h - counts the instant events of a Pajé trace by type, value and container. */
 #pragma once
 
-#include "paje/trace.h"
+#include "parsers/paje/trace.h"
 
 struct paje_events;
 

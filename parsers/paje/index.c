@@ -1,4 +1,4 @@
-#include "paje/index.h"
+#include "parsers/paje/index.h"
 
 struct str paje_scoped_key(struct strbuf *scratch, uint64_t scope, struct str token)
 {

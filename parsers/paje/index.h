@@ -7,8 +7,8 @@
  */
 #pragma once
 
-#include "base/hash.h"
-#include "base/word.h"
+#include "src/base/hash.h"
+#include "src/base/word.h"
 
 struct paje_numbered {
     uint32_t scope; /* the first to use the number, plus 1; or 0 */

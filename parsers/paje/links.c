@@ -1,4 +1,4 @@
-#include "paje/links.h"
+#include "parsers/paje/links.h"
 
 enum { SWEEP_SLACK = 4096 };
 
@@ -134,7 +134,7 @@ static void add_message(struct paje_links *links, uint32_t type, const struct ha
     struct message *sums = &route->sums;
     int64_t bytes = start->bytes == UNKNOWN ? end->bytes : start->bytes, latency = 0;
     if (end->time < start->time)
-        diag_tally(diag, "links end before they start, and count as taking no time");
+        diag_count(diag, "links end before they start, and count as taking no time");
     if (__builtin_sub_overflow(MAX(end->time, start->time), start->time, &latency) ||
         __builtin_add_overflow(sums->total_latency, latency, &sums->total_latency) ||
         __builtin_add_overflow(sums->bytes, MAX(bytes, 0), &sums->bytes))

@@ -1,7 +1,7 @@
 /* links.h - pairs the two ends of each Pajé link, and sums them by type, sender and receiver. */
 #pragma once
 
-#include "paje/trace.h"
+#include "parsers/paje/trace.h"
 
 struct paje_links;
 

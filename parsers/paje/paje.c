@@ -8,11 +8,11 @@
  */
 #include <math.h>
 
-#include "format.h"
-#include "paje/events.h"
-#include "paje/links.h"
-#include "paje/states.h"
-#include "paje/variables.h"
+#include "parsers/format.h"
+#include "parsers/paje/events.h"
+#include "parsers/paje/links.h"
+#include "parsers/paje/states.h"
+#include "parsers/paje/variables.h"
 
 enum { MILLISECOND = 1000000, SECOND = 1000000000, MAX_TITLE_LINES = 3 };
 
@@ -140,7 +140,7 @@ static void update_variable(struct parser *parser, const struct paje_line *line)
     if (text.len && end == text.ptr + text.len && fabs(value) <= MAX_VARIABLE)
         paje_variables_update(parser->variables, line, value);
     else
-        diag_tally(parser->reader.in->diag, "skipped updates of variables to no finite number");
+        diag_count(parser->reader.in->diag, "skipped updates of variables to no finite number");
 }
 
 static void obey_timed(struct parser *parser, const struct paje_record *record, int64_t time)
@@ -173,13 +173,13 @@ static void obey(struct parser *parser, const struct paje_record *record)
     int64_t time;
     if (record->field[FIELD_FILENAME].len &&
         (record->kind == TRACE_FILE || record->kind == CREATE_CONTAINER))
-        diag_tally(diag, "lines refer to further trace files, which are not read");
+        diag_count(diag, "lines refer to further trace files, which are not read");
     if (record->kind < DEFINE_VALUE)
         paje_define_type(&parser->trace, record);
     else if (record->kind == DEFINE_VALUE)
         paje_define_value(&parser->trace, record);
     else if (record->kind == UNKNOWN_KIND)
-        diag_tally(diag, "skipped lines of a kind that Pajé does not have");
+        diag_count(diag, "skipped lines of a kind that Pajé does not have");
     else if (record->kind != TRACE_FILE && read_time(parser, record->field[FIELD_TIME], &time))
         obey_timed(parser, record, time);
 }

@@ -1,6 +1,6 @@
-#include "paje/record.h"
+#include "parsers/paje/record.h"
 
-#include "base/units.h"
+#include "src/base/units.h"
 
 #define BIT(field) (1u << (field))
 #define ON_CONTAINER (BIT(FIELD_TIME) | BIT(FIELD_TYPE) | BIT(FIELD_CONTAINER))
@@ -217,7 +217,7 @@ static void read_header_line(struct paje_reader *reader, struct str rest)
     else if (reader->open)
         add_field(reader->open, word);
     else
-        diag_tally(reader->in->diag, "skipped % lines outside any %EventDef block");
+        diag_count(reader->in->diag, "skipped % lines outside any %EventDef block");
 }
 
 static void read_comment(struct paje_reader *reader, struct str line)
@@ -261,7 +261,7 @@ static bool split_fields(struct paje_reader *reader, const struct paje_layout *l
                    : input_fail(reader->in, "this %s has %zu fields, and its %%EventDef gives %zu",
                                 kinds[layout->kind].name, count, layout->fields.count);
     if (layout->needed == layout->fields.count && take_token(&line, &record->field[FIELD_UNUSED]))
-        diag_tally(reader->in->diag, "lines have more fields than their %EventDef, which are "
+        diag_count(reader->in->diag, "lines have more fields than their %EventDef, which are "
                                      "ignored; a name with spaces needs quotes");
     return true;
 }
@@ -293,7 +293,7 @@ bool paje_next_record(struct paje_reader *reader, struct paje_record *record)
             return drop_cut_line(in);
         if (id != NO_ID)
             return split_fields(reader, &reader->layouts.at[id], tokens, record);
-        diag_tally(in->diag, "skipped lines that start with no number from an %EventDef");
+        diag_count(in->diag, "skipped lines that start with no number from an %EventDef");
     }
     return false;
 }

@@ -1,8 +1,8 @@
 /* record.h - the lines of a Pajé trace, split into fields as its %EventDef blocks direct. */
 #pragma once
 
-#include "input/input.h"
-#include "paje/index.h"
+#include "parsers/paje/index.h"
+#include "src/input/input.h"
 
 /* Kinds that are handled alike stand together. Those from CREATE_CONTAINER on have a time. */
 enum paje_kind {

@@ -1,6 +1,6 @@
-#include "paje/states.h"
+#include "parsers/paje/states.h"
 
-#include "base/pattern.h"
+#include "src/base/pattern.h"
 
 /* Real traces have a few levels and a few types; the bound keeps a contrived one linear. */
 enum { MAX_OVERLAP_STEPS = 64, MAX_LISTED_TYPES = 20 };
@@ -148,12 +148,12 @@ void paje_states_change(struct paje_states *states, const struct paje_line *line
     int64_t container_end = trace->containers.at[line->container].end;
     if (container_end != STILL_ALIVE) {
         if (opens || line->time < container_end)
-            diag_tally(trace->builder->diag, "skipped state changes in destroyed containers");
+            diag_count(trace->builder->diag, "skipped state changes in destroyed containers");
         return;
     }
     struct stack *stack = stack_of(states, line->container, line->type);
     if (kind == POP_STATE && !stack->lane.open.count)
-        diag_tally(trace->builder->diag, "ignored pops of an empty stack");
+        diag_count(trace->builder->diag, "ignored pops of an empty stack");
     else if (kind == POP_STATE && stack->lane.open.count > 1)
         lane_leave(&stack->lane, line->time);
     else if (kind != PUSH_STATE)

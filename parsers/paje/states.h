@@ -1,7 +1,7 @@
 /* states.h - the call tree of a Pajé trace: one stack for each state type of each container. */
 #pragma once
 
-#include "paje/trace.h"
+#include "parsers/paje/trace.h"
 
 struct paje_states;
 

@@ -1,4 +1,4 @@
-#include "paje/trace.h"
+#include "parsers/paje/trace.h"
 
 static struct str identifier_of(const struct paje_record *record)
 {
@@ -125,7 +125,7 @@ void paje_create_container(struct paje_trace *trace, const struct paje_record *r
         reuses = trace->containers.at[old].reuses + 1;
         builder_count(trace->builder, "reused_container_ids", 1);
         if (trace->containers.at[old].end == STILL_ALIVE)
-            diag_tally(trace->builder->diag, "containers take the identifier of one that still "
+            diag_count(trace->builder->diag, "containers take the identifier of one that still "
                                              "exists; later lines go to the newer");
     }
     add_container(trace, identifier_of(record), name_of(record), parent, reuses);
@@ -138,7 +138,7 @@ uint32_t paje_container_by_name(struct paje_trace *trace, struct str token)
         return id;
     if (str_is(token, "/")) /* what the original Pajé also calls the root */
         return ROOT_CONTAINER;
-    diag_tally(trace->builder->diag, "containers are used but never created; they go at the top");
+    diag_count(trace->builder->diag, "containers are used but never created; they go at the top");
     return add_container(trace, token, token, ROOT_CONTAINER, 0);
 }
 

@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "model/timeline.h"
-#include "paje/record.h"
+#include "parsers/paje/record.h"
+#include "src/model/lanes.h"
 
 #define ROOT_CONTAINER 0
 #define STILL_ALIVE INT64_MAX

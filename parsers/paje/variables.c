@@ -1,4 +1,4 @@
-#include "paje/variables.h"
+#include "parsers/paje/variables.h"
 
 #include <math.h>
 
@@ -85,7 +85,7 @@ void paje_variables_update(struct paje_variables *variables, const struct paje_l
     if (series->held.count == HELD_UPDATES)
         release(series, HELD_UPDATES / 2, trace->window);
     if (series->started && line->time < series->since)
-        diag_tally(trace->builder->diag, "updates of a variable come too far out of order, and "
+        diag_count(trace->builder->diag, "updates of a variable come too far out of order, and "
                                          "take effect later than they say");
 
     enum paje_kind kind = line->record->kind;

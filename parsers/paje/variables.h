@@ -1,7 +1,7 @@
 /* variables.h - sums up each Pajé variable, a step function of time, in each container. */
 #pragma once
 
-#include "paje/trace.h"
+#include "parsers/paje/trace.h"
 
 struct paje_variables;
 

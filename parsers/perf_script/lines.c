@@ -3,7 +3,7 @@
  * is therefore read outwards from its time or its event. Where that leaves two readings of a
  * number, its padding decides: perf prints an address 16 wide, a period 10, and an id at least 5.
  */
-#include "perf_script/lines.h"
+#include "parsers/perf_script/lines.h"
 
 #include <ctype.h>
 

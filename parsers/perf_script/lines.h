@@ -1,7 +1,7 @@
 /* lines.h - the kinds of line that `perf script` prints. Absent fields are empty. */
 #pragma once
 
-#include "format.h"
+#include "parsers/format.h"
 
 struct perf_frame {
     struct str whole; /* all that was read */

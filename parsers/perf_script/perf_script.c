@@ -5,7 +5,7 @@
  * perf-script(1) lists the fields but not their layout, which depends on the version, on how the
  * recording was made, and on -F. Any field can be missing, and one file can mix events.
  */
-#include "perf_script/lines.h"
+#include "parsers/perf_script/lines.h"
 
 /* Code that is compiled while it runs has no end of addresses, so the cache starts over. */
 enum { MAX_CACHED_LINES = 100000 };
@@ -96,7 +96,7 @@ static uint32_t find_node(struct reader *reader)
 
 static void skip_line(struct reader *reader, uint64_t line)
 {
-    diag_tally_at(reader->in->diag, line, "skipped lines that are neither a sample nor a frame");
+    diag_count_at(reader->in->diag, line, "skipped lines that are neither a sample nor a frame");
 }
 
 static void close_sample(struct reader *reader)
@@ -160,7 +160,7 @@ static bool weigh_sample(struct reader *reader, const struct perf_header *header
         VEC_PUSH(reader->events, add_event(reader, name, has_period));
     sample->metrics = reader->events.at[id];
     if (has_period != (sample->metrics.weight != sample->metrics.samples)) {
-        diag_tally(reader->in->diag, "skipped samples that differ from the first of their event "
+        diag_count(reader->in->diag, "skipped samples that differ from the first of their event "
                                      "in having a period or not");
         return false;
     }
@@ -221,7 +221,7 @@ static void push_frame(struct reader *reader, uint32_t site)
     struct sample *sample = &reader->sample;
     if (!sample->open) {
         if (reader->anchored) {
-            diag_tally(reader->in->diag, "skipped frames that follow no sample's header");
+            diag_count(reader->in->diag, "skipped frames that follow no sample's header");
             return;
         }
         /* With -F ip,sym the header is an empty line. */
@@ -272,7 +272,7 @@ static void read_header(struct reader *reader, const struct perf_header *header)
         reader->anchored = true;
         open_sample(reader, header);
     } else if (str_starts(header->event, STR("PERF_RECORD_LOST"))) {
-        diag_tally(reader->in->diag, "places where perf lost samples, which no figure includes");
+        diag_count(reader->in->diag, "places where perf lost samples, which no figure includes");
     }
 }
 

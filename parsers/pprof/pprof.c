@@ -7,7 +7,7 @@
  */
 #include <time.h>
 
-#include "pprof/stacks.h"
+#include "parsers/pprof/stacks.h"
 
 /* An unknown unit is a count. pprof's kilobyte is 1024 bytes. */
 static struct scale scale_of(struct str unit)

@@ -1,8 +1,8 @@
-#include "pprof/stacks.h"
+#include "parsers/pprof/stacks.h"
 
 #include <inttypes.h>
 
-#include "base/pattern.h"
+#include "src/base/pattern.h"
 
 struct site_frame {
     uint32_t frame;
@@ -98,7 +98,7 @@ static bool add_function(struct walker *walker, uint64_t id, struct str module)
     uint32_t index = pprof_find(&tables->functions, id);
     if (index == NO_ID) {
         if (id)
-            diag_tally(walker->diag, "references to functions that the file does not have");
+            diag_count(walker->diag, "references to functions that the file does not have");
         return false;
     }
     const uint64_t *function = tables->functions.entries.at[index].field;
@@ -159,7 +159,7 @@ static uint32_t find_site(struct walker *walker, uint64_t id)
 {
     uint32_t index = pprof_find(&walker->tables->locations, id);
     if (index == NO_ID) {
-        diag_tally(walker->diag, "references to locations that the file does not have");
+        diag_count(walker->diag, "references to locations that the file does not have");
         index = (uint32_t)walker->tables->locations.entries.count;
     }
     if (!walker->sites[index].count)

@@ -1,4 +1,4 @@
-#include "pprof/tables.h"
+#include "parsers/pprof/tables.h"
 
 #include <inttypes.h>
 
@@ -296,6 +296,6 @@ struct str pprof_string(const struct pprof_tables *tables, uint64_t index)
 {
     if (index < tables->strings.count)
         return tables->strings.at[index];
-    diag_tally(tables->diag, "names that are missing from the string table");
+    diag_count(tables->diag, "names that are missing from the string table");
     return STR("");
 }

@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "format.h"
-#include "input/protobuf.h"
+#include "parsers/format.h"
+#include "src/input/protobuf.h"
 
 /* The field numbers of profile.proto. A message of plain numbers is kept as an array by field. */
 enum profile_field {

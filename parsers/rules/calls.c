@@ -1,5 +1,5 @@
 /* Enter and leave rules: a timestamped log, with one stack for each thread. */
-#include "rules/reading.h"
+#include "parsers/rules/reading.h"
 
 struct log {
     struct reading *reading;
@@ -36,13 +36,13 @@ static void leave(struct log *log, struct lane *lane, struct str name, int64_t t
                      : lane->open.count ? VEC_LAST(lane->open).frame
                                         : NO_ID;
     if (!*open_calls(log, lane, frame)) {
-        diag_tally(builder->diag, "skipped leaves of calls that were not entered");
+        diag_count(builder->diag, "skipped leaves of calls that were not entered");
         return;
     }
     for (uint32_t ended = NO_ID; ended != frame; time = lane->now) {
         ended = VEC_LAST(lane->open).frame;
         if (ended != frame)
-            diag_tally(builder->diag, "calls have no leave, and end with their caller");
+            diag_count(builder->diag, "calls have no leave, and end with their caller");
         --*open_calls(log, lane, ended);
         lane_leave(lane, time);
     }

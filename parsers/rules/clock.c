@@ -1,4 +1,4 @@
-#include "rules/clock.h"
+#include "parsers/rules/clock.h"
 
 #include <time.h>
 

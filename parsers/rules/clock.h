@@ -1,7 +1,7 @@
 /* clock.h - times of day and dates as logs write them, in ns. A fraction follows . or , */
 #pragma once
 
-#include "base/str.h"
+#include "src/base/str.h"
 
 #define CLOCK_DAY (INT64_C(86400) * 1000000000)
 

@@ -1,6 +1,6 @@
 /* Event rules: lines counted by name and object, with a sum of their values. */
-#include "ledger.h"
-#include "rules/reading.h"
+#include "parsers/common/ledger.h"
+#include "parsers/rules/reading.h"
 
 static void time_event(struct builder *builder, uint32_t metric, uint32_t thread, int64_t time,
                        struct ledger_entry entry)

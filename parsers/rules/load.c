@@ -1,5 +1,5 @@
 /* Reads and checks a rules file: lines of "key = value", blank lines, and # comments. */
-#include "rules/rules.h"
+#include "parsers/rules/rules.h"
 
 static const char *const kind_names[RULE_KIND_COUNT] = {"row", "enter", "leave", "event"};
 

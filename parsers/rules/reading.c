@@ -1,8 +1,8 @@
-#include "rules/reading.h"
+#include "parsers/rules/reading.h"
 
 #include <inttypes.h>
 
-#include "rules/clock.h"
+#include "parsers/rules/clock.h"
 
 bool reading_next(struct reading *reading)
 {
@@ -142,7 +142,7 @@ struct amount reading_amount(struct reading *reading, enum rule_group group)
         fail_on_number(reading, NUMBER_TOO_LARGE, text);
     uint32_t metric = reading_metric(reading, scale.unit);
     if (scale.unit == UNIT_COUNT && has_fraction(number)) {
-        diag_tally(reading->in->diag, "values with no unit are rounded to whole numbers; "
+        diag_count(reading->in->diag, "values with no unit are rounded to whole numbers; "
                                       "add 'unit =' to the rules");
         builder_set_fidelity(reading->builder, metric, FIDELITY_ROUNDED);
         amount.rounding = 1;

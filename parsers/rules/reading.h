@@ -1,7 +1,7 @@
 /* reading.h - one pass over a file under some rules: the line that matched, and its values. */
 #pragma once
 
-#include "rules/rules.h"
+#include "parsers/rules/rules.h"
 
 enum time_style { STYLE_NONE, STYLE_NUMBER, STYLE_CLOCK, STYLE_DATE };
 

@@ -1,6 +1,6 @@
 /* Row rules: a printed tree, or a flat list. */
-#include "cells.h"
-#include "rules/reading.h"
+#include "parsers/common/cells.h"
+#include "parsers/rules/reading.h"
 
 static struct printed_row read_row(struct reading *reading)
 {

@@ -4,7 +4,7 @@
  */
 #include <inttypes.h>
 
-#include "rules/reading.h"
+#include "parsers/rules/reading.h"
 
 static void report(const struct reading *reading)
 {

@@ -1,9 +1,9 @@
 /* rules.h - a user's description of a home-made format. docs/rules.md gives the syntax. */
 #pragma once
 
-#include "base/pattern.h"
-#include "format.h"
-#include "input/number.h"
+#include "parsers/format.h"
+#include "src/base/pattern.h"
+#include "src/input/number.h"
 
 enum rule_kind { RULE_ROW, RULE_ENTER, RULE_LEAVE, RULE_EVENT, RULE_KIND_COUNT };
 

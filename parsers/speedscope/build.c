@@ -1,5 +1,5 @@
 /* Gives the builder what was read, now that names and units are known. */
-#include "speedscope/speedscope.h"
+#include "parsers/speedscope/speedscope.h"
 
 enum { UNITS = UNIT_BYTES + 1 };
 
@@ -119,13 +119,13 @@ struct scope_frame speedscope_frame(struct speedscope *file, uint32_t index)
 
 /* `carried` is what rounding has left over in this profile, so that its total stays right. */
 static void add_weight(struct builder *builder, const struct scope_profile *profile, uint32_t node,
-                       fine weight, fine *carried)
+                       fixed_point weight, fixed_point *carried)
 {
-    if (profile->scale.unit != UNIT_NS && weight % FINE_ONE)
+    if (profile->scale.unit != UNIT_NS && weight % FIXED_ONE)
         builder_set_fidelity(builder, profile->metric, FIDELITY_ROUNDED);
-    fine per_unit = FINE_ONE / profile->scale.factor;
+    fixed_point per_unit = FIXED_ONE / profile->scale.factor;
     *carried += weight;
-    fine whole = (*carried + per_unit / 2) / per_unit;
+    fixed_point whole = (*carried + per_unit / 2) / per_unit;
     *carried -= whole * per_unit;
     if (whole > INT64_MAX)
         diag_fail(builder->diag, "a sum passes the limit of 2^63");
@@ -140,7 +140,7 @@ static void add_samples(struct speedscope *file, const struct target *targets)
     const struct draft *tree = &file->tree;
     uint32_t *copies = xcalloc(tree->count, sizeof *copies);
     const struct scope_profile *profile = file->profiles.at;
-    fine carried = 0;
+    fixed_point carried = 0;
     VEC_EXTEND(file->sums, (size_t)tree->count);
     for (uint32_t node = 1; node < tree->count && !builder->diag->failed; node++) {
         if (tree->parent[node] == ROOT) {

@@ -1,5 +1,5 @@
 /* Follows the open and close events of evented profiles. */
-#include "speedscope/speedscope.h"
+#include "parsers/speedscope/speedscope.h"
 
 /* Closes that are out of order take a step per frame above them. This bounds the steps. */
 enum { EFFORT_PER_EVENT = 16, MOST_EFFORT = 2 * MAX_STACK_DEPTH };
@@ -7,17 +7,17 @@ enum { EFFORT_PER_EVENT = 16, MOST_EFFORT = 2 * MAX_STACK_DEPTH };
 struct replay {
     struct lane lane;
     const struct scope_profile *profile;
-    fine origin;
+    fixed_point origin;
     size_t thread_frames; /* open frames that only name the thread */
     int64_t before, effort;
     VEC(uint32_t) lifted;
 };
 
 /* In ns, bytes or counts. Times are rounded before they are subtracted, so no error piles up. */
-static fine rounded(const struct scope_profile *profile, struct decimal value)
+static fixed_point rounded(const struct scope_profile *profile, struct decimal value)
 {
-    fine per_unit = FINE_ONE / profile->scale.factor;
-    return (fine_of(value) + (value.digits < 0 ? -per_unit : per_unit) / 2) / per_unit;
+    fixed_point per_unit = FIXED_ONE / profile->scale.factor;
+    return (fixed_point_of(value) + (value.digits < 0 ? -per_unit : per_unit) / 2) / per_unit;
 }
 
 static int64_t time_of(const struct replay *replay, struct decimal value)
@@ -26,7 +26,7 @@ static int64_t time_of(const struct replay *replay, struct decimal value)
     int64_t time = 0;
     if (__builtin_sub_overflow(rounded(replay->profile, value), replay->origin, &time))
         diag_fail(builder->diag, "the recording is longer than the limit of 2^63");
-    if (replay->profile->scale.unit != UNIT_NS && fine_of(value) % FINE_ONE)
+    if (replay->profile->scale.unit != UNIT_NS && fixed_point_of(value) % FIXED_ONE)
         builder_set_fidelity(builder, replay->lane.metric, FIDELITY_ROUNDED);
     return time;
 }
@@ -43,11 +43,11 @@ static void close_frame(struct replay *replay, uint32_t frame, int64_t time)
     if (replay->effort > MOST_EFFORT)
         diag_fail(diag, "too many events close frames out of order");
     if (!above) {
-        diag_tally(diag, "skipped events that close a frame that is not open");
+        diag_count(diag, "skipped events that close a frame that is not open");
         return;
     }
     if (above < lane->open.count)
-        diag_tally(diag, "events close a frame that is not the innermost; its callees stay open");
+        diag_count(diag, "events close a frame that is not the innermost; its callees stay open");
     bool counts_calls = lane->counts_calls;
     for (lane->counts_calls = false; lane->open.count > above; lane_leave(lane, time))
         VEC_PUSH(replay->lifted, VEC_LAST(lane->open).frame);
@@ -101,7 +101,7 @@ static bool has_events(const struct scope_profile *profile)
 }
 
 /* The profiles of one unit share a clock, which starts with the earliest of them. */
-static void find_origins(const struct speedscope *file, fine *origins)
+static void find_origins(const struct speedscope *file, fixed_point *origins)
 {
     bool found[UNIT_BYTES + 1] = {0};
     for (size_t i = 0; i < file->profiles.count; i++) {
@@ -109,7 +109,7 @@ static void find_origins(const struct speedscope *file, fine *origins)
         if (!has_events(profile))
             continue;
         enum unit unit = profile->scale.unit;
-        fine first = rounded(profile, profile->events.at[0].at);
+        fixed_point first = rounded(profile, profile->events.at[0].at);
         first = profile->has_start ? MIN(rounded(profile, profile->start), first) : first;
         origins[unit] = found[unit] ? MIN(origins[unit], first) : first;
         found[unit] = true;
@@ -118,7 +118,7 @@ static void find_origins(const struct speedscope *file, fine *origins)
 
 void speedscope_add_events(struct speedscope *file, bool counts_calls)
 {
-    fine origins[UNIT_BYTES + 1] = {0};
+    fixed_point origins[UNIT_BYTES + 1] = {0};
     find_origins(file, origins);
     for (size_t i = 0; i < file->profiles.count; i++) {
         const struct scope_profile *profile = &file->profiles.at[i];

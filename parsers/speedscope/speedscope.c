@@ -4,9 +4,9 @@
  * of open and close events. Real files have keys in any order, null for what is optional, numbers
  * as strings, a frame for each line executed, and closes that do not match the innermost open.
  */
-#include "speedscope/speedscope.h"
+#include "parsers/speedscope/speedscope.h"
 
-#include "format.h"
+#include "parsers/format.h"
 
 static enum confidence speedscope_sniff(struct str head, bool whole)
 {
@@ -30,9 +30,9 @@ static enum confidence speedscope_sniff(struct str head, bool whole)
 static bool read_decimal(struct json *json, struct decimal *value)
 {
     const struct json_token *token = json_next(json);
-    for (uint8_t dropped = 0; dropped * 3 <= FINE_POWER; dropped++) {
+    for (uint8_t dropped = 0; dropped * 3 <= FIXED_POWER; dropped++) {
         int64_t digits;
-        if (str_to_scaled(token->text, FINE_POWER - dropped * 3, &digits)) {
+        if (str_to_scaled(token->text, FIXED_POWER - dropped * 3, &digits)) {
             *value = (struct decimal){digits, dropped};
             return true;
         }
@@ -50,11 +50,11 @@ static uint32_t child_of(struct speedscope *file, uint32_t parent, uint32_t fram
 
 static void add_weight(struct speedscope *file, uint32_t node, struct decimal weight)
 {
-    fine *sum = &file->sums.at[node].weight;
-    if (fine_of(weight) > INT64_MAX * FINE_ONE - *sum)
+    fixed_point *sum = &file->sums.at[node].weight;
+    if (fixed_point_of(weight) > INT64_MAX * FIXED_ONE - *sum)
         diag_fail(file->builder->diag, "a sum passes the limit of 2^63");
     else
-        *sum += fine_of(weight);
+        *sum += fixed_point_of(weight);
 }
 
 /* A profile while it is read. */
@@ -123,7 +123,7 @@ static void read_unit(struct scope_profile *profile, struct json *json)
     struct str unit = json_text(json);
     if (str_is_folded(unit, "none"))
         profile->scale = (struct scale){UNIT_COUNT, 1};
-    else if (unit.len && (!scale_find(unit, &profile->scale) || FINE_ONE % profile->scale.factor))
+    else if (unit.len && (!scale_find(unit, &profile->scale) || FIXED_ONE % profile->scale.factor))
         input_fail(json->in,
                    "expected none, bytes, or a unit from nanoseconds to seconds, "
                    "found '%.*s'",

@@ -2,30 +2,30 @@
  * speedscope.h - a speedscope file between reading and building.
  *
  * A profile's unit may follow its values, and the frames may follow every profile. So samples are
- * summed in a tree of frame indexes, in fine fractions of whatever the unit turns out to be, and
+ * summed in a tree of frame indexes, in small fractions of whatever the unit turns out to be, and
  * events are kept until the end.
  */
 #pragma once
 
-#include "input/json.h"
-#include "model/definitions.h"
-#include "model/timeline.h"
+#include "src/input/json.h"
+#include "src/model/definitions.h"
+#include "src/model/lanes.h"
 
-/* A value of the file times FINE_ONE. */
-typedef __int128 fine;
-#define FINE_POWER 12
-#define FINE_ONE ((fine)1000000000000)
+/* A value of the file times FIXED_ONE. */
+typedef __int128 fixed_point;
+#define FIXED_POWER 12
+#define FIXED_ONE ((fixed_point)1000000000000)
 
-/* A value with as many decimals as fit, in less room than a `fine`. */
+/* A value with as many decimals as fit, in less room than a `fixed_point`. */
 struct decimal {
     int64_t digits;
     uint8_t dropped; /* groups of three decimals that did not fit */
 } __attribute__((packed));
 
-static inline fine fine_of(struct decimal value)
+static inline fixed_point fixed_point_of(struct decimal value)
 {
     static const int64_t factors[] = {1, 1000, 1000000, 1000000000, 1000000000000};
-    return (fine)value.digits * factors[value.dropped];
+    return (fixed_point)value.digits * factors[value.dropped];
 }
 
 struct stack_event {
@@ -35,7 +35,7 @@ struct stack_event {
 };
 
 struct node_sums {
-    fine weight;
+    fixed_point weight;
     int64_t samples;
 };
 

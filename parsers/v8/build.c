@@ -1,6 +1,6 @@
 /* Turns a V8 profile that was read into costs. */
-#include "model/stack_table.h"
-#include "v8/v8.h"
+#include "parsers/v8/v8.h"
+#include "src/model/stack_table.h"
 
 static int compare_samples(const void *left, const void *right)
 {
@@ -109,7 +109,7 @@ static void make_table(const struct v8_profile *profile, const struct sample_sin
         if (nodes[i].parent != NO_ID)
             row->parent = MIN(id_map_get(rows, nodes[i].parent), count);
         if (row->parent == count && !cut)
-            diag_tally(diag, "nodes have a parent that is not listed, and are put under [unknown]");
+            diag_count(diag, "nodes have a parent that is not listed, and are put under [unknown]");
         if (row->parent == NO_ID && nodes[i].named_root)
             row->frame = NO_ID;
     }
@@ -129,7 +129,7 @@ void v8_build(const struct v8_profile *profile, const struct sample_sink *sink, 
     for (size_t i = 0; i < profile->ids; i++) {
         uint32_t row = MIN(id_map_get(&rows, samples[i].id), unknown);
         if (row == unknown && !cut)
-            diag_tally(builder->diag,
+            diag_count(builder->diag,
                        "samples name a node that is not listed, and count as [unknown]");
         uint32_t node = stack_table_place(&table, builder, thread, row);
         if (i < profile->times)

@@ -4,8 +4,8 @@
  * disagrees with the samples. An older form nests the nodes under "head", has "timestamps" for
  * "timeDeltas", and gives its start and end in seconds.
  */
-#include "format.h"
-#include "v8/v8.h"
+#include "parsers/format.h"
+#include "parsers/v8/v8.h"
 
 static enum confidence cpuprofile_sniff(struct str head, bool whole)
 {

@@ -1,5 +1,5 @@
 /* Reads a V8 profile's JSON as it stands. Ids are looked up later, since keys come in any order. */
-#include "v8/v8.h"
+#include "parsers/v8/v8.h"
 
 /* A node whose object is still open. The old form nests them, as deep as the stack is. */
 struct open_node {

@@ -1,9 +1,9 @@
 /* v8.h - V8's sampling profile, which is a file of its own and also lies inside Chrome traces. */
 #pragma once
 
-#include "input/json.h"
-#include "model/definitions.h"
-#include "model/timeline.h"
+#include "src/input/json.h"
+#include "src/model/definitions.h"
+#include "src/model/lanes.h"
 
 struct v8_node {
     uint32_t id, parent; /* the parent's id, or NO_ID if the node does not name one */

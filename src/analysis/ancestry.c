@@ -1,5 +1,5 @@
 /* Jump pointers of skew-binary lengths, and a polynomial hash of each stack modulo 2^61 - 1. */
-#include "analysis/ancestry.h"
+#include "src/analysis/ancestry.h"
 
 #define PRIME ((UINT64_C(1) << 61) - 1)
 #define BASE UINT64_C(0x13c6ef372fe94f83)

@@ -1,7 +1,7 @@
 /* ancestry.h - questions about the stack above a node, answered without walking it. */
 #pragma once
 
-#include "model/profile.h"
+#include "src/model/profile.h"
 
 /* One for each node. Made in linear time; released with free(). */
 struct ancestry {

@@ -1,4 +1,4 @@
-#include "analysis/budget.h"
+#include "src/analysis/budget.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* budget.h - rules of the form "REGEX self|total|calls|per-call <= LIMIT", and their verdicts. */
 #pragma once
 
-#include "analysis/diff.h"
-#include "base/pattern.h"
+#include "src/analysis/diff.h"
+#include "src/base/pattern.h"
 
 enum measure { MEASURE_SELF, MEASURE_TOTAL, MEASURE_CALLS, MEASURE_PER_CALL };
 

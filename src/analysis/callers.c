@@ -1,4 +1,4 @@
-#include "analysis/callers.h"
+#include "src/analysis/callers.h"
 
 static bool is_wanted(const bool *wanted, uint32_t caller, uint32_t callee)
 {

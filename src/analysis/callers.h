@@ -1,7 +1,7 @@
 /* callers.h - who calls whom, and at what cost. A pair counts once in a stack that repeats it. */
 #pragma once
 
-#include "analysis/functions.h"
+#include "src/analysis/functions.h"
 
 struct link {
     struct edge edge;    /* calls may be UNKNOWN */

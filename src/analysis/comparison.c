@@ -1,4 +1,4 @@
-#include "analysis/comparison.h"
+#include "src/analysis/comparison.h"
 
 static const char *shared_metric(struct profile *const profiles[SIDE_COUNT])
 {

@@ -1,8 +1,8 @@
 /* comparison.h - one selection applied to two profiles, and the diff between the results. */
 #pragma once
 
-#include "analysis/diff.h"
-#include "analysis/selection.h"
+#include "src/analysis/diff.h"
+#include "src/analysis/selection.h"
 
 struct comparison {
     struct selected sides[SIDE_COUNT], samples[SIDE_COUNT];

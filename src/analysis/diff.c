@@ -1,4 +1,4 @@
-#include "analysis/diff.h"
+#include "src/analysis/diff.h"
 
 #include <math.h>
 

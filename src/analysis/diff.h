@@ -1,8 +1,8 @@
 /* diff.h - what changed between two profiles, and why. docs/comparing.md states the rules. */
 #pragma once
 
-#include "analysis/functions.h"
-#include "analysis/pairing.h"
+#include "src/analysis/functions.h"
+#include "src/analysis/pairing.h"
 
 enum cause {
     CAUSE_SAME,

@@ -1,10 +1,10 @@
-#include "analysis/findings.h"
+#include "src/analysis/findings.h"
 
 #include <math.h>
 
-#include "analysis/callers.h"
-#include "analysis/hot.h"
-#include "analysis/threads.h"
+#include "src/analysis/callers.h"
+#include "src/analysis/hot.h"
+#include "src/analysis/threads.h"
 
 enum {
     MOST_FINDINGS = 5,

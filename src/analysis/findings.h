@@ -1,7 +1,7 @@
 /* findings.h - a few plain sentences on what stands out. docs/findings.md states each rule. */
 #pragma once
 
-#include "analysis/outline.h"
+#include "src/analysis/outline.h"
 
 struct finding {
     const char *kind;

@@ -7,9 +7,9 @@
  * Each draws what it needs from its callers of earlier rank. Another entry may be supplied with
  * more than it needs, since it calls back into the cycle; that surplus travels to the head.
  */
-#include "analysis/flow.h"
+#include "src/analysis/flow.h"
 
-#include "base/heap.h"
+#include "src/base/heap.h"
 
 struct member {
     int64_t total;      /* the graph's figure */

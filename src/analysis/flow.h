@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "model/graph.h"
+#include "src/model/graph.h"
 
 #define FLOW_SOURCE 0
 

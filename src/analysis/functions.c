@@ -1,4 +1,4 @@
-#include "analysis/functions.h"
+#include "src/analysis/functions.h"
 
 const char *function_order_name(enum function_order order)
 {

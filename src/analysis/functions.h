@@ -1,7 +1,7 @@
 /* functions.h - cost by function, with each stack counted once however often a function recurs. */
 #pragma once
 
-#include "analysis/tree.h"
+#include "src/analysis/tree.h"
 
 /* What is known of a node or a function. `total` and `calls` may be UNKNOWN. */
 struct cost {

@@ -1,4 +1,4 @@
-#include "analysis/history.h"
+#include "src/analysis/history.h"
 
 struct history history_new(void)
 {

@@ -1,7 +1,7 @@
 /* history.h - the cost of some functions over a series of profiles. */
 #pragma once
 
-#include "analysis/functions.h"
+#include "src/analysis/functions.h"
 
 struct history_run {
     const char *name;

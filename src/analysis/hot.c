@@ -1,4 +1,4 @@
-#include "analysis/hot.h"
+#include "src/analysis/hot.h"
 
 id_list hot_path(struct outline *outline, uint32_t from)
 {

@@ -1,7 +1,7 @@
 /* hot.h - the hot path, its forks, and the paths that end in the most self cost. */
 #pragma once
 
-#include "analysis/outline.h"
+#include "src/analysis/outline.h"
 
 /* free(list.at) releases it. */
 typedef VEC(uint32_t) id_list;

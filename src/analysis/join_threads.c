@@ -1,6 +1,6 @@
-#include "analysis/join_threads.h"
+#include "src/analysis/join_threads.h"
 
-#include "analysis/outline.h"
+#include "src/analysis/outline.h"
 
 static bool can_be_copied(const struct tree *tree)
 {

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "analysis/tree.h"
+#include "src/analysis/tree.h"
 
 /* NULL unless the tree is a profile's whole primary metric, exact, and with no empty node. */
 struct tree *join_threads(const struct tree *source);

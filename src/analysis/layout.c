@@ -1,4 +1,4 @@
-#include "analysis/layout.h"
+#include "src/analysis/layout.h"
 
 enum { SHORTEST_FOLD = 2 };
 

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "analysis/hot.h"
+#include "src/analysis/hot.h"
 
 enum row_link { LINK_LONE, LINK_MORE_FOLLOW, LINK_LAST };
 

@@ -1,4 +1,4 @@
-#include "analysis/names.h"
+#include "src/analysis/names.h"
 
 #include <ctype.h>
 

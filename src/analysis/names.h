@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "base/str.h"
+#include "src/base/str.h"
 
 struct name_parts {
     struct str package; /* org.acme.io */

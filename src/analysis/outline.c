@@ -1,6 +1,6 @@
-#include "analysis/outline.h"
+#include "src/analysis/outline.h"
 
-#include "analysis/ancestry.h"
+#include "src/analysis/ancestry.h"
 
 /* Riders are looked for at every so many levels, in branches of at least so many members. */
 enum { RIDING_STEP = 256 };

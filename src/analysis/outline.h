@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "analysis/functions.h"
+#include "src/analysis/functions.h"
 
 enum outline_kind {
     OUTLINE_PLAIN,    /* the tree's own nodes, under their own numbers */

@@ -1,8 +1,8 @@
-#include "analysis/pairing.h"
+#include "src/analysis/pairing.h"
 
 #include <math.h>
 
-#include "model/draft.h"
+#include "src/model/draft.h"
 
 struct matcher {
     struct frame_table *frames;

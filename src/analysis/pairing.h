@@ -1,7 +1,7 @@
 /* pairing.h - two trees laid over each other, in one profile with one table of names. */
 #pragma once
 
-#include "analysis/tree.h"
+#include "src/analysis/tree.h"
 
 enum side { AFTER, BEFORE, SIDE_COUNT };
 

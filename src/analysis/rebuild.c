@@ -1,6 +1,6 @@
-#include "analysis/rebuild.h"
+#include "src/analysis/rebuild.h"
 
-#include "model/draft.h"
+#include "src/model/draft.h"
 
 /* What is known of each node on the path to the current one. */
 struct step {

@@ -1,7 +1,7 @@
 /* rebuild.h - the one loop that makes a tree from a tree, following a verdict for each frame. */
 #pragma once
 
-#include "analysis/tree.h"
+#include "src/analysis/tree.h"
 
 enum verdict {
     VERDICT_KEEP,

@@ -1,8 +1,8 @@
-#include "analysis/selection.h"
+#include "src/analysis/selection.h"
 
-#include "analysis/rebuild.h"
-#include "analysis/threads.h"
-#include "base/text.h"
+#include "src/analysis/rebuild.h"
+#include "src/analysis/threads.h"
+#include "src/base/text.h"
 
 uint32_t selection_metric(const struct profile *profile, const char *name, struct diag *diag)
 {

@@ -1,7 +1,7 @@
 /* selection.h - the metric, threads and transforms that the user chose, applied to a profile. */
 #pragma once
 
-#include "analysis/transform.h"
+#include "src/analysis/transform.h"
 
 struct selection {
     const char *metric; /* NULL for the primary one */

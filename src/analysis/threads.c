@@ -1,6 +1,6 @@
-#include "analysis/threads.h"
+#include "src/analysis/threads.h"
 
-#include "base/pattern.h"
+#include "src/base/pattern.h"
 
 char *thread_label(const struct frame *thread)
 {

@@ -1,7 +1,7 @@
 /* threads.h - cost by thread or rank, and how evenly each function is spread over them. */
 #pragma once
 
-#include "analysis/tree.h"
+#include "src/analysis/tree.h"
 
 /*
  * By frame, the threads that a pattern chooses: by "name" or "name (id)", their own or that of a

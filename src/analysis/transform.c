@@ -1,8 +1,8 @@
-#include "analysis/transform.h"
+#include "src/analysis/transform.h"
 
-#include "analysis/names.h"
-#include "analysis/rebuild.h"
-#include "base/pattern.h"
+#include "src/analysis/names.h"
+#include "src/analysis/rebuild.h"
+#include "src/base/pattern.h"
 
 const char *transform_flag(enum transform_kind kind)
 {

@@ -1,7 +1,7 @@
 /* transform.h - focus, drop, hide, collapse and group: each makes a new tree from a tree. */
 #pragma once
 
-#include "analysis/tree.h"
+#include "src/analysis/tree.h"
 
 enum transform_kind {
     TRANSFORM_FOCUS,

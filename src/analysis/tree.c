@@ -1,8 +1,8 @@
-#include "analysis/tree.h"
+#include "src/analysis/tree.h"
 
-#include "analysis/join_threads.h"
-#include "analysis/rebuild.h"
-#include "analysis/unfold.h"
+#include "src/analysis/join_threads.h"
+#include "src/analysis/rebuild.h"
+#include "src/analysis/unfold.h"
 
 bool nodes_have_threads(const struct nodes *nodes, const struct frame_table *frames)
 {

@@ -1,7 +1,7 @@
 /* tree.h - one metric of a profile, as the user chose to see it. All analysis reads this. */
 #pragma once
 
-#include "model/profile.h"
+#include "src/model/profile.h"
 
 struct tree {
     struct profile *profile; /* outlives the tree; grouping adds frames to it */

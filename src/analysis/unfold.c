@@ -5,10 +5,10 @@
  *
  * Paths multiply at every shared function, so they are drawn heaviest first, within limits.
  */
-#include "analysis/unfold.h"
+#include "src/analysis/unfold.h"
 
-#include "analysis/flow.h"
-#include "base/heap.h"
+#include "src/analysis/flow.h"
+#include "src/base/heap.h"
 
 /* The limits on nodes that hold only a part of an arc. The others are no more than the arcs. */
 enum {

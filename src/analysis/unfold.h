@@ -1,8 +1,8 @@
 /* unfold.h - draws an estimated tree from a call graph. */
 #pragma once
 
-#include "model/draft.h"
-#include "model/profile.h"
+#include "src/model/draft.h"
+#include "src/model/profile.h"
 
 /* Paths too small or too many to draw are cut. Their cost goes to a "[remainder]" marker. */
 enum remainder_place {

@@ -1,4 +1,4 @@
-#include "base/diag.h"
+#include "src/base/diag.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -55,16 +55,16 @@ void diag_warn(struct diag *diag, const char *format, ...)
     find_or_add(diag, text);
 }
 
-void diag_tally(struct diag *diag, const char *what)
+void diag_count(struct diag *diag, const char *what)
 {
     find_or_add(diag, what)->count++;
 }
 
-void diag_tally_at(struct diag *diag, uint64_t line, const char *what)
+void diag_count_at(struct diag *diag, uint64_t line, const char *what)
 {
     uint64_t reading = diag->line;
     diag->line = line;
-    diag_tally(diag, what);
+    diag_count(diag, what);
     diag->line = reading;
 }
 

@@ -6,12 +6,12 @@
  */
 #pragma once
 
-#include "base/str.h"
+#include "src/base/str.h"
 
 struct warning {
     char *text;
-    uint64_t count;  /* 0 unless it was tallied */
-    uint64_t line;   /* of the first one tallied */
+    uint64_t count;  /* 0 unless it was counted */
+    uint64_t line;   /* of the first one counted */
     uint64_t offset; /* likewise */
 };
 
@@ -32,9 +32,9 @@ void diag_warn(struct diag *diag, const char *format, ...) PRINTF_LIKE(2, 3);
  * Counts one more of something that can happen many times. The warning reads
  * "`what` (3, the first at line 12)", so word it in the plural: "skipped lines with no weight".
  */
-void diag_tally(struct diag *diag, const char *what);
+void diag_count(struct diag *diag, const char *what);
 /* Likewise, for something at an earlier line. */
-void diag_tally_at(struct diag *diag, uint64_t line, const char *what);
+void diag_count_at(struct diag *diag, uint64_t line, const char *what);
 /* The full text of a warning, which the caller frees. */
 char *diag_warning_text(const struct warning *warning);
 /* Says that what follows concerns the file as a whole. */

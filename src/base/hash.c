@@ -1,4 +1,4 @@
-#include "base/hash.h"
+#include "src/base/hash.h"
 
 #ifndef __clang_analyzer__ /* which would report on xxhash's own code */
 #define XXH_INLINE_ALL

@@ -1,8 +1,8 @@
 /* hash.h - two hash tables that hand out small ids. All zeros is an empty table of either kind. */
 #pragma once
 
-#include "base/bounds.h"
-#include "base/str.h"
+#include "src/base/bounds.h"
+#include "src/base/str.h"
 
 /* Numbers byte strings 0, 1, 2, ... in the order they are first seen. */
 struct interner {

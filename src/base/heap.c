@@ -1,4 +1,4 @@
-#include "base/heap.h"
+#include "src/base/heap.h"
 
 static bool comes_before(struct heap_item a, struct heap_item b)
 {

@@ -1,7 +1,7 @@
 /* heap.h - hands out items heaviest first. Of equal ones, that with the lower key comes first. */
 #pragma once
 
-#include "base/mem.h"
+#include "src/base/mem.h"
 
 struct heap_item {
     int64_t weight;

@@ -1,4 +1,4 @@
-#include "base/mem.h"
+#include "src/base/mem.h"
 
 #include <malloc.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "base/outfile.h"
+#include "src/base/outfile.h"
 
 #include <errno.h>
 #include <fcntl.h>

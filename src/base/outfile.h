@@ -9,7 +9,7 @@
 
 #include <stdio.h>
 
-#include "base/diag.h"
+#include "src/base/diag.h"
 
 /*
  * `write` fills the stream, with text in UTF-8 whatever the terminal can show. False if it fails

@@ -1,7 +1,7 @@
 /* pattern.h - PCRE2 patterns, matched on bytes. A pattern remembers its last match. */
 #pragma once
 
-#include "base/diag.h"
+#include "src/base/diag.h"
 
 struct pattern;
 

@@ -1,8 +1,8 @@
-#include "base/str.h"
+#include "src/base/str.h"
 
 #include <strings.h>
 
-#include "base/word.h"
+#include "src/base/word.h"
 
 bool str_is_folded(struct str s, const char *text)
 {

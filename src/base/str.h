@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "base/mem.h"
+#include "src/base/mem.h"
 
 struct str {
     const char *ptr;

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "base/str.h"
+#include "src/base/str.h"
 
 /* Decodes the first character. Returns its length, or 0 if s does not start with valid UTF-8. */
 size_t utf8_decode(struct str s, uint32_t *code);

@@ -1,10 +1,10 @@
-#include "base/units.h"
+#include "src/base/units.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
-#include "base/text.h"
+#include "src/base/text.h"
 
 #define SECOND INT64_C(1000000000)
 

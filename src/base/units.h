@@ -1,7 +1,7 @@
 /* units.h - the three units of cost, their spellings, and values as people read them. */
 #pragma once
 
-#include "base/str.h"
+#include "src/base/str.h"
 
 enum unit { UNIT_COUNT, UNIT_NS, UNIT_BYTES };
 

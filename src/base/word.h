@@ -3,7 +3,7 @@
 
 #include <endian.h>
 
-#include "base/str.h"
+#include "src/base/str.h"
 
 #define EACH_BYTE (UINT64_MAX / 0xFF)
 

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "src/cli/command.h"
 
 extern const struct command command_browse, command_summary, command_tree, command_top, command_hot,
     command_calls, command_threads, command_info, command_diff, command_check, command_export,

@@ -1,7 +1,7 @@
 /* command.h - what a command is, and what it is given to work with. */
 #pragma once
 
-#include "cli/options.h"
+#include "src/cli/options.h"
 
 enum exit_status { EXIT_DONE = 0, EXIT_GATE_FAILED = 1, EXIT_ERROR = 2 };
 

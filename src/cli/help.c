@@ -1,5 +1,5 @@
 /* Help, made from the tables of commands and options. */
-#include "cli/command.h"
+#include "src/cli/command.h"
 
 enum { HELP_WIDTH = 100, OPTION_COLUMN = 26 };
 

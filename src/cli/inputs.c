@@ -1,10 +1,10 @@
-#include "cli/inputs.h"
+#include "src/cli/inputs.h"
 
 #include <sys/stat.h>
 
-#include "cli/progress.h"
-#include "model/merge.h"
-#include "report/header.h"
+#include "src/cli/progress.h"
+#include "src/model/merge.h"
+#include "src/report/header.h"
 
 /* From the C++ runtime, which has no C header. */
 char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);

@@ -1,9 +1,9 @@
 /* inputs.h - turns the INPUT words of a command line into profiles. Errors go to the job's diag. */
 #pragma once
 
-#include "analysis/comparison.h"
-#include "cli/command.h"
-#include "store/store.h"
+#include "src/analysis/comparison.h"
+#include "src/cli/command.h"
+#include "src/store/store.h"
 
 /* Where an INPUT is: a file, "-", a database, or DATABASE:NAME. */
 struct location {

@@ -6,9 +6,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/outfile.h"
-#include "cli/inputs.h"
-#include "terminal.h"
+#include "src/base/outfile.h"
+#include "src/cli/inputs.h"
+#include "ui/terminal.h"
 
 enum { REDIRECTED_WIDTH = 100 };
 

@@ -1,7 +1,7 @@
 /* Every option, and how each takes its argument. */
 #include <math.h>
 
-#include "cli/options.h"
+#include "src/cli/options.h"
 
 #define FIELD(name) offsetof(struct options, name)
 

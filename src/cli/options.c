@@ -1,5 +1,5 @@
 /* Options are matched in full: an abbreviation that works today could be ambiguous tomorrow. */
-#include "cli/options.h"
+#include "src/cli/options.h"
 
 /* Finds the option in "--name", "--name=value", "-o" or "-ovalue". */
 static const struct option *find_option(const char *word, const char **attached)

@@ -1,10 +1,10 @@
 /* options.h - the command line. One table drives parsing, help, the man page and completions. */
 #pragma once
 
-#include "analysis/functions.h"
-#include "analysis/selection.h"
-#include "format.h"
-#include "report/report.h"
+#include "parsers/format.h"
+#include "src/analysis/functions.h"
+#include "src/analysis/selection.h"
+#include "src/report/report.h"
 
 /* Commands, as bits, so that an option can list those that take it. */
 enum command_bit {

@@ -1,9 +1,9 @@
-#include "cli/progress.h"
+#include "src/cli/progress.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
-#include "report/progress_text.h"
+#include "src/report/progress_text.h"
 
 enum { WIDTH = 70 };
 

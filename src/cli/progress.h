@@ -1,7 +1,7 @@
 /* progress.h - a bar on standard error, shown once reading has taken half a second. */
 #pragma once
 
-#include "input/input.h"
+#include "src/input/input.h"
 
 struct progress_bar {
     double next; /* when to draw, in seconds */

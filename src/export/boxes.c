@@ -1,6 +1,6 @@
-#include "export/boxes.h"
+#include "src/export/boxes.h"
 
-#include "export/picture.h"
+#include "src/export/picture.h"
 
 enum { FOLD_PAST_ROWS = 200, MOST_ROWS = 1000, MOST_BOXES = 50000, SHORTEST_FOLD = 4 };
 

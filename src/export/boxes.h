@@ -1,7 +1,7 @@
 /* boxes.h - a tree laid out as a still flame graph, of bounded size whatever the tree's. */
 #pragma once
 
-#include "analysis/tree.h"
+#include "src/analysis/tree.h"
 
 struct box {
     uint32_t node;

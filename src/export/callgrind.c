@@ -5,11 +5,11 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "analysis/callers.h"
-#include "analysis/functions.h"
-#include "export/spelling.h"
-#include "export/stacks.h"
-#include "report/header.h"
+#include "src/analysis/callers.h"
+#include "src/analysis/functions.h"
+#include "src/export/spelling.h"
+#include "src/export/stacks.h"
+#include "src/report/header.h"
 
 /* Every name is written as "(id) name" and then as "(id)", which protects one that starts so. */
 struct writer {

@@ -1,6 +1,6 @@
-#include "export/export.h"
+#include "src/export/export.h"
 
-#include "base/outfile.h"
+#include "src/base/outfile.h"
 
 static const struct exporter *const exporters[] = {
     &exporter_folded,    &exporter_pprof, &exporter_speedscope,

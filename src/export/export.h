@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "analysis/diff.h"
-#include "analysis/selection.h"
+#include "src/analysis/diff.h"
+#include "src/analysis/selection.h"
 
 struct export_job {
     const struct exporter *exporter;

@@ -4,9 +4,9 @@
  */
 #include <inttypes.h>
 
-#include "export/spelling.h"
-#include "export/stacks.h"
-#include "model/draft.h"
+#include "src/export/spelling.h"
+#include "src/export/stacks.h"
+#include "src/model/draft.h"
 
 /* With nothing in the leading column, siblings come out in order of name. */
 enum column { SELF, EMPTY, COLUMNS };

@@ -1,4 +1,4 @@
-#include "export/gzip.h"
+#include "src/export/gzip.h"
 
 #define ZLIB_CONST
 #include <zlib.h>

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "base/str.h"
+#include "src/base/str.h"
 
 struct gzip;
 

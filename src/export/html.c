@@ -2,9 +2,9 @@
  * One page that needs no other file and no network: page.html, its style and scripts, and the
  * profile as JSON. Names reach the page only through that JSON, and the scripts treat them as text.
  */
-#include "analysis/names.h"
-#include "export/picture.h"
-#include "report/header.h"
+#include "src/analysis/names.h"
+#include "src/export/picture.h"
+#include "src/report/header.h"
 
 enum { MOST_NODES = 200000, MOST_FUNCTIONS = 20000 };
 

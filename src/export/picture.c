@@ -1,10 +1,10 @@
-#include "export/picture.h"
+#include "src/export/picture.h"
 
 #include <math.h>
 
-#include "analysis/names.h"
-#include "base/text.h"
-#include "report/comparisons.h"
+#include "src/analysis/names.h"
+#include "src/base/text.h"
+#include "src/report/on_several_profiles.h"
 
 double *picture_widths(const struct tree *tree)
 {

@@ -1,7 +1,7 @@
 /* picture.h - what the flame graph and the page share: widths, colours and the words above them. */
 #pragma once
 
-#include "export/export.h"
+#include "src/export/export.h"
 
 /* What a node adds to the width of its parent, on one side. */
 static inline int64_t picture_cost(const struct tree *tree, const struct costs *side, uint32_t node)

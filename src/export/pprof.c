@@ -3,10 +3,10 @@
  * sample type. A frame is one Function and one Location with its id, a module is a Mapping, and a
  * thread is a label.
  */
-#include "export/gzip.h"
-#include "export/stacks.h"
-#include "model/draft.h"
-#include "report/header.h"
+#include "src/export/gzip.h"
+#include "src/export/stacks.h"
+#include "src/model/draft.h"
+#include "src/report/header.h"
 
 enum { WIRE_VARINT = 0, WIRE_BYTES = 2, FLUSH_AT = 1 << 16 };
 

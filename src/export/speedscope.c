@@ -4,8 +4,8 @@
  * A "sampled" profile lists whole stacks. Where that would be many times the size of the tree, an
  * "evented" one opens and closes each node once instead. Neither is in the order of time.
  */
-#include "export/stacks.h"
-#include "report/header.h"
+#include "src/export/stacks.h"
+#include "src/report/header.h"
 
 enum { SMALL_LIST = 1000000, FRAMES_PER_EVENT = 8 };
 

@@ -1,6 +1,6 @@
-#include "export/spelling.h"
+#include "src/export/spelling.h"
 
-#include "base/text.h"
+#include "src/base/text.h"
 
 void spelling_escape(struct strbuf *out, char byte)
 {

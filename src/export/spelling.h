@@ -1,7 +1,7 @@
 /* spelling.h - names for the formats that are lines of text and have no quoting. */
 #pragma once
 
-#include "export/export.h"
+#include "src/export/export.h"
 
 /*
  * Appends text that stays on its line, survives trimming and is safe in a terminal: control

@@ -1,6 +1,6 @@
-#include "export/stacks.h"
+#include "src/export/stacks.h"
 
-#include "report/header.h"
+#include "src/report/header.h"
 
 enum { MOST_FRAMES = 1000000000 };
 

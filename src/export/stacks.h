@@ -1,7 +1,7 @@
 /* stacks.h - what the formats that hold a list of stacks have in common. */
 #pragma once
 
-#include "export/export.h"
+#include "src/export/export.h"
 
 /*
  * Such a list repeats each stack's callers, so a deep tree with cost at every level grows with the

@@ -4,10 +4,10 @@
  */
 #include <math.h>
 
-#include "base/text.h"
-#include "export/boxes.h"
-#include "export/picture.h"
-#include "report/label.h"
+#include "src/base/text.h"
+#include "src/export/boxes.h"
+#include "src/export/picture.h"
+#include "src/report/caption.h"
 
 enum { WIDTH = 1200, MARGIN = 16, INNER = WIDTH - 2 * MARGIN, ROW = 18, LINE = 17, PADDING = 4 };
 enum { FIRST_LINE = 52, LINE_CELLS = 160, TITLE_CELLS = 100, SHORTEST_LABEL = 3 };
@@ -153,7 +153,8 @@ static void make_label(struct strbuf *label, const struct tree *tree, const stru
         strbuf_puts(label, "all");
     } else {
         strbuf_puts(label, tree->nodes.flags[node] & (NODE_GUESSED | NODE_ESTIMATED) ? "~" : "");
-        label_append(label, tree_frame(tree, tree->nodes.frame[node]), cells - label->count, true);
+        caption_append(label, tree_frame(tree, tree->nodes.frame[node]), cells - label->count,
+                       true);
         strbuf_puts(label, suffix_of(tree, node));
     }
     if (tree->baseline.total && change_of(tree, node)) {

@@ -1,9 +1,9 @@
-#include "input/csv.h"
+#include "src/input/csv.h"
 
 #include <csv.h>
 #include <inttypes.h>
 
-#include "base/bounds.h"
+#include "src/base/bounds.h"
 
 enum { MAX_TITLE_LINES = 100, LONGEST_HEADER = 4096, LOOK_AHEAD = 4 << 20 };
 
@@ -282,7 +282,7 @@ bool csv_next(struct csv *csv)
                               width, csv->header.ends.count);
         if (width > 1)
             return true;
-        diag_tally(csv->in->diag, "skipped lines that are no row of the table");
+        diag_count(csv->in->diag, "skipped lines that are no row of the table");
     }
     return false;
 }

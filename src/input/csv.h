@@ -8,8 +8,8 @@
  */
 #pragma once
 
-#include "input/input.h"
-#include "input/number.h"
+#include "src/input/input.h"
+#include "src/input/number.h"
 
 #define CSV_NO_COLUMN SIZE_MAX
 

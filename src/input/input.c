@@ -1,4 +1,4 @@
-#include "input/input.h"
+#include "src/input/input.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -6,10 +6,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/bounds.h"
-#include "base/units.h"
-#include "input/recode.h"
-#include "input/unpack.h"
+#include "src/base/bounds.h"
+#include "src/base/units.h"
+#include "src/input/recode.h"
+#include "src/input/unpack.h"
 
 enum { MAX_WRAPPINGS = 4, PROGRESS_WAIT_MS = 100, LINE_END_PROBE = 64 << 10 };
 

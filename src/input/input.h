@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "input/stream.h"
+#include "src/input/stream.h"
 
 /* Called as the file is read; `size` is 0 for a pipe. Returning false cancels with an error. */
 struct progress {

@@ -1,11 +1,11 @@
 /* yajl pushes tokens through callbacks; they are queued here a chunk at a time, to be pulled. */
-#include "input/json.h"
+#include "src/input/json.h"
 
 #include <inttypes.h>
 #include <malloc.h>
 #include <yajl/yajl_parse.h>
 
-#include "base/units.h"
+#include "src/base/units.h"
 
 enum { CHUNK = 4 << 10 }; /* its tokens stay in the processor's cache */
 

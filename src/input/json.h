@@ -13,8 +13,8 @@
  */
 #pragma once
 
-#include "base/bounds.h"
-#include "input/input.h"
+#include "src/base/bounds.h"
+#include "src/input/input.h"
 
 /* Room for a call tree that is written as nested objects, at two levels a frame. */
 #define MAX_JSON_DEPTH 1000000

@@ -1,4 +1,4 @@
-#include "input/number.h"
+#include "src/input/number.h"
 
 #include <math.h>
 

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "base/str.h"
+#include "src/base/str.h"
 
 enum decimal_mark {
     MARK_UNKNOWN, /* a number such as 1,907 cannot be read */

@@ -1,7 +1,7 @@
 /* protobuf.h - reads the wire format of Protocol Buffers from memory. */
 #pragma once
 
-#include "base/str.h"
+#include "src/base/str.h"
 
 enum wire_type { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2, WIRE_FIXED32 = 5 };
 

@@ -1,4 +1,4 @@
-#include "input/recode.h"
+#include "src/input/recode.h"
 
 #include <errno.h>
 #include <iconv.h>

@@ -1,7 +1,7 @@
 /* recode.h - a stream that turns text into UTF-8. */
 #pragma once
 
-#include "input/stream.h"
+#include "src/input/stream.h"
 
 /*
  * Consumes a byte-order mark, which outranks `encoding` (NULL for UTF-8). Returns a new stream

@@ -1,4 +1,4 @@
-#include "input/stream.h"
+#include "src/input/stream.h"
 
 enum { BLOCK = 128 << 10 }; /* small enough to stay in the processor's cache */
 

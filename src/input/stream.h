@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "base/diag.h"
+#include "src/base/diag.h"
 
 /* Zero bytes that follow whatever a stream has buffered, so that wide loads may run past it. */
 #define STREAM_PADDING 64

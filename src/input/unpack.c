@@ -1,5 +1,5 @@
 /* gzip goes through zlib, because libarchive does not verify its checksum. */
-#include "input/unpack.h"
+#include "src/input/unpack.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -8,8 +8,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "base/bounds.h"
-#include "base/units.h"
+#include "src/base/bounds.h"
+#include "src/base/units.h"
 
 enum { TAR_MAGIC_AT = 257, GZIP_ONLY = 16, GZIP_BLOCK = 1 << 20, WORTH_A_THREAD = 128 << 10 };
 

@@ -1,7 +1,7 @@
 /* unpack.h - streams that undo compression and archiving, told by their first bytes. */
 #pragma once
 
-#include "input/stream.h"
+#include "src/input/stream.h"
 
 /* A new stream over `below` if that is gzip, zstd, xz or bzip2; otherwise NULL. */
 struct stream *unpack_compressed(struct stream *below);

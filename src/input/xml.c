@@ -1,11 +1,11 @@
-#include "input/xml.h"
+#include "src/input/xml.h"
 
 #include <inttypes.h>
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 
-#include "base/bounds.h"
-#include "base/units.h"
+#include "src/base/bounds.h"
+#include "src/base/units.h"
 
 /* libxml2's time grows with the square of a tag's attributes, and of the namespaces in scope. */
 enum { CHUNK = 64 << 10, MAX_MARKUP = 256 << 10, MAX_ATTRIBUTES = 256, MAX_NAMESPACES = 1000 };

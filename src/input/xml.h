@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "input/input.h"
+#include "src/input/input.h"
 
 /* Valid during the call that it is passed to. */
 struct xml_element {

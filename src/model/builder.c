@@ -1,4 +1,4 @@
-#include "model/builder.h"
+#include "src/model/builder.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -4,12 +4,12 @@
  * A negative value, a sum past 2^63 or too many nodes is an error in the diag, at the place being
  * read. Every call stays safe after an error, so a parser need not test each one.
  *
- * Built on this: printed.h for rows of a printed tree, timeline.h for enter, leave and spans.
+ * Built on this: printed.h for rows of a printed tree, lanes.h for enter, leave and spans.
  */
 #pragma once
 
-#include "model/draft.h"
-#include "model/profile.h"
+#include "src/model/draft.h"
+#include "src/model/profile.h"
 
 struct metric_sums {
     int64_t self, calls, gained, lost;
@@ -114,7 +114,7 @@ void builder_add_edge(struct builder *builder, uint32_t metric, struct edge edge
 
 /* Details of a function. `thread` is the node that builder_thread returned, or ROOT. */
 
-/* One call's inclusive duration. It adds no cost; timeline.h does both. */
+/* One call's inclusive duration. It adds no cost; lanes.h does both. */
 void builder_time_call(struct builder *builder, uint32_t metric, uint32_t frame, uint32_t thread,
                        int64_t start, int64_t duration);
 /* Puts the calls that wait into their spreads. builder_finish sees to it. */
@@ -126,7 +126,7 @@ void builder_time_range(struct builder *builder, uint32_t metric, uint32_t frame
 void builder_frame_type(struct builder *builder, uint32_t metric, uint32_t frame, uint32_t thread,
                         enum frame_type type, int64_t samples);
 
-/* About the file. Faults in it are warnings: see diag_warn and diag_tally. */
+/* About the file. Faults in it are warnings: see diag_warn and diag_count. */
 
 /* A header field. Empty values and exact repeats are dropped. */
 void builder_meta(struct builder *builder, struct str key, struct str value);

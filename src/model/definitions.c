@@ -1,4 +1,4 @@
-#include "model/definitions.h"
+#include "src/model/definitions.h"
 
 #include <inttypes.h>
 

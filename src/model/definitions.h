@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "model/builder.h"
+#include "src/model/builder.h"
 
 struct definition {
     struct str name, module, file;

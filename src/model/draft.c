@@ -1,4 +1,4 @@
-#include "model/draft.h"
+#include "src/model/draft.h"
 
 enum { ZEROED_AT_ONCE = 1024, FIRST_SLOTS = 256 };
 

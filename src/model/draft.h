@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "model/nodes.h"
+#include "src/model/nodes.h"
 
 struct draft_column {
     int64_t *self;

@@ -1,5 +1,5 @@
 /* Lays a draft out in preorder, one column at a time so that little is held twice. */
-#include "model/draft.h"
+#include "src/model/draft.h"
 
 /*
  * Turns each node's own part into its total, in place. Parents precede their children. Rounding can

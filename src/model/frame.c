@@ -1,6 +1,6 @@
-#include "model/frame.h"
+#include "src/model/frame.h"
 
-#include "base/text.h"
+#include "src/base/text.h"
 
 void frames_init(struct frame_table *frames)
 {

@@ -1,7 +1,7 @@
 /* frame.h - the names that nodes stand for, each stored once. */
 #pragma once
 
-#include "base/hash.h"
+#include "src/base/hash.h"
 
 /* The numbers are stored in databases. */
 enum frame_kind {

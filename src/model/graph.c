@@ -1,4 +1,4 @@
-#include "model/graph.h"
+#include "src/model/graph.h"
 
 struct groups groups_by_key(const uint32_t *keys, size_t count, uint32_t group_count)
 {

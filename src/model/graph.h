@@ -1,7 +1,7 @@
 /* graph.h - walks over a call graph whose functions are numbered from 0. */
 #pragma once
 
-#include "model/profile.h"
+#include "src/model/profile.h"
 
 struct graph {
     uint32_t vertex_count;

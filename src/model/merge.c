@@ -1,7 +1,7 @@
-#include "model/merge.h"
+#include "src/model/merge.h"
 
-#include "model/builder.h"
-#include "model/merge_tables.h"
+#include "src/model/builder.h"
+#include "src/model/merge_tables.h"
 
 /* In how many of the parts a metric was each of these. */
 struct metric_votes {

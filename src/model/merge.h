@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "model/profile.h"
+#include "src/model/profile.h"
 
 struct merger;
 

@@ -1,4 +1,4 @@
-#include "model/merge_tables.h"
+#include "src/model/merge_tables.h"
 
 static const char *adopt(struct profile *whole, const char *text)
 {

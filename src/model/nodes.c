@@ -1,4 +1,4 @@
-#include "model/nodes.h"
+#include "src/model/nodes.h"
 
 struct nodes nodes_allocate(uint32_t count)
 {

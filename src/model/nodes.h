@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "model/frame.h"
+#include "src/model/frame.h"
 
 #define ROOT 0
 

@@ -1,6 +1,6 @@
-#include "model/printed.h"
+#include "src/model/printed.h"
 
-#include "model/nesting/nesting.h"
+#include "src/model/nesting/nesting.h"
 
 struct open_row {
     struct printed_row row;
@@ -68,7 +68,7 @@ static void check_fit(struct printed_tree *tree, const struct open_row *closed, 
     double slack = (double)closed->row.values[i].rounding + closed->children[i].rounding;
     double unexplained = (double)share.own - (double)share.self;
     if (-unexplained > slack)
-        diag_tally_at(
+        diag_count_at(
             tree->builder->diag, closed->line,
             "rows cost less than their children together, by more than rounding explains");
     else if (unexplained > slack && i == 0)

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "model/builder.h"
+#include "src/model/builder.h"
 
 #define PRINTED_MAX_METRICS 3
 

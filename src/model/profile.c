@@ -1,6 +1,6 @@
-#include "model/profile.h"
+#include "src/model/profile.h"
 
-#include "base/text.h"
+#include "src/base/text.h"
 
 const char *fidelity_name(enum fidelity fidelity)
 {

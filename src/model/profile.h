@@ -1,10 +1,10 @@
 /* profile.h - everything that one input holds, finished and validated. */
 #pragma once
 
-#include "base/diag.h"
-#include "base/units.h"
-#include "model/nodes.h"
-#include "model/spread.h"
+#include "src/base/diag.h"
+#include "src/base/units.h"
+#include "src/model/nodes.h"
+#include "src/model/spread.h"
 
 /* How far a metric's numbers can be trusted, best first. */
 enum fidelity {

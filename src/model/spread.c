@@ -1,4 +1,4 @@
-#include "model/spread.h"
+#include "src/model/spread.h"
 
 /* Buckets per doubling: the middle of each is within 0.8%. */
 enum { STEP_BITS = 6, STEPS = 1 << STEP_BITS };

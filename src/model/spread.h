@@ -1,8 +1,8 @@
 /* spread.h - how long the single calls of one function took. */
 #pragma once
 
-#include "model/frame.h"
-#include "model/tally.h"
+#include "src/model/frame.h"
+#include "src/model/tally.h"
 
 /* Durations in ns, or UNKNOWN. Percentiles are by nearest rank, and within 1%. */
 struct spread_figures {

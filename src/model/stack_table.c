@@ -1,4 +1,4 @@
-#include "model/stack_table.h"
+#include "src/model/stack_table.h"
 
 uint32_t stack_table_place(struct stack_table *table, struct builder *builder, uint32_t thread,
                            uint32_t row)

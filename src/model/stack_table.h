@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "model/builder.h"
+#include "src/model/builder.h"
 
 struct stack_row {
     uint32_t parent;       /* a row, or NO_ID */

@@ -1,4 +1,4 @@
-#include "model/tally.h"
+#include "src/model/tally.h"
 
 enum { COUNT_BITS = 25, THREAD_BITS = 27, COMPACT_FROM = 4096 };
 

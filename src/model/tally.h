@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "base/bounds.h"
-#include "base/mem.h"
+#include "src/base/bounds.h"
+#include "src/base/mem.h"
 
 #define TALLY_BUCKETS 4096
 #define TALLY_LARGEST_ENTRY ((1 << 25) - 1)

@@ -1,5 +1,5 @@
 /* What passes here can be walked and summed without further checks. */
-#include "model/profile.h"
+#include "src/model/profile.h"
 
 static bool broken(struct diag *diag, const char *what)
 {

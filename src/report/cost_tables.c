@@ -1,4 +1,4 @@
-#include "report/cost_tables.h"
+#include "src/report/cost_tables.h"
 
 #include <math.h>
 

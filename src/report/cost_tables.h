@@ -1,10 +1,10 @@
 /* cost_tables.h - the tables of functions, calls and threads, for reports and the browser. */
 #pragma once
 
-#include "analysis/callers.h"
-#include "analysis/functions.h"
-#include "analysis/threads.h"
-#include "report/table.h"
+#include "src/analysis/callers.h"
+#include "src/analysis/functions.h"
+#include "src/analysis/threads.h"
+#include "src/report/table.h"
 
 /* Red from a fifth of the whole, yellow from a twentieth. */
 enum tone heat_of(int64_t part, int64_t whole);

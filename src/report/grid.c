@@ -1,6 +1,6 @@
-#include "report/grid.h"
+#include "src/report/grid.h"
 
-#include "report/label.h"
+#include "src/report/caption.h"
 
 enum {
     ROOMY = 100,
@@ -37,7 +37,7 @@ static struct str shown_name(struct grid *grid, const struct cell *cell, size_t 
         free(whole);
     } else {
         strbuf_truncate(&grid->text, 0);
-        label_append(&grid->text, cell->frame, width, brief);
+        caption_append(&grid->text, cell->frame, width, brief);
     }
     return strbuf_str(&grid->text);
 }

@@ -1,7 +1,7 @@
 /* grid.h - lays a table out in aligned columns of a given width, for a report or a screen. */
 #pragma once
 
-#include "report/table.h"
+#include "src/report/table.h"
 
 struct grid_column {
     size_t width;  /* 0 if it is not shown */

@@ -1,4 +1,4 @@
-#include "report/header.h"
+#include "src/report/header.h"
 
 char *header_total(const struct tree *tree)
 {

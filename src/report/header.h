@@ -1,8 +1,8 @@
 /* header.h - what every view says about its profile before the numbers. */
 #pragma once
 
-#include "analysis/selection.h"
-#include "report/report.h"
+#include "src/analysis/selection.h"
+#include "src/report/report.h"
 
 /* "time 1,907 s", or "time 700 s of 1,907 s" when only a part is shown. The caller frees it. */
 char *header_total(const struct tree *tree);

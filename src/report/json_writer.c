@@ -1,10 +1,10 @@
-#include "report/json_writer.h"
+#include "src/report/json_writer.h"
 
 #include <math.h>
 #include <yajl/yajl_gen.h>
 
-#include "base/bounds.h"
-#include "base/text.h"
+#include "src/base/bounds.h"
+#include "src/base/text.h"
 
 struct json_writer {
     yajl_gen generator;

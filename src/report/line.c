@@ -1,4 +1,4 @@
-#include "report/line.h"
+#include "src/report/line.h"
 
 static void end_run(struct line *line, enum tone tone)
 {

@@ -1,7 +1,7 @@
 /* line.h - a line of text that is safe to show, in runs of one tone each. */
 #pragma once
 
-#include "base/text.h"
+#include "src/base/text.h"
 
 enum tone {
     TONE_PLAIN,

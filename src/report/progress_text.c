@@ -1,9 +1,9 @@
-#include "report/progress_text.h"
+#include "src/report/progress_text.h"
 
 #include <time.h>
 
-#include "base/text.h"
-#include "base/units.h"
+#include "src/base/text.h"
+#include "src/base/units.h"
 
 enum { BAR_CELLS = 20, FIGURES = 46 };
 

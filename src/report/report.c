@@ -1,8 +1,8 @@
-#include "report/report.h"
+#include "src/report/report.h"
 
 #include <stdarg.h>
 
-#include "report/styles.h"
+#include "src/report/styles.h"
 
 void report_begin(struct report *report)
 {

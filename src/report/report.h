@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "report/json_writer.h"
-#include "report/table.h"
+#include "src/report/json_writer.h"
+#include "src/report/table.h"
 
 enum report_style { STYLE_TEXT, STYLE_MARKDOWN, STYLE_CSV, STYLE_JSON };
 

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "report/comparisons.h"
+#include "src/report/on_several_profiles.h"
 
 static void add_amount(struct row *row, const char *key, const struct verdict_row *verdict,
                        long double amount)

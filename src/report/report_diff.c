@@ -1,6 +1,6 @@
-#include "report/comparisons.h"
-#include "report/label.h"
-#include "report/reports.h"
+#include "src/report/caption.h"
+#include "src/report/on_one_profile.h"
+#include "src/report/on_several_profiles.h"
 
 static void add_sides(struct row *row, const char *const keys[SIDE_COUNT], int64_t before,
                       int64_t after, enum unit unit)
@@ -80,8 +80,8 @@ static void write_path(struct report *report, const struct tree *tree,
                        const struct changed_path *path)
 {
     enum { CALLERS_SHOWN = 3 };
-    char *name = label_brief(tree_frame(tree, tree->nodes.frame[path->node]));
-    char *callers = label_callers(tree, path->node, CALLERS_SHOWN);
+    char *name = caption_brief(tree_frame(tree, tree->nodes.frame[path->node]));
+    char *callers = caption_callers(tree, path->node, CALLERS_SHOWN);
     char *text =
         xformat("%s in %s%s", format_change(path->amount, tree->metric->unit).text, name, callers);
     report_item(report, text);
@@ -117,7 +117,7 @@ static void write_largest(struct report *report, const struct diff *diff)
     if (change == end) {
         report_sentence(report, TONE_PLAIN, "No function's self cost changed beyond noise.");
     } else if (change->from_calls != UNKNOWN) {
-        char *name = label_brief(tree_frame(tree, change->frame));
+        char *name = caption_brief(tree_frame(tree, change->frame));
         enum unit unit = tree->metric->unit;
         report_sentence(
             report, TONE_PLAIN,

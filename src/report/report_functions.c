@@ -1,6 +1,6 @@
 /* The reports by function: top, calls and threads. */
-#include "report/cost_tables.h"
-#include "report/reports.h"
+#include "src/report/cost_tables.h"
+#include "src/report/on_one_profile.h"
 
 void report_limited(struct report *report, const char *key, enum table_role role,
                     struct table table, size_t limit, const char *what)

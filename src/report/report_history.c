@@ -1,4 +1,4 @@
-#include "report/comparisons.h"
+#include "src/report/on_several_profiles.h"
 
 struct history_row {
     const struct history_series *series;

@@ -1,5 +1,5 @@
 /* What a profile is, apart from its tree. */
-#include "report/reports.h"
+#include "src/report/on_one_profile.h"
 
 /* One line of `info`, in the shape that suits a CSV. */
 struct fact {

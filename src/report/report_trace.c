@@ -1,5 +1,5 @@
 /* A trace's messages, variables and events. */
-#include "report/reports.h"
+#include "src/report/on_one_profile.h"
 
 enum { NAMES_IN_BRIEF = 3 };
 

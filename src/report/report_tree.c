@@ -1,10 +1,10 @@
 /* The tree, and its hot paths. */
 #include <math.h>
 
-#include "report/cost_tables.h"
-#include "report/label.h"
-#include "report/reports.h"
-#include "report/tree_table.h"
+#include "src/report/caption.h"
+#include "src/report/cost_tables.h"
+#include "src/report/on_one_profile.h"
+#include "src/report/tree_table.h"
 
 enum { ROWS_SHOWN_WHOLE = 1000, CALLERS_SHOWN = 12 };
 
@@ -119,7 +119,7 @@ static void fill_path(const void *context, const void *item, struct row *row)
     strbuf_truncate(&row->suffix, 0);
     row->cells.at[0].frame = NULL;
     row->cells.at[0].tone = TONE_FAINT;
-    row->cells.at[0].text = row_own(row, label_callers(tree, path->node, CALLERS_SHOWN));
+    row->cells.at[0].text = row_own(row, caption_callers(tree, path->node, CALLERS_SHOWN));
 }
 
 void json_put_path(struct json_writer *json, const struct tree *tree, uint32_t node)

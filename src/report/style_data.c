@@ -2,7 +2,7 @@
 #include <csv.h>
 #include <inttypes.h>
 
-#include "report/styles.h"
+#include "src/report/styles.h"
 
 static bool is_real(const struct cell *cell)
 {

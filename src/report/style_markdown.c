@@ -1,5 +1,5 @@
-#include "report/label.h"
-#include "report/styles.h"
+#include "src/report/caption.h"
+#include "src/report/styles.h"
 
 enum { GUIDE_ROOM = 60, WIDEST_NAME = 120 };
 
@@ -56,7 +56,7 @@ static void write_cell(FILE *out, const struct row *row, const struct cell *cell
     } else {
         strbuf_puts(&text, cell->guessed ? "~" : "");
         if (cell->frame)
-            label_append(&text, cell->frame, WIDEST_NAME, false);
+            caption_append(&text, cell->frame, WIDEST_NAME, false);
         else
             text_append_visible(&text, str_of(cell->text));
         strbuf_add(&text, strbuf_str(&row->suffix));

@@ -1,5 +1,5 @@
-#include "report/grid.h"
-#include "report/styles.h"
+#include "src/report/grid.h"
+#include "src/report/styles.h"
 
 static void print_line(struct report *report, const struct line *line)
 {

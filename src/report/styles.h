@@ -1,7 +1,7 @@
 /* styles.h - a table in each style. Reports go through report.h. */
 #pragma once
 
-#include "report/report.h"
+#include "src/report/report.h"
 
 void text_write_line(struct report *report, const struct line *line);
 void text_write_table(struct report *report, const struct table *table);

@@ -1,9 +1,9 @@
 /* About one screen that says where the cost goes, fit for a ticket. */
-#include "analysis/findings.h"
-#include "report/cost_tables.h"
-#include "report/label.h"
-#include "report/reports.h"
-#include "report/tree_table.h"
+#include "src/analysis/findings.h"
+#include "src/report/caption.h"
+#include "src/report/cost_tables.h"
+#include "src/report/on_one_profile.h"
+#include "src/report/tree_table.h"
 
 enum { MOST_LINES = 50, FUNCTIONS_FOR_PROGRAMS = 10, METRICS_LISTED = 8 };
 
@@ -208,7 +208,7 @@ void report_summary(struct report *report, const struct tree *tree, bool by_thre
     struct outline *merged = outline_new(tree, OUTLINE_MERGED);
     struct summary summary = {.tree = tree, .by_self = functions_of(tree)};
     summary.outline = by_thread ? outline_new(tree, OUTLINE_PLAIN) : merged;
-    summary.findings = findings_of(merged, &summary.by_self, label_brief);
+    summary.findings = findings_of(merged, &summary.by_self, caption_brief);
     rank_functions(&summary);
     if (report_is_for_people(report)) {
         size_t choice = 0;

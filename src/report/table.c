@@ -1,4 +1,4 @@
-#include "report/table.h"
+#include "src/report/table.h"
 
 #include <inttypes.h>
 #include <math.h>

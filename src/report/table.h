@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "model/profile.h"
-#include "report/line.h"
+#include "src/model/profile.h"
+#include "src/report/line.h"
 
 enum cell_type {
     CELL_NAME, /* shown last, in the room that the others leave */

@@ -1,6 +1,6 @@
-#include "report/tree_table.h"
+#include "src/report/tree_table.h"
 
-#include "report/cost_tables.h"
+#include "src/report/cost_tables.h"
 
 static const char *guide_piece(enum row_link link, bool is_own)
 {

@@ -3,8 +3,8 @@
  */
 #pragma once
 
-#include "analysis/layout.h"
-#include "report/table.h"
+#include "src/analysis/layout.h"
+#include "src/report/table.h"
 
 struct tree_columns {
     struct outline *outline;

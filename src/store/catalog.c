@@ -1,5 +1,5 @@
 /* Lists and removes the profiles of a database. */
-#include "store/database.h"
+#include "src/store/database.h"
 
 stored_list store_list(struct store *store)
 {

@@ -1,4 +1,4 @@
-#include "store/database.h"
+#include "src/store/database.h"
 
 #include <stdarg.h>
 #include <stdio.h>

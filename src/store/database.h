@@ -7,7 +7,7 @@
 
 #include <sqlite3.h>
 
-#include "store/store.h"
+#include "src/store/store.h"
 
 /* In node.flags beside enum node_flag: no ancestor has the same frame. */
 #define STORED_OUTERMOST 128

@@ -1,4 +1,4 @@
-#include "store/insert.h"
+#include "src/store/insert.h"
 
 /* Times the widest table, this is within the 999 values that any SQLite binds. */
 enum { ROWS_AT_ONCE = 80 };

@@ -1,7 +1,7 @@
 /* insert.h - inserts many rows into a table, several dozen to a statement. */
 #pragma once
 
-#include "store/database.h"
+#include "src/store/database.h"
 
 struct insert_value {
     enum { VALUE_INTEGER, VALUE_REAL, VALUE_TEXT, VALUE_BLOB } type;

@@ -5,7 +5,7 @@
 #include <endian.h>
 #include <math.h>
 
-#include "store/loader.h"
+#include "src/store/loader.h"
 
 uint32_t loader_damaged(struct loader *loader, const char *what)
 {

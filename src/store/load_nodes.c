@@ -5,7 +5,7 @@
  */
 #include <math.h>
 
-#include "store/loader.h"
+#include "src/store/loader.h"
 
 enum { MOST_COLUMNS = 7 };
 

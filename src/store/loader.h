@@ -1,7 +1,7 @@
 /* loader.h - what the files that load a profile share. Nothing in the database is trusted. */
 #pragma once
 
-#include "store/database.h"
+#include "src/store/database.h"
 
 struct range {
     int64_t first, last;

@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "store/database.h"
+#include "src/store/database.h"
 
 enum {
     APPLICATION_ID = 0x50725472, /* "PrTr" */

@@ -1,7 +1,7 @@
 /* Runs the user's own SQL, which may only read. */
-#include "base/pattern.h"
-#include "base/text.h"
-#include "store/database.h"
+#include "src/base/pattern.h"
+#include "src/base/text.h"
+#include "src/store/database.h"
 
 static void release_pattern(void *pattern)
 {

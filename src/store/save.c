@@ -2,11 +2,11 @@
 #include <endian.h>
 #include <time.h>
 
-#include "analysis/callers.h"
-#include "analysis/functions.h"
-#include "analysis/names.h"
-#include "model/graph.h"
-#include "store/insert.h"
+#include "src/analysis/callers.h"
+#include "src/analysis/functions.h"
+#include "src/analysis/names.h"
+#include "src/model/graph.h"
+#include "src/store/insert.h"
 
 struct saver {
     struct store *store;

@@ -1,7 +1,7 @@
 /* store.h - profiles in a SQLite file. docs/schema.md describes the tables and views. */
 #pragma once
 
-#include "model/profile.h"
+#include "src/model/profile.h"
 
 struct store;
 

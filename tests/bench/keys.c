@@ -5,8 +5,8 @@
 #include <locale.h>
 #include <time.h>
 
-#include "browser.h"
-#include "store/store.h"
+#include "src/store/store.h"
+#include "ui/browser.h"
 
 enum { WIDTH = 160, HEIGHT = 50 };
 

@@ -20,8 +20,7 @@ class Layout(Case):
         for folder, allowed in rows[:-1]:
             for file in (ROOT / folder).rglob("*.[ch]"):
                 for name in re.findall(r'#include "(.*\.h)"', file.read_text(encoding="utf-8")):
-                    places = file.parent, ROOT / "src", ROOT / "parsers", ROOT / "ui"
-                    header = next(place / name for place in places if (place / name).exists())
+                    header = ROOT / name
                     self.assertIn(layer_of(header), [layer_of(file), *re.findall(r"\w+", allowed)],
                                   f"{file.relative_to(ROOT)} includes {name}")
 

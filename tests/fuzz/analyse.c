@@ -1,14 +1,14 @@
-#include "analyse.h"
+#include "tests/fuzz/analyse.h"
 
 #include <yajl/yajl_parse.h>
 
-#include "analysis/comparison.h"
-#include "choose.h"
-#include "export/export.h"
-#include "model/merge.h"
-#include "report/comparisons.h"
-#include "report/reports.h"
-#include "store/store.h"
+#include "src/analysis/comparison.h"
+#include "src/export/export.h"
+#include "src/model/merge.h"
+#include "src/report/on_one_profile.h"
+#include "src/report/on_several_profiles.h"
+#include "src/store/store.h"
+#include "tests/fuzz/choose.h"
 
 /* One profile in so many gets more than a summary, which leaves most of the time to the parsers. */
 enum { THOROUGH_ODDS = 16, STORE_ODDS = 16 };

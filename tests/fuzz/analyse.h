@@ -1,7 +1,7 @@
 /* analyse.h - runs reports on a profile, since the validator promises that all of them are safe. */
 #pragma once
 
-#include "analysis/budget.h"
+#include "src/analysis/budget.h"
 
 /* Says what promise was broken and aborts, which a fuzzer and a test both take for a fault. */
 _Noreturn void fuzz_fault(const char *promise, const char *detail);

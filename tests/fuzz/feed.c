@@ -1,12 +1,12 @@
-#include "feed.h"
+#include "tests/fuzz/feed.h"
 
 #include <unistd.h>
 
-#include "analyse.h"
-#include "choose.h"
-#include "format.h"
-#include "rules/rules.h"
-#include "store/store.h"
+#include "parsers/format.h"
+#include "parsers/rules/rules.h"
+#include "src/store/store.h"
+#include "tests/fuzz/analyse.h"
+#include "tests/fuzz/choose.h"
 
 #define SOURCE "fuzzed-file"
 

@@ -1,7 +1,7 @@
 /* feed.h - gives bytes to one of the readers, and aborts if a promise about bad input is broken. */
 #pragma once
 
-#include "base/str.h"
+#include "src/base/str.h"
 
 /* Parts a rules or budget file from the input that follows it. */
 #define FUZZ_MARKER "\n%%\n"

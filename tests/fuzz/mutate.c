@@ -1,9 +1,9 @@
-#include "mutate.h"
+#include "tests/fuzz/mutate.h"
 
 #include <ctype.h>
 #include <sqlite3.h>
 
-#include "choose.h"
+#include "tests/fuzz/choose.h"
 
 /* At the edges of the number types, also once multiplied by a unit. Each is valid in SQL too. */
 static const char *const edges[] = {

@@ -1,7 +1,7 @@
 /* mutate.h - changes to an input that changing bytes at random would seldom arrive at. */
 #pragma once
 
-#include "base/str.h"
+#include "src/base/str.h"
 
 /*
  * In a SQLite database it changes or deletes a value or row, leaving the file sound. Elsewhere it

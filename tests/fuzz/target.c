@@ -1,7 +1,7 @@
 /* The libFuzzer target. PROFTREE_FUZZ names the reader that it feeds: see feed.h. */
-#include "choose.h"
-#include "feed.h"
-#include "mutate.h"
+#include "tests/fuzz/choose.h"
+#include "tests/fuzz/feed.h"
+#include "tests/fuzz/mutate.h"
 
 /* libFuzzer has no C header. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

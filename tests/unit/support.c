@@ -1,6 +1,6 @@
-#include "support.h"
+#include "tests/unit/support.h"
 
-#include "format.h"
+#include "parsers/format.h"
 
 struct profile *profile_from_text(const char *text)
 {

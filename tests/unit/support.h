@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "model/profile.h"
+#include "src/model/profile.h"
 
 /* Reads text of any format, and fails the test if it is refused. */
 struct profile *profile_from_text(const char *text);

@@ -1,9 +1,9 @@
 /* Threads merged in both ways and tallies, on seeded random calls; and the limit on nodes. */
-#include "support.h"
+#include "tests/unit/support.h"
 
-#include "analysis/join_threads.h"
-#include "analysis/rebuild.h"
-#include "model/builder.h"
+#include "src/analysis/join_threads.h"
+#include "src/analysis/rebuild.h"
+#include "src/model/builder.h"
 
 enum { SEEDS = 200, NAMES = 5, THREADS = 4, MOST_STACKS = 40, DEEPEST = 7 };
 

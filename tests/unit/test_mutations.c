@@ -7,12 +7,12 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "../fuzz/choose.h"
-#include "../fuzz/feed.h"
-#include "../fuzz/mutate.h"
-#include "format.h"
-#include "store/database.h"
-#include "support.h"
+#include "parsers/format.h"
+#include "src/store/database.h"
+#include "tests/fuzz/choose.h"
+#include "tests/fuzz/feed.h"
+#include "tests/fuzz/mutate.h"
+#include "tests/unit/support.h"
 
 #define FIXTURES "../fixtures/"
 #define EXPECTATIONS ".expect.json"

@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "input/number.h"
+#include "src/input/number.h"
 
 static void check(const char *text, enum decimal_mark mark, int64_t digits, int decimals,
                   const char *rest)

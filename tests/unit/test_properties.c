@@ -1,10 +1,10 @@
 /* Invariants of the analysis, on seeded random profiles whose answers are summed here by stack. */
-#include "support.h"
+#include "tests/unit/support.h"
 
-#include "analysis/callers.h"
-#include "analysis/layout.h"
-#include "analysis/transform.h"
-#include "store/store.h"
+#include "src/analysis/callers.h"
+#include "src/analysis/layout.h"
+#include "src/analysis/transform.h"
+#include "src/store/store.h"
 
 enum { SEEDS = 150, NAMES = 12, MOST_STACKS = 60, DEEPEST = 10 };
 

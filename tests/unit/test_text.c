@@ -1,11 +1,11 @@
 /* Numbers, units and names, as text. */
-#include "support.h"
+#include "tests/unit/support.h"
 
 #include <locale.h>
 
-#include "analysis/names.h"
-#include "base/text.h"
-#include "report/label.h"
+#include "src/analysis/names.h"
+#include "src/base/text.h"
+#include "src/report/caption.h"
 
 static void decimals_keep_every_digit(void **state)
 {
@@ -90,7 +90,7 @@ static void names_split_by_language(void **state)
 static void assert_label(const char *name, size_t width, const char *expected)
 {
     struct strbuf out = {0};
-    label_append(&out, &(struct frame){.name = name, .module = "", .file = ""}, width, false);
+    caption_append(&out, &(struct frame){.name = name, .module = "", .file = ""}, width, false);
     assert_string_equal(strbuf_text(&out), expected);
     free(out.at);
 }
@@ -118,9 +118,9 @@ static void a_label_never_passes_its_width(void **state)
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         for (size_t width = 0; width < 40; width++) {
             struct strbuf out = {0};
-            label_append(&out,
-                         &(struct frame){names[i], "", "dir/file.js:1:2", .has_namesake = true},
-                         width, false);
+            caption_append(&out,
+                           &(struct frame){names[i], "", "dir/file.js:1:2", .has_namesake = true},
+                           width, false);
             assert_in_range(text_width(strbuf_str(&out)), 0, width);
             free(out.at);
         }

@@ -1,7 +1,7 @@
-#include "support.h"
+#include "tests/unit/support.h"
 
-#include "analysis/unfold.h"
-#include "model/builder.h"
+#include "src/analysis/unfold.h"
+#include "src/model/builder.h"
 
 enum { LEVELS = 30 };
 

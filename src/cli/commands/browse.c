@@ -1,9 +1,9 @@
 #include <unistd.h>
 
-#include "browser.h"
-#include "cli/inputs.h"
-#include "report/progress_text.h"
-#include "terminal.h"
+#include "src/cli/inputs.h"
+#include "src/report/progress_text.h"
+#include "ui/browser.h"
+#include "ui/terminal.h"
 
 #define FIRST_DELAY 0.5
 #define LATER_DELAY 0.05

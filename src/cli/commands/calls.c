@@ -1,5 +1,5 @@
-#include "cli/inputs.h"
-#include "report/reports.h"
+#include "src/cli/inputs.h"
+#include "src/report/on_one_profile.h"
 
 static bool *choose_functions(const struct tree *tree, const char *pattern, struct diag *diag)
 {

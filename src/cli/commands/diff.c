@@ -1,6 +1,6 @@
-#include "cli/inputs.h"
-#include "report/comparisons.h"
-#include "report/reports.h"
+#include "src/cli/inputs.h"
+#include "src/report/on_one_profile.h"
+#include "src/report/on_several_profiles.h"
 
 static void apply_gate(struct job *job, const struct diff *diff)
 {

@@ -1,10 +1,10 @@
-#include "export/export.h"
+#include "src/export/export.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/outfile.h"
-#include "cli/inputs.h"
+#include "src/base/outfile.h"
+#include "src/cli/inputs.h"
 
 /* NULL for standard output. */
 static const char *output_path(const struct options *options)

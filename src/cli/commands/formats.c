@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "src/cli/command.h"
 
 static void fill_format(const void *context, const void *item, struct row *row)
 {

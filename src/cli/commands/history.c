@@ -1,5 +1,5 @@
-#include "cli/inputs.h"
-#include "report/comparisons.h"
+#include "src/cli/inputs.h"
+#include "src/report/on_several_profiles.h"
 
 struct survey {
     struct job *job;

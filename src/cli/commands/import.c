@@ -1,4 +1,4 @@
-#include "cli/inputs.h"
+#include "src/cli/inputs.h"
 
 struct imported {
     char *name, *format;

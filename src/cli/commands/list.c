@@ -1,5 +1,5 @@
-#include "cli/command.h"
-#include "store/store.h"
+#include "src/cli/command.h"
+#include "src/store/store.h"
 
 struct entry {
     struct stored stored;

@@ -1,4 +1,4 @@
-#include "cli/inputs.h"
+#include "src/cli/inputs.h"
 
 static void run(struct job *job)
 {

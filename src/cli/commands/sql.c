@@ -1,5 +1,5 @@
-#include "cli/inputs.h"
-#include "report/header.h"
+#include "src/cli/inputs.h"
+#include "src/report/header.h"
 
 static void fill_result(const void *context, const void *item, struct row *row)
 {

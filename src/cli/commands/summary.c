@@ -1,5 +1,5 @@
-#include "cli/inputs.h"
-#include "report/reports.h"
+#include "src/cli/inputs.h"
+#include "src/report/on_one_profile.h"
 
 static void run(struct job *job)
 {

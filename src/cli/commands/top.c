@@ -1,5 +1,5 @@
-#include "cli/inputs.h"
-#include "report/reports.h"
+#include "src/cli/inputs.h"
+#include "src/report/on_one_profile.h"
 
 static void warn_of_missing_columns(const struct tree *tree, const struct top_request *request)
 {

@@ -1,9 +1,9 @@
-#include "model/nesting/evidence.h"
+#include "src/model/nesting/evidence.h"
 
 #include <float.h>
 #include <math.h>
 
-#include "model/nesting/weights.h"
+#include "src/model/nesting/weights.h"
 
 /* The first search is cautious, so that the habits drawn from it rest on the clear cases. */
 #define FIRST_TRUST 0.5
@@ -34,7 +34,7 @@ static double log_cost(const struct nesting_evidence *evidence, int64_t cost)
 
 static const struct name *name_of(const struct nesting_evidence *evidence, uint32_t row)
 {
-    return &evidence->names.of_frame[evidence->limits->rows[row].frame];
+    return &evidence->names.of_frame[evidence->constraints->rows[row].frame];
 }
 
 /* What two rows have in common says more the fewer functions have it. */
@@ -64,7 +64,8 @@ static double score_names(const struct nesting_evidence *evidence, uint32_t pare
 
 static double score_calls(const struct nesting_evidence *evidence, uint32_t parent, uint32_t row)
 {
-    int64_t above = evidence->limits->rows[parent].calls, below = evidence->limits->rows[row].calls;
+    int64_t above = evidence->constraints->rows[parent].calls,
+            below = evidence->constraints->rows[row].calls;
     if (above <= 0 || below <= 0)
         return 0;
     /* A coincidence is the less likely the larger the count. */
@@ -100,30 +101,31 @@ static double score_habits(const struct nesting_evidence *evidence, uint32_t par
 static double score_pair(const void *context, uint32_t parent, uint32_t row)
 {
     const struct nesting_evidence *evidence = context;
-    const struct nesting_limits *limits = evidence->limits;
+    const struct nesting_constraints *constraints = evidence->constraints;
     if (parent == NESTING_TOP)
         return weigh(evidence, OUTERMOST, 1);
-    bool wrong_percent = limits->percent_base == PERCENT_OF_PARENT &&
-                         limits->rows[row].percent >= 0 &&
-                         !nesting_percent_fits(limits, row, parent);
+    bool wrong_percent = constraints->percent_base == PERCENT_OF_PARENT &&
+                         constraints->rows[row].percent >= 0 &&
+                         !nesting_percent_fits(constraints, row, parent);
     return weigh(evidence, WRONG_PERCENT, wrong_percent) + score_names(evidence, parent, row) +
            score_calls(evidence, parent, row) +
            (evidence->has_habits ? score_habits(evidence, parent, row) : 0);
 }
 
 /* Whether the outermost rows fall short of the whole that the percents are shares of. */
-static bool whole_is_unfilled(const struct nesting_limits *limits, const struct family *top)
+static bool whole_is_unfilled(const struct nesting_constraints *constraints,
+                              const struct family *top)
 {
-    const struct bounded_row *whole = &limits->rows[NESTING_TOP];
+    const struct bounded_row *whole = &constraints->rows[NESTING_TOP];
     /* Each root may have lost up to 1% to its printing. */
-    return limits->percent_base == PERCENT_OF_WHOLE &&
+    return constraints->percent_base == PERCENT_OF_WHOLE &&
            top->room - (whole->high - whole->low) > whole->high / 100;
 }
 
 static double score_siblings(const struct nesting_evidence *evidence, const struct family *family,
                              uint32_t row)
 {
-    const struct bounded_row *rows = evidence->limits->rows;
+    const struct bounded_row *rows = evidence->constraints->rows;
     uint32_t last = family->last;
     bool own_count = rows[row].calls == rows[last].calls && rows[row].calls > 0 &&
                      rows[row].calls != rows[family->parent].calls;
@@ -140,8 +142,8 @@ static double score_siblings(const struct nesting_evidence *evidence, const stru
 static double score_root(const struct nesting_evidence *evidence, const struct family *top,
                          uint32_t row)
 {
-    if (evidence->limits->percent_base == PERCENT_OF_WHOLE)
-        return weigh(evidence, WRONG_PERCENT, evidence->limits->rows[row].low > top->room);
+    if (evidence->constraints->percent_base == PERCENT_OF_WHOLE)
+        return weigh(evidence, WRONG_PERCENT, evidence->constraints->rows[row].low > top->room);
     return weigh(evidence, UNCHECKED_ROOT, top->last != NO_ID);
 }
 
@@ -160,7 +162,7 @@ static double score_join(const void *context, const struct family *family, uint3
 /* Under instrumentation each call costs its caller and itself a little, and often no more. */
 static double score_overhead(const struct nesting_evidence *evidence, const struct family *family)
 {
-    const struct bounded_row *parent = &evidence->limits->rows[family->parent];
+    const struct bounded_row *parent = &evidence->constraints->rows[family->parent];
     if (evidence->call_cost == 0 || parent->calls <= 0)
         return 0;
     /* The range of its self cost, in multiples of that overhead. */
@@ -182,8 +184,8 @@ static double score_close(const void *context, const struct family *family)
 {
     const struct nesting_evidence *evidence = context;
     if (family->parent == NESTING_TOP)
-        return weigh(evidence, WHOLE_UNFILLED, whole_is_unfilled(evidence->limits, family));
-    const struct bounded_row *parent = &evidence->limits->rows[family->parent];
+        return weigh(evidence, WHOLE_UNFILLED, whole_is_unfilled(evidence->constraints, family));
+    const struct bounded_row *parent = &evidence->constraints->rows[family->parent];
     double size = evidence->facts[family->parent].log_cost;
     double overhead = score_overhead(evidence, family);
     if (family->last == NO_ID)
@@ -210,49 +212,52 @@ static int compare_costs(const void *left, const void *right)
  * A low quantile, since the very least may be a fluke of the clock. If only costly rows were
  * printed, even that is work and not overhead.
  */
-static double find_call_cost(const struct nesting_limits *limits, double largest)
+static double find_call_cost(const struct nesting_constraints *constraints, double largest)
 {
     VEC(double) costs = {0};
-    for (uint32_t row = 1; row < limits->count; row++)
-        if (limits->rows[row].calls > 0 && limits->rows[row].high > 0)
-            VEC_PUSH(costs, (double)limits->rows[row].high / (double)limits->rows[row].calls);
+    for (uint32_t row = 1; row < constraints->count; row++)
+        if (constraints->rows[row].calls > 0 && constraints->rows[row].high > 0)
+            VEC_PUSH(costs,
+                     (double)constraints->rows[row].high / (double)constraints->rows[row].calls);
     VEC_SORT(costs, compare_costs);
     double cost = costs.count ? MIN(costs.at[costs.count / 10], largest / 2000) : 0;
     free(costs.at);
     return cost;
 }
 
-void nesting_evidence_init(struct nesting_evidence *evidence, const struct nesting_limits *limits,
+void nesting_evidence_init(struct nesting_evidence *evidence,
+                           const struct nesting_constraints *constraints,
                            const struct frame_table *frames)
 {
     int64_t least = INT64_MAX, most = 1;
-    for (uint32_t row = 1; row < limits->count; row++) {
-        most = MAX(most, limits->rows[row].high);
-        if (limits->rows[row].high > 0)
-            least = MIN(least, limits->rows[row].high);
+    for (uint32_t row = 1; row < constraints->count; row++) {
+        most = MAX(most, constraints->rows[row].high);
+        if (constraints->rows[row].high > 0)
+            least = MIN(least, constraints->rows[row].high);
     }
     /* Below the least row, which may be one sample; finer if only costly rows were printed. */
     double grain = MIN((double)least / 4, (double)most / 1000);
-    *evidence = (struct nesting_evidence){.limits = limits,
-                                          .names = nesting_names_split(limits, frames),
-                                          .trust = FIRST_TRUST,
-                                          .grain = grain,
-                                          .call_cost = find_call_cost(limits, (double)most),
-                                          .facts = xcalloc(limits->count, sizeof *evidence->facts)};
-    for (uint32_t row = 1; row < limits->count; row++)
-        evidence->facts[row] =
-            (struct row_facts){.log_cost = (float)log_cost(evidence, limits->rows[row].high),
-                               .log_calls = (float)log_of((double)MAX(limits->rows[row].calls, 1)),
-                               .as_caller = (float)score_as_caller(evidence, row)};
+    *evidence =
+        (struct nesting_evidence){.constraints = constraints,
+                                  .names = nesting_names_split(constraints, frames),
+                                  .trust = FIRST_TRUST,
+                                  .grain = grain,
+                                  .call_cost = find_call_cost(constraints, (double)most),
+                                  .facts = xcalloc(constraints->count, sizeof *evidence->facts)};
+    for (uint32_t row = 1; row < constraints->count; row++)
+        evidence->facts[row] = (struct row_facts){
+            .log_cost = (float)log_cost(evidence, constraints->rows[row].high),
+            .log_calls = (float)log_of((double)MAX(constraints->rows[row].calls, 1)),
+            .as_caller = (float)score_as_caller(evidence, row)};
 }
 
 void nesting_evidence_learn(struct nesting_evidence *evidence, const struct belief *beliefs)
 {
     nesting_habits_free(&evidence->habits);
-    evidence->habits = nesting_habits_count(evidence->limits, &evidence->names, beliefs);
+    evidence->habits = nesting_habits_count(evidence->constraints, &evidence->names, beliefs);
     evidence->has_habits = true;
     evidence->trust = 1;
-    for (uint32_t row = 1; row < evidence->limits->count; row++)
+    for (uint32_t row = 1; row < evidence->constraints->count; row++)
         evidence->facts[row].as_caller = (float)score_as_caller(evidence, row);
 }
 

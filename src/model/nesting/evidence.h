@@ -1,10 +1,10 @@
 /* evidence.h - scores a placing by the rows' values, call counts, names and habits. */
 #pragma once
 
-#include "model/nesting/habits.h"
+#include "src/model/nesting/habits.h"
 
 struct nesting_evidence {
-    const struct nesting_limits *limits;
+    const struct nesting_constraints *constraints;
     struct nesting_names names;
     double trust;     /* scales every score */
     double grain;     /* a cost too small to tell from none */
@@ -14,7 +14,8 @@ struct nesting_evidence {
     struct nesting_habits habits;
 };
 
-void nesting_evidence_init(struct nesting_evidence *evidence, const struct nesting_limits *limits,
+void nesting_evidence_init(struct nesting_evidence *evidence,
+                           const struct nesting_constraints *constraints,
                            const struct frame_table *frames);
 /* From now on the judge also counts what these beliefs say of each function's other rows. */
 void nesting_evidence_learn(struct nesting_evidence *evidence, const struct belief *beliefs);

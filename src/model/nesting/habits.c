@@ -1,4 +1,4 @@
-#include "model/nesting/habits.h"
+#include "src/model/nesting/habits.h"
 
 #include <math.h>
 
@@ -8,12 +8,13 @@
 
 static uint32_t part_of(const struct nesting_habits *habits, uint32_t row, enum name_part part)
 {
-    return habits->names->of_frame[habits->limits->rows[row].frame].parts[part];
+    return habits->names->of_frame[habits->constraints->rows[row].frame].parts[part];
 }
 
 static double chance_of_children(const struct nesting_habits *habits, uint32_t row)
 {
-    return row + 1 < habits->limits->count ? belief_in_parent(&habits->beliefs[row + 1], row) : 0;
+    return row + 1 < habits->constraints->count ? belief_in_parent(&habits->beliefs[row + 1], row)
+                                                : 0;
 }
 
 static void count_pairs(struct nesting_habits *habits, uint32_t row, enum name_part part)
@@ -44,16 +45,16 @@ static void count_caller(struct nesting_habits *habits, uint32_t row)
                 part == PART_FUNCTION ? chance : chance / rows;
 }
 
-struct nesting_habits nesting_habits_count(const struct nesting_limits *limits,
+struct nesting_habits nesting_habits_count(const struct nesting_constraints *constraints,
                                            const struct nesting_names *names,
                                            const struct belief *beliefs)
 {
-    struct nesting_habits habits = {.limits = limits,
+    struct nesting_habits habits = {.constraints = constraints,
                                     .names = names,
-                                    .beliefs = xmalloc(limits->count, sizeof *beliefs),
+                                    .beliefs = xmalloc(constraints->count, sizeof *beliefs),
                                     .callers = xcalloc(names->uses.count, sizeof(double))};
-    memcpy(habits.beliefs, beliefs, limits->count * sizeof *beliefs);
-    for (uint32_t row = 1; row < limits->count; row++) {
+    memcpy(habits.beliefs, beliefs, constraints->count * sizeof *beliefs);
+    for (uint32_t row = 1; row < constraints->count; row++) {
         count_pairs(&habits, row, PART_FUNCTION);
         count_pairs(&habits, row, PART_CLASS);
         count_caller(&habits, row);

@@ -6,11 +6,11 @@
  */
 #pragma once
 
-#include "model/nesting/names.h"
-#include "model/nesting/search.h"
+#include "src/model/nesting/names.h"
+#include "src/model/nesting/search.h"
 
 struct nesting_habits {
-    const struct nesting_limits *limits;
+    const struct nesting_constraints *constraints;
     const struct nesting_names *names;
     struct belief *beliefs;
     struct id_map pair_ids;
@@ -19,7 +19,7 @@ struct nesting_habits {
 };
 
 /* Keeps a copy of the beliefs. */
-struct nesting_habits nesting_habits_count(const struct nesting_limits *limits,
+struct nesting_habits nesting_habits_count(const struct nesting_constraints *constraints,
                                            const struct nesting_names *names,
                                            const struct belief *beliefs);
 void nesting_habits_free(struct nesting_habits *habits);

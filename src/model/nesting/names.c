@@ -1,4 +1,4 @@
-#include "model/nesting/names.h"
+#include "src/model/nesting/names.h"
 
 #include <math.h>
 
@@ -78,7 +78,7 @@ static struct name split_name(const struct frame *frame, struct interner *ids, s
     return name;
 }
 
-struct nesting_names nesting_names_split(const struct nesting_limits *limits,
+struct nesting_names nesting_names_split(const struct nesting_constraints *constraints,
                                          const struct frame_table *frames)
 {
     struct nesting_names names = {.of_frame = xcalloc(frames->count, sizeof *names.of_frame)};
@@ -86,8 +86,8 @@ struct nesting_names nesting_names_split(const struct nesting_limits *limits,
     struct interner ids = {0};
     struct strbuf key = {0};
     double functions = 0;
-    for (uint32_t row = 0; row < limits->count; row++) {
-        uint32_t frame = limits->rows[row].frame;
+    for (uint32_t row = 0; row < constraints->count; row++) {
+        uint32_t frame = constraints->rows[row].frame;
         bool first = !seen[frame];
         seen[frame] = true;
         functions += first;

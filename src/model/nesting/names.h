@@ -1,7 +1,7 @@
 /* names.h - takes names apart, so that rows can be compared. No name is known to it. */
 #pragma once
 
-#include "model/nesting/limits.h"
+#include "src/model/nesting/constraints.h"
 
 /* Of org.shop.Cart$Line.addItem: all of it, org.shop.Cart, org.shop, org, and addItem. */
 enum name_part { PART_FUNCTION, PART_CLASS, PART_PACKAGE, PART_VENDOR, PART_METHOD, NAME_PARTS };
@@ -21,6 +21,6 @@ struct nesting_names {
     VEC(struct name_part_use) uses; /* by the part's id */
 };
 
-struct nesting_names nesting_names_split(const struct nesting_limits *limits,
+struct nesting_names nesting_names_split(const struct nesting_constraints *constraints,
                                          const struct frame_table *frames);
 void nesting_names_free(struct nesting_names *names);

@@ -3,10 +3,10 @@
  * evidence, pick the tree with the most rows likely to be right, and mark what stays in doubt.
  * docs/nesting.md describes the method.
  */
-#include "model/nesting/nesting.h"
+#include "src/model/nesting/nesting.h"
 
-#include "base/units.h"
-#include "model/nesting/evidence.h"
+#include "src/base/units.h"
+#include "src/model/nesting/evidence.h"
 
 /* The width of the search, and budgets in rows times width. */
 #define FULL_WIDTH 96
@@ -35,19 +35,19 @@ static size_t search_width(size_t rows)
 }
 
 /* Each search after the first uses the habits that the one before it found. */
-static struct verdicts weigh_trees(const struct nesting_limits *limits,
+static struct verdicts weigh_trees(const struct nesting_constraints *constraints,
                                    const struct frame_table *frames, size_t width)
 {
-    struct verdicts verdicts = {xmalloc(limits->count, sizeof(struct belief)),
-                                xmalloc(limits->count, sizeof(struct belief))};
+    struct verdicts verdicts = {xmalloc(constraints->count, sizeof(struct belief)),
+                                xmalloc(constraints->count, sizeof(struct belief))};
     struct nesting_evidence evidence;
-    nesting_evidence_init(&evidence, limits, frames);
+    nesting_evidence_init(&evidence, constraints, frames);
     struct nesting_judge judge = nesting_evidence_judge(&evidence);
-    nesting_search_beliefs(limits, &judge, width, verdicts.unaided);
-    memcpy(verdicts.final, verdicts.unaided, limits->count * sizeof(struct belief));
+    nesting_search_beliefs(constraints, &judge, width, verdicts.unaided);
+    memcpy(verdicts.final, verdicts.unaided, constraints->count * sizeof(struct belief));
     for (int repeats = width > TRUSTED_WIDTH ? 2 : 1; repeats; repeats--) {
         nesting_evidence_learn(&evidence, verdicts.final);
-        nesting_search_beliefs(limits, &judge, width, verdicts.final);
+        nesting_search_beliefs(constraints, &judge, width, verdicts.final);
     }
     nesting_evidence_free(&evidence);
     return verdicts;
@@ -86,41 +86,42 @@ static void mark_guesses(struct nesting_row *rows, uint32_t count, const uint32_
     free(strays);
 }
 
-static void warn_of_misfits(const struct nesting_limits *limits, const struct frame_table *frames,
-                            struct diag *diag)
+static void warn_of_misfits(const struct nesting_constraints *constraints,
+                            const struct frame_table *frames, struct diag *diag)
 {
     uint32_t row = 1;
-    while (!limits->rows[row].out_of_order)
+    while (!constraints->rows[row].out_of_order)
         row++;
     diag_warn(diag,
               "the rows fit no tree with siblings largest first: row %s (%.*s) is too large for "
               "its place (%s such in all); if rows were edited, cut out or sorted otherwise, the "
               "nesting may be far off",
-              format_count(row).text, STR_SHOWN(str_of(frames->at[limits->rows[row].frame].name)),
-              format_count(limits->out_of_order).text);
+              format_count(row).text,
+              STR_SHOWN(str_of(frames->at[constraints->rows[row].frame].name)),
+              format_count(constraints->out_of_order).text);
 }
 
 void nesting_recover(struct nesting_row *rows, size_t count, const struct frame_table *frames,
                      struct diag *diag)
 {
-    struct nesting_limits limits = nesting_limits_find(rows, count);
-    size_t width = search_width(limits.count);
-    struct verdicts verdicts = weigh_trees(&limits, frames, width);
-    uint32_t *parents = xcalloc(limits.count, sizeof *parents);
+    struct nesting_constraints constraints = nesting_constraints_find(rows, count);
+    size_t width = search_width(constraints.count);
+    struct verdicts verdicts = weigh_trees(&constraints, frames, width);
+    uint32_t *parents = xcalloc(constraints.count, sizeof *parents);
     struct nesting_judge judge = {.context = verdicts.final, .pair = score_by_belief};
-    nesting_search_tree(&limits, &judge, MAX(width / 4, LEAST_WIDTH), parents);
+    nesting_search_tree(&constraints, &judge, MAX(width / 4, LEAST_WIDTH), parents);
 
-    for (uint32_t row = 1; row < limits.count; row++) {
+    for (uint32_t row = 1; row < constraints.count; row++) {
         rows[row - 1].depth = parents[row] == NESTING_TOP ? 0 : rows[parents[row] - 1].depth + 1;
         rows[row - 1].guessed = row > 1;
         rows[row - 1].self_guessed = true;
     }
-    if (limits.out_of_order)
-        warn_of_misfits(&limits, frames, diag);
+    if (constraints.out_of_order)
+        warn_of_misfits(&constraints, frames, diag);
     else if (width >= TRUSTED_WIDTH)
-        mark_guesses(rows, limits.count, parents, &verdicts);
+        mark_guesses(rows, constraints.count, parents, &verdicts);
     free(parents);
     free(verdicts.unaided);
     free(verdicts.final);
-    free(limits.rows);
+    free(constraints.rows);
 }

@@ -1,8 +1,8 @@
 /* nesting.h - recovers the depth of rows that were printed depth first and lost their indent. */
 #pragma once
 
-#include "base/diag.h"
-#include "model/frame.h"
+#include "src/base/diag.h"
+#include "src/model/frame.h"
 
 struct nesting_row {
     uint32_t frame;

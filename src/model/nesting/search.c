@@ -9,7 +9,7 @@
  *
  * Weights are logarithms, scaled so that those of each row's states sum to a probability of 1.
  */
-#include "model/nesting/search.h"
+#include "src/model/nesting/search.h"
 
 #include <math.h>
 
@@ -69,7 +69,7 @@ struct chart_row {
 };
 
 struct chart {
-    const struct nesting_limits *limits;
+    const struct nesting_constraints *constraints;
     const struct nesting_judge *judge;
     size_t width, states_per_parent;
     struct chart_row *rows;
@@ -109,16 +109,16 @@ static void open_state(struct chart *chart, uint32_t id, double weight)
  */
 static void climb(struct chart *chart, uint32_t row)
 {
-    const struct nesting_limits *limits = chart->limits;
-    bool at_end = row == limits->count;
-    uint32_t deepest = at_end ? NESTING_TOP : limits->rows[row].deepest;
+    const struct nesting_constraints *constraints = chart->constraints;
+    bool at_end = row == constraints->count;
+    uint32_t deepest = at_end ? NESTING_TOP : constraints->rows[row].deepest;
     chart->climbs++;
     chart->open.count = 0;
     open_state(chart, chart->rows[row - 1].first_state, 0);
 
     double best = -INFINITY;
     size_t effort = 0;
-    for (uint32_t child = row - 1; child != NESTING_TOP; child = limits->rows[child].deepest) {
+    for (uint32_t child = row - 1; child != NESTING_TOP; child = constraints->rows[child].deepest) {
         const struct chart_row *ended = &chart->rows[child];
         bool optional = child <= deepest;
         if (optional && ++effort > chart->width * CLIMB_PER_STATE)
@@ -132,7 +132,7 @@ static void climb(struct chart *chart, uint32_t row)
                 continue;
             effort += optional;
             open_state(chart, id, weight);
-            if (!at_end && weight > best && family_admits(limits, &state->family, row))
+            if (!at_end && weight > best && family_admits(constraints, &state->family, row))
                 best = weight;
         }
     }
@@ -197,11 +197,11 @@ static struct link gather_offers(struct chart *chart, uint32_t row)
     for (size_t i = 0; i < chart->open.count; i++) {
         struct open_state open = chart->open.at[i];
         const struct state *state = &chart->states.at[open.state];
-        if (!family_admits(chart->limits, &state->family, row))
+        if (!family_admits(chart->constraints, &state->family, row))
             continue;
         struct link offer = make_offer(chart, open, row);
         best = MAX(best, offer.weight);
-        if (state->deepest && state->family.parent == chart->limits->rows[row].deepest)
+        if (state->deepest && state->family.parent == chart->constraints->rows[row].deepest)
             deepest = offer;
         else
             VEC_PUSH(chart->offers, (struct offer){.link = offer});
@@ -228,10 +228,12 @@ static bool families_are_alike(const struct family *a, const struct family *b)
            (double)llabs(a->room - b->room) <= ROOM_TOLERANCE * (double)a->room;
 }
 
-/* A merged state keeps the family of its best link, so the best tree obeys the limits exactly. */
+/* A merged state keeps the family of its best link, so the best tree obeys the constraints exactly.
+ */
 static void accept_offer(struct chart *chart, uint32_t row, struct link offer, bool deepest)
 {
-    struct family family = family_with(chart->limits, chart->states.at[offer.from].family, row);
+    struct family family =
+        family_with(chart->constraints, chart->states.at[offer.from].family, row);
     uint32_t first = chart->rows[row].first_state + 1;
     offer.to = deepest ? (uint32_t)chart->states.count : first;
     while (offer.to < chart->states.count &&
@@ -272,16 +274,16 @@ static void place_row(struct chart *chart, uint32_t row)
     scale_weights(chart, row);
 }
 
-static struct chart chart_build(const struct nesting_limits *limits,
+static struct chart chart_build(const struct nesting_constraints *constraints,
                                 const struct nesting_judge *judge, size_t width)
 {
-    struct chart chart = {.limits = limits,
+    struct chart chart = {.constraints = constraints,
                           .judge = judge,
                           .width = width,
                           .states_per_parent = MIN(MAX(width / 10, 1), STATES_PER_PARENT),
-                          .rows = xcalloc((size_t)limits->count + 1, sizeof *chart.rows)};
-    for (uint32_t row = 0; row < limits->count; row++) {
-        add_state(&chart, family_begin(limits, row), NO_ID, true);
+                          .rows = xcalloc((size_t)constraints->count + 1, sizeof *chart.rows)};
+    for (uint32_t row = 0; row < constraints->count; row++) {
+        add_state(&chart, family_begin(constraints, row), NO_ID, true);
         if (row != NESTING_TOP)
             place_row(&chart, row);
         chart.rows[row + 1].first_state = (uint32_t)chart.states.count;
@@ -312,7 +314,7 @@ static void credit_state(struct chart *chart, uint32_t id, double chance)
 static void share_out_chances(struct chart *chart, uint32_t row)
 {
     climb(chart, row);
-    if (row == chart->limits->count) {
+    if (row == chart->constraints->count) {
         chart->rows[NESTING_TOP].ending_chance = 1;
     } else {
         for (uint32_t i = chart->rows[row].first_link; i < chart->rows[row + 1].first_link; i++) {
@@ -352,9 +354,9 @@ static void rank_parent(struct belief *belief, uint32_t parent, float chance)
 
 static void collect_beliefs(const struct chart *chart, struct belief *beliefs)
 {
-    float *chances = xcalloc(chart->limits->count, sizeof *chances);
-    memset(beliefs, 0, chart->limits->count * sizeof *beliefs);
-    for (uint32_t row = 1; row < chart->limits->count; row++) {
+    float *chances = xcalloc(chart->constraints->count, sizeof *chances);
+    memset(beliefs, 0, chart->constraints->count * sizeof *beliefs);
+    for (uint32_t row = 1; row < chart->constraints->count; row++) {
         const struct state *first = &chart->states.at[chart->rows[row].first_state + 1];
         const struct state *end = chart->states.at + chart->rows[row + 1].first_state;
         for (const struct state *state = first; state < end; state++)
@@ -369,26 +371,26 @@ static void collect_beliefs(const struct chart *chart, struct belief *beliefs)
     free(chances);
 }
 
-void nesting_search_beliefs(const struct nesting_limits *limits, const struct nesting_judge *judge,
-                            size_t width, struct belief *beliefs)
+void nesting_search_beliefs(const struct nesting_constraints *constraints,
+                            const struct nesting_judge *judge, size_t width, struct belief *beliefs)
 {
-    struct chart chart = chart_build(limits, judge, width);
-    for (uint32_t row = limits->count; row > NESTING_TOP; row--)
+    struct chart chart = chart_build(constraints, judge, width);
+    for (uint32_t row = constraints->count; row > NESTING_TOP; row--)
         share_out_chances(&chart, row);
     collect_beliefs(&chart, beliefs);
     chart_free(&chart);
 }
 
-void nesting_search_tree(const struct nesting_limits *limits, const struct nesting_judge *judge,
-                         size_t width, uint32_t *parents)
+void nesting_search_tree(const struct nesting_constraints *constraints,
+                         const struct nesting_judge *judge, size_t width, uint32_t *parents)
 {
-    struct chart chart = chart_build(limits, judge, width);
+    struct chart chart = chart_build(constraints, judge, width);
     /* A row's state is chosen where its subtree ends, which is further down. */
-    uint32_t *chosen = xcalloc(limits->count, sizeof *chosen);
-    for (uint32_t row = limits->count; row > NESTING_TOP; row--) {
+    uint32_t *chosen = xcalloc(constraints->count, sizeof *chosen);
+    for (uint32_t row = constraints->count; row > NESTING_TOP; row--) {
         climb(&chart, row);
-        uint32_t id = row == limits->count ? chart.rows[NESTING_TOP].best_ending
-                                           : chart.states.at[chosen[row]].origin;
+        uint32_t id = row == constraints->count ? chart.rows[NESTING_TOP].best_ending
+                                                : chart.states.at[chosen[row]].origin;
         while (chart.states.at[id].family.last != NO_ID) {
             const struct family *family = &chart.states.at[id].family;
             chosen[family->last] = id;

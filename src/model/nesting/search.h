@@ -1,7 +1,7 @@
-/* search.h - weighs the trees that the limits allow against each other. */
+/* search.h - weighs the trees that the constraints allow against each other. */
 #pragma once
 
-#include "model/nesting/limits.h"
+#include "src/model/nesting/constraints.h"
 
 /* A tree's score is the sum of these over its rows, and its weight is e to that power. */
 struct nesting_judge {
@@ -28,8 +28,9 @@ struct belief {
 double belief_in_parent(const struct belief *belief, uint32_t parent);
 
 /* Both fill one element for each row, and follow at most `width` placings of a row. */
-void nesting_search_beliefs(const struct nesting_limits *limits, const struct nesting_judge *judge,
-                            size_t width, struct belief *beliefs);
-/* The tree of about the best score. It obeys the limits. */
-void nesting_search_tree(const struct nesting_limits *limits, const struct nesting_judge *judge,
-                         size_t width, uint32_t *parents);
+void nesting_search_beliefs(const struct nesting_constraints *constraints,
+                            const struct nesting_judge *judge, size_t width,
+                            struct belief *beliefs);
+/* The tree of about the best score. It obeys the constraints. */
+void nesting_search_tree(const struct nesting_constraints *constraints,
+                         const struct nesting_judge *judge, size_t width, uint32_t *parents);

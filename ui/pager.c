@@ -1,12 +1,12 @@
-#include "page.h"
+#include "ui/pager.h"
 
-static struct line *new_line(struct page *page)
+static struct line *new_line(struct pager *page)
 {
     VEC_PUSH(page->lines, (struct line){0});
     return &VEC_LAST(page->lines);
 }
 
-void page_add(struct page *page, enum tone tone, const char *text, size_t width, size_t hang)
+void pager_add(struct pager *page, enum tone tone, const char *text, size_t width, size_t hang)
 {
     struct strbuf visible = {0};
     text_append_visible(&visible, str_of(text));
@@ -21,7 +21,7 @@ void page_add(struct page *page, enum tone tone, const char *text, size_t width,
     free(visible.at);
 }
 
-void page_add_unbroken(struct page *page, const char *text, size_t width)
+void pager_add_unbroken(struct pager *page, const char *text, size_t width)
 {
     struct strbuf visible = {0};
     text_append_visible(&visible, str_of(text));
@@ -44,19 +44,19 @@ static void take_line(void *page, const struct line *line)
     copy_runs(new_line(page), line);
 }
 
-struct report page_report(struct page *page, size_t width)
+struct report pager_report(struct pager *page, size_t width)
 {
     return (struct report){
         .style = STYLE_TEXT, .width = width, .take_line = take_line, .taker = page};
 }
 
-bool page_move(struct page *page, enum action action)
+bool pager_move(struct pager *page, enum action action)
 {
     size_t hidden = page->lines.count - MIN(page->lines.count, page->list.drawn.height);
     return list_move(&page->list, action, page->is_menu ? page->lines.count : hidden + 1);
 }
 
-void page_draw(struct page *page, struct area area)
+void pager_draw(struct pager *page, struct area area)
 {
     struct list *list = &page->list;
     if (page->is_menu) {
@@ -71,10 +71,10 @@ void page_draw(struct page *page, struct area area)
         copy_runs(&area_row(area, row)->line, &page->lines.at[list->top + row]);
 }
 
-void page_free(struct page *page)
+void pager_free(struct pager *page)
 {
     for (size_t i = 0; i < page->lines.count; i++)
         line_free(&page->lines.at[i]);
     free(page->lines.at);
-    *page = (struct page){0};
+    *page = (struct pager){0};
 }

@@ -1,4 +1,4 @@
-#include "model/timeline.h"
+#include "src/model/lanes.h"
 
 struct lane lane_new(struct builder *builder, uint32_t metric, uint32_t thread,
                      struct window window)
@@ -14,7 +14,7 @@ struct lane lane_new(struct builder *builder, uint32_t metric, uint32_t thread,
 static void advance(struct lane *lane, int64_t time)
 {
     if (time < lane->now)
-        diag_tally(lane->builder->diag, "time steps back on a stack; such steps count as no time");
+        diag_count(lane->builder->diag, "time steps back on a stack; such steps count as no time");
     else
         lane->now = time;
 }
@@ -118,7 +118,7 @@ void lane_add_spans(struct lane *lane, struct span *spans, size_t count)
             lane_leave(lane, ends.at[--ends.count]);
         int64_t end = MAX(spans[i].end, spans[i].start);
         if (ends.count && end > VEC_LAST(ends)) {
-            diag_tally(lane->builder->diag,
+            diag_count(lane->builder->diag,
                        "spans outlast the span they start in, and are cut there");
             end = VEC_LAST(ends);
         }

@@ -1,6 +1,6 @@
 /* Chooses the parser for an input, and runs it. */
-#include "format.h"
-#include "input/json.h"
+#include "parsers/format.h"
+#include "src/input/json.h"
 
 enum { FIRST_HEAD = 32 << 10, SECOND_HEAD = 8 << 20, MOST_LINES_ABOVE = 20 };
 

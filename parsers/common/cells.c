@@ -1,6 +1,6 @@
-#include "cells.h"
+#include "parsers/common/cells.h"
 
-#include "base/text.h"
+#include "src/base/text.h"
 
 enum { TAB_STOP = 8 };
 
@@ -186,6 +186,6 @@ bool cell_is_sum_row(struct str name, struct diag *diag)
     bool sum = !name.len || str_is_folded(name, "total") || str_is_folded(name, "sum") ||
                str_is_folded(name, "grand total");
     if (sum)
-        diag_tally(diag, "skipped rows that have no name or look like a sum of the others");
+        diag_count(diag, "skipped rows that have no name or look like a sum of the others");
     return sum;
 }

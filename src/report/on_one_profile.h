@@ -1,8 +1,9 @@
-/* reports.h - the reports on one profile. Each writes the body that follows report_header. */
+/* on_one_profile.h - the reports on one profile. Each writes the body that follows report_header.
+ */
 #pragma once
 
-#include "analysis/functions.h"
-#include "report/header.h"
+#include "src/analysis/functions.h"
+#include "src/report/header.h"
 
 /* Takes a tree of any shape that kept its threads. `by_thread` needs it in order. */
 void report_summary(struct report *report, const struct tree *tree, bool by_thread);

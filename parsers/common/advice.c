@@ -1,6 +1,6 @@
 /* Files that people bring and proftree does not read, each with the way to one that it does. */
-#include "format.h"
-#include "input/protobuf.h"
+#include "parsers/format.h"
+#include "src/input/protobuf.h"
 
 #define WITH_PPROF "convert it with `go tool pprof -proto -output=out.pb.gz PROGRAM FILE`"
 

@@ -1,11 +1,11 @@
 /*
- * limits.h - what the printed values allow, before anything is guessed.
+ * constraints.h - what the printed values allow, before anything is guessed.
  *
  * Rows are numbered from 1 here. Row 0 is the top: it stands above the outermost rows.
  */
 #pragma once
 
-#include "model/nesting/nesting.h"
+#include "src/model/nesting/nesting.h"
 
 #define NESTING_TOP 0
 
@@ -25,7 +25,7 @@ struct bounded_row {
 
 enum percent_base { PERCENT_UNUSABLE, PERCENT_OF_WHOLE, PERCENT_OF_PARENT };
 
-struct nesting_limits {
+struct nesting_constraints {
     struct bounded_row *rows; /* with PERCENT_OF_WHOLE, the top has the whole's range */
     uint32_t count;           /* the top included */
     uint32_t out_of_order;    /* how many rows are */
@@ -43,21 +43,23 @@ struct family {
 };
 
 /* The caller frees `rows` of the result. */
-struct nesting_limits nesting_limits_find(const struct nesting_row *rows, size_t count);
+struct nesting_constraints nesting_constraints_find(const struct nesting_row *rows, size_t count);
 /* Whether the row's percent can be its share of `base`. */
-bool nesting_percent_fits(const struct nesting_limits *limits, uint32_t row, uint32_t base);
+bool nesting_percent_fits(const struct nesting_constraints *constraints, uint32_t row,
+                          uint32_t base);
 
-struct family family_begin(const struct nesting_limits *limits, uint32_t parent);
-struct family family_with(const struct nesting_limits *limits, struct family family, uint32_t row);
+struct family family_begin(const struct nesting_constraints *constraints, uint32_t parent);
+struct family family_with(const struct nesting_constraints *constraints, struct family family,
+                          uint32_t row);
 /* Whether a child has this frame. Errs towards true in a large family. */
 bool family_may_have(const struct family *family, uint32_t frame);
 
 /* The hard rules: children fit their parent, and come largest first. */
-static inline bool family_admits(const struct nesting_limits *limits, const struct family *family,
-                                 uint32_t row)
+static inline bool family_admits(const struct nesting_constraints *constraints,
+                                 const struct family *family, uint32_t row)
 {
-    const struct bounded_row *child = &limits->rows[row];
+    const struct bounded_row *child = &constraints->rows[row];
     return (child->low <= family->room || family->parent == NESTING_TOP) &&
-           (family->last == NO_ID || child->total <= limits->rows[family->last].high ||
+           (family->last == NO_ID || child->total <= constraints->rows[family->last].high ||
             child->out_of_order);
 }

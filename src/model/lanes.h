@@ -1,12 +1,12 @@
 /*
- * timeline.h - builds a tree from calls that have a start and an end.
+ * lanes.h - builds a tree from calls that have a start and an end.
  *
  * Times are ns from the start of the recording. Each call counts once, adds to its function's
  * spread, and is clipped to the window; a call wholly outside the window is left out.
  */
 #pragma once
 
-#include "model/builder.h"
+#include "src/model/builder.h"
 
 /* What --from and --until choose: from <= t < until. */
 struct window {
@@ -41,7 +41,7 @@ struct open_call {
     int64_t start, in_children;
 };
 
-/* One stack of open calls. Time may not step back on it: such a step is clamped and tallied. */
+/* One stack of open calls. Time may not step back on it: such a step is clamped and counted. */
 struct lane {
     struct builder *builder;
     uint32_t metric;
@@ -69,6 +69,6 @@ struct span {
 
 /*
  * Sorts the spans and nests them on an empty lane. One that outlasts the span it starts in is cut
- * at that span's end, and tallied.
+ * at that span's end, and counted.
  */
 void lane_add_spans(struct lane *lane, struct span *spans, size_t count);

@@ -1,6 +1,6 @@
 /* From a key or a click to what it does. */
-#include "analysis/hot.h"
-#include "browser.h"
+#include "src/analysis/hot.h"
+#include "ui/browser.h"
 
 static void step_hot_path(struct browser *browser, bool forwards)
 {
@@ -157,12 +157,12 @@ static void press_in_prompt(struct browser *browser, uint32_t key)
 
 static void press_in_page(struct browser *browser, struct press press)
 {
-    struct page *page = &browser->page;
+    struct pager *page = &browser->page;
     enum action action = action_for(press.key);
     if (press.key == PRESS_CLICK && page->is_menu &&
         !list_click(&page->list, press.y, page->lines.count))
         return;
-    if (page_move(page, action))
+    if (pager_move(page, action))
         return;
     if (page->is_menu && (action == ACT_TOGGLE || press.key == PRESS_CLICK))
         open_other_profile(browser, browser->menu.at[page->list.cursor]);

@@ -1,7 +1,7 @@
 /* ledger.h - the two-level tree of logs that have no stacks: a kind of thing, then whose it is. */
 #pragma once
 
-#include "model/builder.h"
+#include "src/model/builder.h"
 
 struct ledger_entry {
     struct str kind;

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "model/printed.h"
+#include "src/model/printed.h"
 
 /* Starts as all zeros. */
 struct method_list {

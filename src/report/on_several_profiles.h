@@ -1,10 +1,10 @@
-/* comparisons.h - the reports on more than one profile: diff, check and history. */
+/* on_several_profiles.h - the reports on more than one profile: diff, check and history. */
 #pragma once
 
-#include "analysis/budget.h"
-#include "analysis/history.h"
-#include "report/cost_tables.h"
-#include "report/header.h"
+#include "src/analysis/budget.h"
+#include "src/analysis/history.h"
+#include "src/report/cost_tables.h"
+#include "src/report/header.h"
 
 /* Of struct change, with struct function_columns for the pairing's tree. */
 void fill_change(const void *context, const void *item, struct row *row);

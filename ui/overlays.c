@@ -1,7 +1,7 @@
 /* The pages that cover a view: help, the details of a row, and the command line. */
-#include "analysis/hot.h"
-#include "browser.h"
-#include "report/cost_tables.h"
+#include "src/analysis/hot.h"
+#include "src/report/cost_tables.h"
+#include "ui/browser.h"
 
 enum { KEY_COLUMN = 22, FIELD_COLUMN = 13 };
 
@@ -13,7 +13,7 @@ static void add_line(struct browser *browser, enum tone tone, size_t hang, const
     va_start(arguments, format);
     char *text = xvformat(format, arguments);
     va_end(arguments);
-    page_add(&browser->page, tone, text, browser->context.width, hang);
+    pager_add(&browser->page, tone, text, browser->context.width, hang);
     free(text);
 }
 
@@ -188,7 +188,7 @@ void show_command(struct browser *browser)
                            : "");
     strbuf_add(&line, strbuf_str(&flags));
     browser->page_title = "This view, from the shell";
-    page_add_unbroken(&browser->page, line.at, browser->context.width);
+    pager_add_unbroken(&browser->page, line.at, browser->context.width);
     if (browser->context.filtering) {
         add_line(browser, TONE_PLAIN, 0, "%s", "");
         add_line(browser, TONE_FAINT, 0, "It prints every row; the filter is only for the screen.");

@@ -1,8 +1,8 @@
 /* Draws what surrounds a view: the title, the tabs, the breadcrumb and the bottom line. */
-#include "base/pattern.h"
-#include "browser.h"
-#include "report/header.h"
-#include "report/label.h"
+#include "src/base/pattern.h"
+#include "src/report/caption.h"
+#include "src/report/header.h"
+#include "ui/browser.h"
 
 enum { SMALLEST_FOR_TITLE = 4, SMALLEST_FOR_TABS = 8, NARROWEST_SOURCE = 8, NAME_IN_CRUMB = 30 };
 
@@ -67,8 +67,8 @@ static void append_argument(struct strbuf *out, const char *pattern)
     bool exact = strcmp(made, pattern) == 0;
     strbuf_printf(out, " %s", exact ? "" : pattern);
     if (exact)
-        label_append(out, &(struct frame){.name = strbuf_text(&name), .module = "", .file = ""},
-                     NAME_IN_CRUMB, true);
+        caption_append(out, &(struct frame){.name = strbuf_text(&name), .module = "", .file = ""},
+                       NAME_IN_CRUMB, true);
     free(made);
     free(name.at);
 }
@@ -139,7 +139,7 @@ static void draw_hints(const struct browser *browser, struct area area)
 static void draw_bottom(const struct browser *browser, struct area area)
 {
     struct line *line = &area_row(area, 0)->line;
-    const struct page *page = &browser->page;
+    const struct pager *page = &browser->page;
     if (browser->prompt)
         draw_prompt(browser, area);
     else if (browser->context.message.count)
@@ -172,7 +172,7 @@ void browser_draw(struct browser *browser, struct screen *screen)
     browser->context.width = screen->width;
     browser->context.body_height = area.height;
     if (browser->page.lines.count)
-        page_draw(&browser->page, area);
+        pager_draw(&browser->page, area);
     else
         view_table[browser->shown]->draw(browser_view(browser), area);
     draw_bottom(browser, bottom);

@@ -1,7 +1,7 @@
 /* The keys that change the tree: transforms, a thread, the metric, and undo. */
-#include "analysis/threads.h"
-#include "base/pattern.h"
-#include "browser.h"
+#include "src/analysis/threads.h"
+#include "src/base/pattern.h"
+#include "ui/browser.h"
 
 /* A transform goes by name, as its flag does, so it takes namesakes too. */
 static void tell_of_namesakes(struct context *context, const struct tree *tree, const char *name)

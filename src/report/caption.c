@@ -1,7 +1,7 @@
-#include "report/label.h"
+#include "src/report/caption.h"
 
-#include "analysis/names.h"
-#include "base/text.h"
+#include "src/analysis/names.h"
+#include "src/base/text.h"
 
 enum { SENTENCE_WIDTH = 60, NARROWEST_NAME = 16, SHORTEST_CLASS = 5 };
 
@@ -88,7 +88,7 @@ static void append_name(struct strbuf *out, const struct frame *frame, size_t wi
     free(name.at);
 }
 
-void label_append(struct strbuf *out, const struct frame *frame, size_t width, bool brief)
+void caption_append(struct strbuf *out, const struct frame *frame, size_t width, bool brief)
 {
     struct strbuf place = {0};
     size_t start = out->count;
@@ -101,14 +101,14 @@ void label_append(struct strbuf *out, const struct frame *frame, size_t width, b
     free(place.at);
 }
 
-char *label_brief(const struct frame *frame)
+char *caption_brief(const struct frame *frame)
 {
     struct strbuf out = {0};
-    label_append(&out, frame, SENTENCE_WIDTH, true);
+    caption_append(&out, frame, SENTENCE_WIDTH, true);
     return strbuf_take(&out);
 }
 
-char *label_callers(const struct tree *tree, uint32_t node, size_t most)
+char *caption_callers(const struct tree *tree, uint32_t node, size_t most)
 {
     const struct nodes *nodes = &tree->nodes;
     struct strbuf text = {0};
@@ -119,8 +119,8 @@ char *label_callers(const struct tree *tree, uint32_t node, size_t most)
         }
         strbuf_printf(&text, " %s %s", text_glyph("←", "<-"),
                       nodes->flags[node] & NODE_GUESSED ? "~" : "");
-        label_append(&text, tree_frame(tree, nodes->frame[nodes->parent[node]]), SENTENCE_WIDTH,
-                     true);
+        caption_append(&text, tree_frame(tree, nodes->frame[nodes->parent[node]]), SENTENCE_WIDTH,
+                       true);
     }
     return strbuf_take(&text);
 }

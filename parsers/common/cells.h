@@ -1,10 +1,10 @@
 /* cells.h - what the readers of printed trees share: indents, names, and values with units. */
 #pragma once
 
-#include "base/units.h"
-#include "input/input.h"
-#include "input/number.h"
-#include "model/printed.h"
+#include "src/base/units.h"
+#include "src/input/input.h"
+#include "src/input/number.h"
+#include "src/model/printed.h"
 
 /* The column at which text starts after `indent`: one for each character, tab stops every eight. */
 int64_t cell_indent_width(struct str indent);

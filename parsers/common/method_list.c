@@ -1,4 +1,4 @@
-#include "method_list.h"
+#include "parsers/common/method_list.h"
 
 static int compare_frames(const void *left, const void *right)
 {
