@@ -96,7 +96,7 @@ static uint32_t frame_of(struct dottrace_reader *reader, const struct dottrace_r
 
 static void add_row(struct dottrace_reader *reader, const struct dottrace_row *text)
 {
-    struct diag *diag = reader->builder->diag;
+    struct diag *diag = builder_diag(reader->builder);
     if (!reader->tree)
         begin(reader, text->amount);
     struct printed_row row =

@@ -254,7 +254,7 @@ static bool names_fault(const struct fault *fault, struct str line)
 
 static void read_line(struct parser *parser, struct str line)
 {
-    struct diag *diag = parser->builder->diag;
+    struct diag *diag = builder_diag(parser->builder);
     size_t shape = find_shape(&parser->grammar, line, diag);
     if (shape < SHAPES) {
         end_fault(parser);
@@ -288,8 +288,8 @@ static void hdf5_iod_parse(struct input *in, struct builder *builder,
     end_fault(&parser);
 
     diag_leave_place(in->diag);
-    int64_t failures = builder->sums.at[parser.failures].self;
-    if (!builder->sums.at[parser.events].self)
+    int64_t failures = builder_total(builder, parser.failures);
+    if (!builder_total(builder, parser.events))
         input_fail(in, "found no operation of HDF5's IOD plugin");
     if (failures)
         builder_note(builder, "The log reports failures (%s); see --metric failures.",

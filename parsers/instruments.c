@@ -144,7 +144,7 @@ static bool is_last_column(const struct csv_row *header, size_t column)
 
 static void read_row(struct instruments_reader *reader)
 {
-    struct diag *diag = reader->builder->diag;
+    struct diag *diag = builder_diag(reader->builder);
     struct str cells[FIELD_COUNT];
     for (size_t i = 0; i < FIELD_COUNT; i++)
         cells[i] = csv_field(reader->csv, reader->columns[i]);

@@ -188,7 +188,7 @@ static bool add_bytes(struct parser *parser, int64_t *sum, int64_t size)
 {
     int64_t larger;
     if (__builtin_add_overflow(*sum, size, &larger))
-        return input_fail(parser->in, "the sizes add up past the limit of 2^63");
+        return fail_too_large(parser->in->diag, "a sum of sizes");
     *sum = larger;
     return true;
 }
@@ -295,7 +295,7 @@ static void finish(struct parser *parser, struct builder *builder)
     if (parser->in_declaration)
         warn_of_cut(parser);
     book_region(parser);
-    diag_leave_place(builder->diag);
+    diag_leave_place(builder_diag(builder));
     if (!report->rows)
         input_fail(parser->in, parser->reports ? "the last MemTracker report has no rows"
                                                : "found no line with 'Memory used file size='");
@@ -309,8 +309,9 @@ static void finish(struct parser *parser, struct builder *builder)
     }
     add_counts(builder, parser);
     if (parser->other_files)
-        diag_warn(builder->diag, "the log has reports on files of different sizes; only the last "
-                                 "report is read");
+        diag_warn(builder_diag(builder),
+                  "the log has reports on files of different sizes; only the last "
+                  "report is read");
     if (!report->closed && report->last_end < report->file_size)
         builder_note(builder, "No empty line ends the report, so rows may be missing.");
 }

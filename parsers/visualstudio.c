@@ -82,7 +82,7 @@ static uint32_t frame_of(struct visualstudio_reader *reader, const struct str *c
 
 static double read_figure(struct visualstudio_reader *reader, struct str cell)
 {
-    struct diag *diag = reader->builder->diag;
+    struct diag *diag = builder_diag(reader->builder);
     struct printed_number number;
     struct str rest = cell;
     if (!cell.ptr || !cell_take_number(&rest, reader->style.mark, "a number", &number, diag))
@@ -94,7 +94,7 @@ static double read_figure(struct visualstudio_reader *reader, struct str cell)
 
 static void read_row(struct visualstudio_reader *reader, const struct str *cells)
 {
-    struct diag *diag = reader->builder->diag;
+    struct diag *diag = builder_diag(reader->builder);
     int64_t level;
     if (!cell_trim(cells[NAME]).len)
         diag_fail(diag, "this row has no function name");
@@ -138,14 +138,16 @@ static int64_t to_time(double nanoseconds, struct diag *diag)
 {
     if (nanoseconds < 0)
         return UNKNOWN;
-    return nanoseconds < 0x1p63 ? llround(nanoseconds)
-                                : diag_fail(diag, "a time passes the limit of 2^63");
+    if (nanoseconds < 0x1p63)
+        return llround(nanoseconds);
+    fail_too_large(diag, "a time");
+    return 0;
 }
 
 /* Of the percent and the average, takes the one whose last digit is worth less. */
 static void add_held_rows(struct visualstudio_reader *reader)
 {
-    struct diag *diag = reader->builder->diag;
+    struct diag *diag = builder_diag(reader->builder);
     double one_percent = find_whole(reader) / 100;
     if (reader->held.count && !(one_percent > 0))
         diag_fail(diag, "the outermost rows' averages are all 0, so no time can be worked out; "
@@ -186,8 +188,9 @@ static uint32_t choose_metric(struct visualstudio_reader *reader, const size_t *
         builder_note(builder, "The file has no times; they are worked out from its percents and "
                               "averages, taken as milliseconds.");
     else
-        diag_fail(builder->diag, "the header has no column to take costs from; export again with "
-                                 "Inclusive Samples or Elapsed Inclusive Time");
+        diag_fail(builder_diag(builder),
+                  "the header has no column to take costs from; export again with "
+                  "Inclusive Samples or Elapsed Inclusive Time");
     return builder_metric(builder, STR("time"), UNIT_NS);
 }
 

@@ -81,7 +81,8 @@ static void add_to_list(struct visualvm_reader *reader, struct str name, struct 
 {
     if (reader->list.rows.count && VEC_LAST(reader->list.rows).indent < row->indent) {
         if (reader->in_method)
-            diag_fail(reader->builder->diag, "these rows are callers; export the forward calls");
+            diag_fail(builder_diag(reader->builder),
+                      "these rows are callers; export the forward calls");
         reader->list.rows.count--;
         reader->thread_indent = reader->list.rows.at[reader->list.rows.count].indent;
     }
@@ -104,7 +105,7 @@ static void settle_nameless_row(struct visualvm_reader *reader, bool has_childre
     if (reader->nameless_line && has_children)
         add_thread(reader, STR(""), &reader->nameless);
     else if (reader->nameless_line)
-        diag_count_at(reader->builder->diag, reader->nameless_line,
+        diag_count_at(builder_diag(reader->builder), reader->nameless_line,
                       "skipped rows that have no name and nothing under them");
     reader->nameless_line = 0;
 }
@@ -121,7 +122,7 @@ static void add_method(struct visualvm_reader *reader, struct str name, struct p
 
 static void add_to_tree(struct visualvm_reader *reader, struct str name, struct printed_row *row)
 {
-    struct diag *diag = reader->builder->diag;
+    struct diag *diag = builder_diag(reader->builder);
     settle_nameless_row(reader, row->indent > reader->nameless.indent);
     if (str_is_folded(name, "Self time")) {
         reader->is_forward = true;
@@ -148,7 +149,7 @@ static void end_tree(struct visualvm_reader *reader)
 {
     settle_nameless_row(reader, false);
     if (reader->methods_nest && !reader->is_forward)
-        diag_warn(reader->builder->diag,
+        diag_warn(builder_diag(reader->builder),
                   "no row is named 'Self time', so these may be reverse calls, which give wrong "
                   "figures; if so, export the forward calls");
     printed_end(reader->tree);
@@ -156,7 +157,7 @@ static void end_tree(struct visualvm_reader *reader)
 
 static void add_row(struct visualvm_reader *reader, int64_t indent, const struct str *cells)
 {
-    struct diag *diag = reader->builder->diag;
+    struct diag *diag = builder_diag(reader->builder);
     struct str name = cell_trim(cells[NAME]);
     /* Its values are all 0, or N/A. */
     if (str_is_folded(name, "All threads")) {
@@ -257,7 +258,8 @@ static void open_element(void *context, const struct xml_element *element)
         builder_meta(reader->builder, STR("View"), name);
         reader->is_forward = str_starts(name, STR("Forward"));
         if (str_starts(name, STR("Reverse")) || str_starts(name, STR("Back")))
-            diag_fail(reader->builder->diag, "these rows are callers; export the forward calls");
+            diag_fail(builder_diag(reader->builder),
+                      "these rows are callers; export the forward calls");
     } else if (is_node(element)) {
         end_node(reader);
         reader->depth = element->depth;

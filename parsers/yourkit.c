@@ -96,7 +96,7 @@ static bool shows_tree(const struct yourkit_reader *reader, int64_t indent, cons
 
 static void add_row(struct yourkit_reader *reader, int64_t indent, const struct str *cells)
 {
-    struct diag *diag = reader->builder->diag;
+    struct diag *diag = builder_diag(reader->builder);
     struct str name = cell_trim(cells[NAME]);
     if (cell_is_sum_row(name, diag))
         return;

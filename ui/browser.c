@@ -1,7 +1,9 @@
 /* The views, and the selected function that follows from one to the next. */
 #include "ui/browser.h"
 
-enum { CHROME_ROWS = 3 };
+#include "ui/matches.h"
+
+enum { BAR_ROWS = 3 };
 
 const struct view_ops *const view_table[VIEW_COUNT] = {&view_tree,  &view_functions, &view_inverted,
                                                        &view_calls, &view_flame,     &view_threads,
@@ -78,7 +80,7 @@ void browser_reopen(struct browser *browser)
 {
     if (!context_can_sort(&browser->context, browser->context.order))
         browser->context.order = BY_SELF;
-    search_rematch(browser);
+    matches_find(&browser->context, browser->pattern, browser->is_filter, &browser->match_share);
     browser_follow_selection(browser);
     browser_note_selection(browser);
 }
@@ -86,7 +88,7 @@ void browser_reopen(struct browser *browser)
 void browser_start(struct browser *browser, size_t width, size_t height)
 {
     browser->context.width = MAX(width, 1);
-    browser->context.body_height = height - MIN(height, CHROME_ROWS);
+    browser->context.body_height = height - MIN(height, BAR_ROWS);
     browser->followed_spot = NO_SPOT;
     browser_note_selection(browser);
 }

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "src/load/load.h"
 #include "ui/pager.h"
 #include "ui/view.h"
 
@@ -21,11 +22,11 @@ enum view_number {
 /* Where the profile came from, as the command line had it. */
 struct origin {
     text_list inputs;
-    const char *baseline;              /* or NULL */
-    text_list flags;                   /* that change what is read */
-    text_list files;                   /* that must never be written over */
-    const char *database;              /* that the one input is in, or NULL */
-    char *(*rename)(const char *name); /* as --demangle has it, or NULL */
+    const char *baseline; /* or NULL */
+    text_list flags;      /* that change what is read */
+    text_list files;      /* that must never be written over */
+    const char *database; /* that the one input is in, or NULL */
+    struct loader loader; /* for the other profiles of that database */
 };
 
 enum prompt_kind { PROMPT_NONE, PROMPT_SEARCH, PROMPT_FILTER, PROMPT_WRITE, PROMPT_REPLACE };
@@ -84,8 +85,7 @@ void choose_thread(struct browser *browser);
 void search_begin(struct browser *browser, enum prompt_kind kind);
 /* Applies what has been typed so far. */
 void search_update(struct browser *browser);
-/* Matches the pattern in force against a new tree. */
-void search_rematch(struct browser *browser);
+
 void search_step(struct browser *browser, enum seek seek);
 void search_clear(struct browser *browser);
 

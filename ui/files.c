@@ -3,9 +3,7 @@
 
 #include "src/base/outfile.h"
 #include "src/export/export.h"
-#include "src/model/merge.h"
 #include "src/report/header.h"
-#include "src/store/store.h"
 #include "ui/browser.h"
 
 enum { FILE_WIDTH = 100 };
@@ -117,10 +115,9 @@ void open_other_profile(struct browser *browser, const char *name)
     struct session *session = &browser->context.session;
     struct diag diag = {0};
     struct store *store = store_open(browser->origin.database, STORE_READ, &diag);
-    struct profile *profile = store ? store_load(store, name, STORE_WHOLE) : NULL;
+    struct profile *profile = load_stored(&browser->origin.loader, store, name, DEPTH_TREE, &diag);
     store_close(store);
-    if (profile && browser->origin.rename)
-        profile = merge_renamed(profile, browser->origin.rename, &diag);
+
     if (!profile || !session_replace_profile(session, profile, &diag)) {
         context_say(&browser->context, "%s", diag.message);
         return;

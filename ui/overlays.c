@@ -51,12 +51,12 @@ static void add_cost(struct browser *browser, const char *name, struct cost cost
     enum unit unit = tree->metric->unit;
     struct strbuf text = {0};
     strbuf_printf(&text, "self %s", format_value(cost.self, unit).text);
-    if (cost.total != UNKNOWN && !tree->lacks_total)
+    if (cost.total != UNKNOWN && !tree_lacks_total(tree))
         strbuf_printf(&text, ", total %s", format_value(cost.total, unit).text);
     if (cost.calls > 0)
         strbuf_printf(&text, ", %s call%s", format_count(cost.calls).text,
                       cost.calls == 1 ? "" : "s");
-    if (cost.calls > 0 && cost.total != UNKNOWN && !tree->lacks_total)
+    if (cost.calls > 0 && cost.total != UNKNOWN && !tree_lacks_total(tree))
         strbuf_printf(&text, ", %s per call",
                       format_mean(fraction_of(cost.total, cost.calls), unit).text);
     add_field(browser, name, text.at);

@@ -49,12 +49,12 @@ static void pop_level(struct session *session)
 static bool compute(struct session *session, struct level *level, const struct selection *selection,
                     struct diag *diag)
 {
-    unsigned form = session->by_thread ? TREE_BY_THREAD : TREE_MERGED;
+    struct tree_form form = session->by_thread ? TREE_BY_THREAD : TREE_MERGED;
     if (session->profiles[BEFORE]) {
         if (comparison_make(&level->comparison, session->profiles, selection, form,
                             session->normalize, diag))
             level->tree = level->comparison.diff.pairing.tree;
-    } else if (selection_apply(selection, session->profiles[AFTER], form, &level->selected, diag) &&
+    } else if (selection_apply(selection, session->study, form, &level->selected, diag) &&
                selection_check(selection, &level->selected, 1, diag)) {
         level->tree = level->selected.tree;
     }
@@ -83,6 +83,7 @@ static bool settle(struct session *session, struct diag *diag)
 
 bool session_start(struct session *session, const struct selection *selection, struct diag *diag)
 {
+    session->study = study_new(session->profiles[AFTER]);
     session->selection.metric = selection->metric;
     push_level(session, NULL, NULL);
     if (selection->thread)
@@ -99,6 +100,7 @@ void session_free(struct session *session)
         pop_level(session);
     free(session->levels.at);
     free(session->selection.transforms.at);
+    study_free(session->study);
     profile_free(session->profiles[AFTER]);
     profile_free(session->profiles[BEFORE]);
     *session = (struct session){0};
@@ -183,7 +185,7 @@ bool session_replace_profile(struct session *session, struct profile *profile, s
 
 const struct tree *session_tree_with_threads(struct session *session)
 {
-    struct profile *profile = session->profiles[AFTER];
+    const struct profile *profile = session->profiles[AFTER];
     const struct tree *own =
         session->diff ? VEC_LAST(session->levels).comparison.sides[AFTER].tree : session->tree;
     if (session->by_thread || !nodes_have_threads(&profile->nodes, &profile->frames))
@@ -191,7 +193,7 @@ const struct tree *session_tree_with_threads(struct session *session)
     struct selection selection = session->selection;
     selection.metric = own->metric->name;
     if (!session->with_threads.matched)
-        selection_apply(&selection, profile, TREE_ANY_SHAPE, &session->with_threads,
+        selection_apply(&selection, session->study, TREE_ANY_ORDER, &session->with_threads,
                         &(struct diag){0});
     return session->with_threads.tree ? session->with_threads.tree : own;
 }

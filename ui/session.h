@@ -19,6 +19,7 @@ struct level {
 
 struct session {
     struct profile *profiles[SIDE_COUNT]; /* BEFORE is NULL without a baseline */
+    struct study *study;                  /* of the later one */
     bool by_thread, normalize;
     struct selection selection; /* owns its transforms' arguments */
     VEC(struct level) levels;

@@ -16,7 +16,8 @@ bool context_can_sort(const struct context *context, enum function_order order)
     const struct tree *tree = context->session.tree;
     if (order == BY_CALLS || order == BY_PER_CALL)
         return tree_has_calls(tree);
-    return order == BY_TOTAL ? !tree->lacks_total : order != BY_MAX || tree->metric->spreads.count;
+    return order == BY_TOTAL ? !tree_lacks_total(tree)
+                             : order != BY_MAX || tree->metric->spreads.count;
 }
 
 size_t seek_row(const void *view, uint32_t (*frame_at)(const void *view, size_t row), size_t count,

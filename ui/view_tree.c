@@ -36,7 +36,7 @@ static size_t headline_rows(const struct tree_view *view, size_t height)
 /* Titles included. The pane grows into what the first screen of the tree left empty. */
 static size_t pane_rows(const struct tree_view *view, size_t height)
 {
-    if (is_inverted(view) || view->tree->one_level || height < SMALLEST_FOR_PANE)
+    if (is_inverted(view) || tree_is_one_level(view->tree) || height < SMALLEST_FOR_PANE)
         return 0;
     size_t spare = height - MIN(height, 1 + view->first_rows + headline_rows(view, height));
     return MIN(MAX(MIN(spare, height / 4), MAX(height / 7, 3)), 1 + LARGEST_PANE);
@@ -46,7 +46,7 @@ static char *find_headline(struct session *session)
 {
     if (session->diff)
         return describe_total_change(session->diff);
-    if (session->tree->one_level)
+    if (tree_is_one_level(session->tree))
         return xstrdup("The file is a flat list with no callers, so the tree has one level.");
     if (!tree_total(session->tree))
         return xformat("Nothing here has any cost in '%s'. 7 shows what else the file holds.",

@@ -163,7 +163,7 @@ static bool read_unusual_number(struct reader *reader, struct str word, bool may
     if (negative)
         return input_fail(reader->in, "'%.*s' is negative; a profile can only add up",
                           STR_SHOWN(word));
-    return fits || input_fail(reader->in, "'%.*s' passes the limit of 2^63", STR_SHOWN(word));
+    return fits || fail_too_large(reader->in->diag, "'%.*s'", STR_SHOWN(word));
 }
 
 /* Consumes a number. False at the end of the line, and after an error. */
@@ -182,10 +182,10 @@ static inline bool take_number(struct reader *reader, struct str *line, bool may
     return true;
 }
 
-static void add_checked(struct reader *reader, int64_t *sum, int64_t value, int64_t factor)
+static void add_scaled(struct reader *reader, int64_t *sum, int64_t value, int64_t factor)
 {
     if (__builtin_mul_overflow(value, factor, &value) || __builtin_add_overflow(*sum, value, sum))
-        input_fail(reader->in, "a sum passes the limit of 2^63");
+        fail_too_large(reader->in->diag, "a sum");
 }
 
 static void read_costs(struct reader *reader, struct str line)
@@ -204,10 +204,10 @@ static void read_costs(struct reader *reader, struct str line)
             break;
         if (reader->arc != NO_ID) {
             VEC_EXTEND(costs->inclusive, (size_t)reader->arc + 1);
-            add_checked(reader, &costs->inclusive.at[reader->arc], value, column->factor);
+            add_scaled(reader, &costs->inclusive.at[reader->arc], value, column->factor);
         } else {
             VEC_EXTEND(costs->self, (size_t)reader->function + 1);
-            add_checked(reader, &costs->self.at[reader->function], value, column->factor);
+            add_scaled(reader, &costs->self.at[reader->function], value, column->factor);
             column->sum += (uint64_t)value;
         }
     }
@@ -236,7 +236,7 @@ static void read_call(struct reader *reader, struct str text)
         target->arc = find_arc(reader, target->caller, target->function);
     }
     reader->arc = target->arc;
-    add_checked(reader, &reader->calls.arcs.at[reader->arc].calls, count, 1);
+    add_scaled(reader, &reader->calls.arcs.at[reader->arc].calls, count, 1);
 }
 
 static void start_function(struct reader *reader, uint32_t name)
@@ -312,7 +312,7 @@ static void read_line(struct reader *reader, struct str line)
     if (read_setting(reader, line))
         return;
     if (callgrind_read_header(&reader->header, line))
-        VEC_EXTEND(reader->calls.costs, reader->header.builder->profile->metrics.count);
+        VEC_EXTEND(reader->calls.costs, builder_metric_count(reader->header.builder));
     else if (!str_starts(line, STR("===="))) /* Xdebug's line between appended runs */
         diag_count(reader->in->diag, "skipped lines that are not of the callgrind format");
 }
@@ -345,7 +345,7 @@ static void callgrind_parse(struct input *in, struct builder *builder,
         drop_open_call(&reader);
 
     diag_leave_place(in->diag);
-    if (!builder->profile->metrics.count)
+    if (!builder_metric_count(builder))
         input_fail(in, "it has no events: line, which names the costs of a callgrind file");
     else if (!reader.calls.functions.count)
         input_fail(in, "it has no fn= line, so no function was recorded");

@@ -92,7 +92,7 @@ static void make_frames(struct layout *layout)
             layout->builder, name.len ? name : STR("???"),
             str_basename(known_text(calls, function->object)), known_text(calls, function->file));
     }
-    layout->frame_count = (uint32_t)layout->builder->profile->frames.count;
+    layout->frame_count = builder_frame_count(layout->builder);
     free(namesake);
 }
 
@@ -113,10 +113,8 @@ static void make_edges(struct layout *layout)
             VEC_PUSH(layout->edges, (struct edge){.caller = caller, .callee = callee});
         }
         layout->edge_of_arc[i] = *edge;
-        int64_t *sum = &layout->frame_calls[callee];
-        if (__builtin_add_overflow(*sum, arc->calls, sum))
-            diag_fail(layout->builder->diag, "a sum of calls passes the limit of 2^63");
-        else if (!layout->builder->diag->failed)
+        if (add_checked(&layout->frame_calls[callee], arc->calls, "a sum of calls",
+                        builder_diag(layout->builder)))
             layout->edges.at[*edge].calls += arc->calls;
     }
     id_map_free(&known);
@@ -204,9 +202,11 @@ static void add_metric(const struct layout *layout, uint32_t metric)
                                   xcalloc(layout->edges.count, sizeof *sums.edges), 0};
     add_up(layout, &layout->calls->costs.at[metric], &sums);
     if (sums.all > INT64_MAX) {
-        diag_fail(layout->builder->diag, "a sum of '%s' passes the limit of 2^63",
-                  layout->builder->profile->metrics.at[metric].name);
+        fail_too_large(builder_diag(layout->builder), "a sum of '%s'",
+                       builder_metric_name(layout->builder, metric));
     } else {
+        builder_set_fidelity(layout->builder, metric,
+                             layout->edges.count ? FIDELITY_ESTIMATED : FIDELITY_FLAT);
         add_rows(layout, metric, &sums);
         add_edges(layout, metric, &sums);
     }
@@ -232,7 +232,7 @@ void callgrind_build(const struct callgrind_calls *calls, struct builder *builde
     struct layout layout = {.calls = calls, .builder = builder};
     make_frames(&layout);
     make_edges(&layout);
-    for (uint32_t metric = 0; metric < calls->costs.count && !builder->diag->failed; metric++)
+    for (uint32_t metric = 0; metric < calls->costs.count && !builder_failed(builder); metric++)
         add_metric(&layout, metric);
     note_cycles(&layout);
     free(layout.functions);

@@ -83,7 +83,7 @@ static void add_column(struct callgrind_header *header, struct str event)
     uint32_t metric = builder_metric(builder, event, scale.unit);
     for (size_t i = 0; i < header->columns.count; i++)
         if (header->columns.at[i].metric == metric)
-            diag_fail(builder->diag, "the event '%.*s' is listed twice", STR_SHOWN(event));
+            diag_fail(builder_diag(builder), "the event '%.*s' is listed twice", STR_SHOWN(event));
     if (memory)
         about = "growth of memory in use; freeing counts as 0, so totals do not add up";
     builder_describe(builder, metric, about);
@@ -94,7 +94,7 @@ static void read_events(struct callgrind_header *header, struct str names)
 {
     header->columns.count = 0;
     header->ended = false;
-    while (names.len && !header->builder->diag->failed)
+    while (names.len && !builder_failed(header->builder))
         add_column(header, callgrind_word(&names));
 }
 
@@ -102,11 +102,11 @@ static void read_events(struct callgrind_header *header, struct str names)
 static void read_long_name(struct callgrind_header *header, struct str text)
 {
     struct str event = str_trim(str_cut(&text, ':'));
-    const char *about = profile_text(header->builder->profile, str_trim(text));
+    const char *about = builder_text(header->builder, str_trim(text));
     if (intern(&header->described, event) == header->long_names.count)
         VEC_PUSH(header->long_names, about);
-    for (uint32_t metric = 0; metric < header->builder->profile->metrics.count; metric++)
-        if (str_is(event, header->builder->profile->metrics.at[metric].name))
+    for (uint32_t metric = 0; metric < builder_metric_count(header->builder); metric++)
+        if (str_is(event, builder_metric_name(header->builder, metric)))
             builder_describe(header->builder, metric, about);
 }
 
@@ -117,11 +117,11 @@ static void check_totals(struct callgrind_header *header, struct str totals)
         struct callgrind_column *column = &header->columns.at[i];
         int64_t stated;
         if (str_to_i64(callgrind_word(&totals), &stated) && (uint64_t)stated != column->sum)
-            diag_warn(header->builder->diag,
+            diag_warn(builder_diag(header->builder),
                       "the costs of '%s' add up to %" PRIu64 ", but line %" PRIu64
                       " gives a total of %" PRId64,
-                      header->builder->profile->metrics.at[column->metric].name, column->sum,
-                      header->builder->diag->line, stated);
+                      builder_metric_name(header->builder, column->metric), column->sum,
+                      builder_diag(header->builder)->line, stated);
         column->sum = 0;
     }
 }

@@ -193,7 +193,7 @@ static void build(struct trace *trace)
             trace_add_slices(trace, &trace->tracks.at[i], time);
     }
     trace_add_samples(trace);
-    if (!builder->profile->metrics.count)
+    if (!builder_metric_count(builder))
         builder_note(builder, "The trace has no slices (B, E or X events) and no samples.");
     report_counts(trace);
 }
@@ -226,7 +226,8 @@ static void trace_free(struct trace *trace)
 static void chrome_trace_parse(struct input *in, struct builder *builder,
                                const struct read_options *options)
 {
-    struct trace trace = {.builder = builder, .window = options->window, .origin = INT64_MAX};
+    (void)options;
+    struct trace trace = {.builder = builder, .origin = INT64_MAX};
     read_trace(&trace, in);
     if (input_ok(in))
         build(&trace);

@@ -102,13 +102,13 @@ static struct track *track_of(struct trace *trace, struct event_fields *event)
 static struct track *timed_track(struct trace *trace, struct event_fields *event)
 {
     if (event->time == UNKNOWN) {
-        diag_count(trace->builder->diag, "skipped events with no \"ts\"");
+        diag_count(builder_diag(trace->builder), "skipped events with no \"ts\"");
         return NULL;
     }
     trace->origin = MIN(trace->origin, event->time);
     struct track *track = track_of(trace, event);
     if (++track->events == INT32_MAX)
-        diag_fail(trace->builder->diag, "a thread has more than the limit of 2^31 events");
+        diag_fail(builder_diag(trace->builder), "a thread has more than the limit of 2^31 events");
     return track;
 }
 
@@ -126,7 +126,7 @@ static uint32_t frame_of_end(struct trace *trace, struct track *track,
     if (!event->name.count)
         return NO_ID;
     if (begun != NO_ID &&
-        str_is(strbuf_str(&event->name), trace->builder->profile->frames.at[begun].name))
+        str_is(strbuf_str(&event->name), builder_frame(trace->builder, begun)->name))
         return begun;
     return frame_of(trace, event);
 }
@@ -159,9 +159,9 @@ static void add_slice(struct trace *trace, struct event_fields *event)
         duration = MAX(event->cpu_duration, 0);
     }
     if (duration < 0)
-        diag_fail(trace->builder->diag, "a slice has a negative \"dur\"");
+        diag_fail(builder_diag(trace->builder), "a slice has a negative \"dur\"");
     else if (__builtin_add_overflow(event->time, duration, &end))
-        diag_fail(trace->builder->diag, "a slice ends past the limit of 2^63 ns");
+        fail_too_large(builder_diag(trace->builder), "the end of a slice in ns");
     else
         VEC_PUSH(track->spans,
                  (struct span){event->time, end, frame_of(trace, event), track->events});
@@ -244,7 +244,7 @@ static void add_event(struct trace *trace, struct event_fields *event)
     case '\0':
         /* An empty object is how many writers close the list after a comma. */
         if (event->name.count || event->time != UNKNOWN)
-            diag_count(trace->builder->diag, "skipped events with no one-letter \"ph\"");
+            diag_count(builder_diag(trace->builder), "skipped events with no one-letter \"ph\"");
         break;
     default:
         break;

@@ -123,7 +123,7 @@ void trace_join_profiles(struct trace *trace)
         struct v8_profile *profile = &parts[i].content;
         if (profile->start == UNKNOWN)
             profile->start = parts[i].time;
-        v8_settle(profile, trace->builder->diag, trace->cut);
+        v8_settle(profile, builder_diag(trace->builder), trace->cut);
         if (profile->times)
             trace->origin = MIN(trace->origin, profile->start);
         trace->tracks.at[parts[i].track].profiled |= profile->ids || profile->nodes.count;
@@ -142,7 +142,8 @@ static void make_table(struct trace *trace, struct stack_table *table)
         else if (!stack.named_root || stack.parent != NO_ID)
             frame = definitions_frame(&trace->definitions, builder, stack.definition);
         if (!stack.listed && !trace->cut)
-            diag_count(builder->diag, "stack frames are not listed, and count as [unknown]");
+            diag_count(builder_diag(builder),
+                       "stack frames are not listed, and count as [unknown]");
         stack_table_add(table, stack.parent, frame);
     }
 }
@@ -183,10 +184,8 @@ void trace_add_samples(struct trace *trace)
     if (!sampled && !timed)
         return;
 
-    struct sample_sink sink = {.builder = builder,
-                               .definitions = &trace->definitions,
-                               .origin = trace->origin,
-                               .window = trace->window};
+    struct sample_sink sink = {
+        .builder = builder, .definitions = &trace->definitions, .origin = trace->origin};
     sink_add_metrics(&sink, timed ? "sampled-time" : NULL);
     for (size_t i = 0; i < trace->parts.count; i++) {
         const struct profile_part *part = &trace->parts.at[i];

@@ -46,8 +46,9 @@ static void pair_marks(struct trace *trace, struct track *track)
             struct span *span = &track->spans.at[open.at[--open.count]];
             span->end = mark.time;
             if (mark.frame != NO_ID && mark.frame != span->frame)
-                diag_count(trace->builder->diag, "end events are named unlike the innermost open "
-                                                 "slice, and are taken to end it all the same");
+                diag_count(builder_diag(trace->builder),
+                           "end events are named unlike the innermost open "
+                           "slice, and are taken to end it all the same");
         }
         if (track->marks.count % RELEASE_EVERY == 0) {
             track->marks.capacity = track->marks.count;
@@ -75,11 +76,10 @@ void trace_add_slices(struct trace *trace, struct track *track, uint32_t metric)
         pair_marks(trace, track);
     for (size_t i = 0; i < track->spans.count; i++) {
         struct span *span = &track->spans.at[i];
-        if (__builtin_sub_overflow(span->start, trace->origin, &span->start) ||
-            __builtin_sub_overflow(span->end, trace->origin, &span->end))
-            diag_fail(trace->builder->diag, "the recording is longer than the limit of 2^63 ns");
+        span->start = builder_elapsed(trace->builder, span->start, trace->origin);
+        span->end = builder_elapsed(trace->builder, span->end, trace->origin);
     }
-    struct lane lane = lane_new(trace->builder, metric, track->node, trace->window);
+    struct lane lane = lane_new(trace->builder, metric, track->node);
     lane_add_spans(&lane, track->spans.at, track->spans.count);
     lane_free(&lane);
     if (has_complete_slices)

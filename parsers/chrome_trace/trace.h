@@ -50,7 +50,7 @@ struct trace_counts {
 
 struct trace {
     struct builder *builder;
-    struct window window;
+
     bool cut;
     int64_t origin; /* the earliest time seen */
     struct trace_counts counts;

@@ -62,7 +62,7 @@ bool cell_take_number(struct str *text, enum decimal_mark mark, const char *what
     if (status == NUMBER_MISSING)
         return diag_fail(diag, "expected %s, found '%.*s'", what, STR_SHOWN(*text));
     if (status == NUMBER_TOO_LARGE)
-        return diag_fail(diag, "'%.*s' passes the limit of 2^63", STR_SHOWN(*text));
+        return fail_too_large(diag, "'%.*s'", STR_SHOWN(*text));
     if (status == NUMBER_AMBIGUOUS)
         return diag_fail(diag,
                          "'%.*s' is ambiguous: no number in the file shows whether a point or a "
@@ -75,7 +75,7 @@ bool cell_scale(struct printed_number number, int64_t factor, struct printed_val
                 struct diag *diag)
 {
     return number_scale(number, factor, &value->total, &value->rounding) ||
-           diag_fail(diag, "a value passes the limit of 2^63");
+           fail_too_large(diag, "a value");
 }
 
 bool cell_count(struct str text, int64_t *count, struct diag *diag)

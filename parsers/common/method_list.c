@@ -15,9 +15,8 @@ static struct flat_row merge_overloads(const struct method_list *list, size_t *n
     for (; *next < list->rows.count && list->rows.at[*next].frame == merged.frame; ++*next) {
         const struct printed_row *row = &list->rows.at[*next];
         struct printed_value value = row->values[column];
-        if (__builtin_add_overflow(merged.self, value.self, &merged.self) ||
-            __builtin_add_overflow(merged.calls, MAX(row->calls, 0), &merged.calls))
-            diag_fail(diag, "a sum of rows passes the limit of 2^63");
+        add_checked(&merged.self, value.self, "a sum of rows", diag);
+        add_checked(&merged.calls, MAX(row->calls, 0), "a sum of rows", diag);
         merged.rounding = MAX(merged.rounding, value.rounding);
         merged.total = MAX(merged.total, value.total);
         sum_of_totals += (double)value.total;
@@ -32,8 +31,9 @@ static struct flat_row merge_overloads(const struct method_list *list, size_t *n
 static void add_column(const struct method_list *list, struct builder *builder, uint32_t metric,
                        size_t column)
 {
+    builder_set_fidelity(builder, metric, FIDELITY_FLAT);
     for (size_t next = 0; next < list->rows.count;) {
-        struct flat_row row = merge_overloads(list, &next, column, builder->diag);
+        struct flat_row row = merge_overloads(list, &next, column, builder_diag(builder));
         builder_add_flat(builder, metric, row);
         if (row.flags)
             builder_note(builder,
@@ -45,11 +45,11 @@ static void add_column(const struct method_list *list, struct builder *builder, 
 void method_list_finish(struct method_list *list, struct builder *builder, const uint32_t *metrics,
                         size_t count)
 {
-    diag_leave_place(builder->diag);
+    diag_leave_place(builder_diag(builder));
     if (!list->rows.count)
-        diag_fail(builder->diag, "found no row that names a method");
+        diag_fail(builder_diag(builder), "found no row that names a method");
     VEC_SORT(list->rows, compare_frames);
-    for (size_t i = 0; i < count && !builder->diag->failed; i++)
+    for (size_t i = 0; i < count && !builder_failed(builder); i++)
         add_column(list, builder, metrics[i], i);
     free(list->rows.at);
     *list = (struct method_list){0};

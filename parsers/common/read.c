@@ -171,8 +171,7 @@ struct profile *format_read(struct input *in, const struct read_options *options
     if (!format || !check_options(format, options, in->diag))
         return NULL;
 
-    struct builder *builder = builder_new(in->diag);
-    builder->profile->format = format->name;
+    struct builder *builder = builder_new(format->name, options->window, in->diag);
     const char *source = in->diag->source;
     char *inside = in->member && source ? xformat("%s(%s)", source, in->member) : NULL;
     if (in->member)

@@ -116,8 +116,7 @@ static bool read_weight(struct reader *reader, struct str word, struct weight *w
                           "fraction; write weights without grouping, as in 1234 or 1.234",
                           STR_SHOWN(word));
     if (status == NUMBER_TOO_LARGE || !split_number(number, weight))
-        return input_fail(reader->in, "the weight '%.*s' passes the limit of 2^63",
-                          STR_SHOWN(word));
+        return fail_too_large(reader->in->diag, "the weight '%.*s'", STR_SHOWN(word));
     return true;
 }
 

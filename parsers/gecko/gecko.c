@@ -4,9 +4,9 @@
  * processed layout changes often, so keys decide here and version numbers do not. Old files wrap
  * the profile in a "profile" key, or hold a child process as JSON inside a string.
  */
-#include "parsers/gecko/gecko.h"
-
 #include "parsers/format.h"
+#include "parsers/gecko/samples.h"
+#include "parsers/gecko/tables.h"
 
 static enum confidence gecko_sniff(struct str head, bool whole)
 {
@@ -84,7 +84,7 @@ static void read_thread(struct gecko *file, struct json *json, size_t process)
         tables_free(&thread.tables);
         return;
     }
-    if (!window_is_set(file->window))
+    if (!builder_has_window(file->builder))
         gecko_merge_samples(samples, json->in->diag);
     VEC_PUSH(file->threads, thread);
 }
@@ -146,7 +146,7 @@ static void read_processes(struct gecko *file, struct json *json, size_t parent,
 
 static void read_quoted(struct gecko *file, struct str text)
 {
-    struct input *in = input_from_memory(text, file->builder->diag);
+    struct input *in = input_from_memory(text, builder_diag(file->builder));
     struct json json;
     json_open(&json, in);
     read_processes(file, &json, 0, NULL);
@@ -159,7 +159,8 @@ static void read_quoted(struct gecko *file, struct str text)
 static void gecko_parse(struct input *in, struct builder *builder,
                         const struct read_options *options)
 {
-    struct gecko file = {.builder = builder, .window = options->window};
+    (void)options;
+    struct gecko file = {.builder = builder};
     str_list quoted = {0};
     struct json json;
     json_open(&json, in);

@@ -1,5 +1,6 @@
-/* Turns each thread's table of samples into costs. */
-#include "parsers/gecko/gecko.h"
+#include "parsers/gecko/samples.h"
+
+#include "parsers/gecko/stacks.h"
 
 static const struct table *samples_of(const struct gecko_thread *thread)
 {
@@ -46,9 +47,8 @@ void gecko_merge_samples(struct table *samples, struct diag *diag)
         struct row_costs costs = costs_of(samples, (int64_t)row, diag);
         int64_t *weight = &columns[COLUMN_WEIGHT].at[*at], *cpu = &columns[COLUMN_CPU].at[*at];
         columns[COLUMN_MERGED].at[*at]++;
-        if (__builtin_add_overflow(*weight, costs.weight, weight) ||
-            __builtin_add_overflow(*cpu, costs.cpu, cpu))
-            diag_fail(diag, "a sum passes the limit of 2^63");
+        add_checked(weight, costs.weight, "a sum", diag);
+        add_checked(cpu, costs.cpu, "a sum", diag);
     }
     id_map_free(&rows);
     for (size_t column = 0; column < COLUMN_COUNT; column++)
@@ -59,7 +59,7 @@ void gecko_merge_samples(struct table *samples, struct diag *diag)
 /* Puts every sample's time on one clock, in COLUMN_TIME. Returns the earliest. */
 static int64_t align_times(struct gecko *file)
 {
-    struct diag *diag = file->builder->diag;
+    struct diag *diag = builder_diag(file->builder);
     int64_t earliest = INT64_MAX;
     for (size_t i = 0; i < file->threads.count; i++) {
         struct table *samples = file->threads.at[i].tables.named[TABLE_SAMPLES];
@@ -70,12 +70,12 @@ static int64_t align_times(struct gecko *file)
                 table_cell(samples, deltas ? COLUMN_TIME_DELTAS : COLUMN_TIME, (int64_t)row);
             if (time == UNKNOWN) {
                 if (!file->cut)
-                    diag_fail(diag, "--from and --until need timestamps, and a sample has none");
+                    builder_lacks_times(file->builder, "and a sample has none");
                 samples->columns[COLUMN_STACK].count = row;
                 break;
             }
-            if (__builtin_add_overflow(deltas ? now : start, time, &now))
-                diag_fail(diag, "the time of a sample passes the limit of 2^63 ns");
+            now = deltas ? now : start;
+            add_checked(&now, time, "the time of a sample in ns", diag);
             VEC_EXTEND(samples->columns[COLUMN_TIME], row + 1);
             samples->columns[COLUMN_TIME].at[row] = now;
             earliest = MIN(earliest, now);
@@ -177,7 +177,7 @@ static void add_costs(struct builder *builder, uint32_t node, struct thread_metr
     if (metrics.weight != NO_ID)
         builder_add(builder, node, metrics.weight, costs.weight);
     if (__builtin_mul_overflow(costs.cpu, metrics.cpu_factor, &costs.cpu))
-        diag_fail(builder->diag, "a sum of CPU time passes the limit of 2^63");
+        fail_too_large(builder_diag(builder), "a sum of CPU time");
     if (metrics.cpu != NO_ID)
         builder_add(builder, node, metrics.cpu, costs.cpu);
 }
@@ -185,10 +185,10 @@ static void add_costs(struct builder *builder, uint32_t node, struct thread_metr
 void gecko_build(struct gecko *file)
 {
     struct builder *builder = file->builder;
-    bool windowed = window_is_set(file->window), several = has_several_processes(file);
+    bool windowed = builder_has_window(file->builder), several = has_several_processes(file);
     int64_t origin = windowed ? align_times(file) : 0, stackless = 0;
     struct gecko_stacks *stacks = stacks_new(file);
-    for (size_t i = 0; i < file->threads.count && !builder->diag->failed; i++) {
+    for (size_t i = 0; i < file->threads.count && !builder_failed(builder); i++) {
         const struct table *samples = samples_of(&file->threads.at[i]);
         struct thread_metrics metrics = metrics_for(file, &file->threads.at[i]);
         uint32_t thread = add_thread(file, i, several);
@@ -196,9 +196,9 @@ void gecko_build(struct gecko *file)
             int64_t stack = table_cell(samples, COLUMN_STACK, row), time;
             if (windowed &&
                 (__builtin_sub_overflow(table_cell(samples, COLUMN_TIME, row), origin, &time) ||
-                 !window_holds(file->window, time)))
+                 !builder_holds(builder, time)))
                 continue;
-            struct row_costs costs = costs_of(samples, row, builder->diag);
+            struct row_costs costs = costs_of(samples, row, builder_diag(builder));
             if (stack == UNKNOWN || stack == -1)
                 stackless += costs.rows;
             else
@@ -208,7 +208,7 @@ void gecko_build(struct gecko *file)
     stacks_finish(stacks);
     if (!file->threads.count)
         sampled_metric(builder, "samples", UNIT_COUNT, "stack samples, of which there are none");
-    if (profile_find_metric(builder->profile, "cpu") != NO_ID)
+    if (builder_find_metric(builder, "cpu") != NO_ID)
         builder_note(
             builder,
             "Samples count waiting threads too; --metric cpu shows where the CPU was used.");

@@ -1,7 +1,8 @@
 /* Follows a sample's stack through the tables to names, in either layout. */
 #include <inttypes.h>
 
-#include "parsers/gecko/gecko.h"
+#include "parsers/gecko/stacks.h"
+#include "parsers/gecko/symbols.h"
 #include "src/model/definitions.h"
 #include "src/model/stack_table.h"
 
@@ -112,7 +113,7 @@ static uint32_t parent_of(struct gecko_stacks *stacks, const struct table *table
     if (parent >= 0 && (size_t)parent < table->columns[COLUMN_FRAME].count)
         return (uint32_t)parent;
     if (!stacks->file->cut)
-        diag_fail(stacks->file->builder->diag,
+        diag_fail(builder_diag(stacks->file->builder),
                   "the parent of stack %" PRId64 " is not in the stack table", row);
     return NO_ID;
 }
@@ -128,7 +129,7 @@ static void read_table(struct gecko_stacks *stacks, const struct tables *view)
         if (*definition == NO_ID)
             *definition = define_frame(stacks, view, frame);
         if (*definition == NO_ID && !stacks->file->cut)
-            diag_fail(stacks->file->builder->diag,
+            diag_fail(builder_diag(stacks->file->builder),
                       "the frame of stack %zu has no name: an index leads outside its table", row);
         stack_table_add(&named, parent_of(stacks, source, (int64_t)row), *definition);
     }
@@ -139,19 +140,21 @@ static void read_table(struct gecko_stacks *stacks, const struct tables *view)
 static void resolve_definitions(struct gecko_stacks *stacks)
 {
     struct builder *builder = stacks->file->builder;
-    const struct frame_table *known = &builder->profile->frames;
+
     uint32_t *frames = xmalloc(stacks->definitions.places.count, sizeof *frames);
     for (uint32_t i = 0; i < stacks->definitions.places.count; i++) {
-        size_t before = known->count;
+        uint32_t before = builder_frame_count(builder);
         frames[i] = definitions_frame(&stacks->definitions, builder, i);
-        stacks->addresses += known->count > before && is_address(str_of(known->at[frames[i]].name));
+        stacks->addresses +=
+            frames[i] >= before && is_address(str_of(builder_frame(builder, frames[i])->name));
     }
     for (size_t i = 0; i < stacks->tables.count; i++) {
         for (size_t j = 0; j < stacks->tables.at[i].rows.count; j++) {
             struct stack_row *row = &stacks->tables.at[i].rows.at[j];
             row->frame =
                 row->frame == NO_ID ? builder_marker(builder, "[cut off]") : frames[row->frame];
-            if (row->parent == NO_ID && strcmp(known->at[row->frame].name, "(root)") == 0)
+            if (row->parent == NO_ID &&
+                strcmp(builder_frame(builder, row->frame)->name, "(root)") == 0)
                 row->frame = NO_ID;
         }
     }
@@ -188,8 +191,9 @@ uint32_t stacks_place(struct gecko_stacks *stacks, size_t thread, uint32_t threa
     if (stack >= 0 && (size_t)stack < table->rows.count)
         return stack_table_place(table, builder, thread_node, (uint32_t)stack);
     if (!stacks->file->cut)
-        diag_fail(builder->diag, "a sample has stack %" PRId64 ", and the stack table has %zu rows",
-                  stack, table->rows.count);
+        diag_fail(builder_diag(builder),
+                  "a sample has stack %" PRId64 ", and the stack table has %zu rows", stack,
+                  table->rows.count);
     return builder_child(builder, thread_node, builder_marker(builder, "[cut off]"));
 }
 
@@ -200,7 +204,7 @@ void stacks_finish(struct gecko_stacks *stacks)
                      "Addresses that samply found no name for (%s) stay as they are.",
                      format_count((int64_t)stacks->addresses).text);
     else if (stacks->addresses && !stacks->file->symbolicated)
-        diag_warn(stacks->file->builder->diag,
+        diag_warn(builder_diag(stacks->file->builder),
                   "the profile is not symbolicated, so functions (%s) show as addresses; open it "
                   "with `samply load` or in the Firefox Profiler, and download it from there",
                   format_count((int64_t)stacks->addresses).text);

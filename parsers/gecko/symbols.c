@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <unistd.h>
 
-#include "parsers/gecko/gecko.h"
+#include "parsers/gecko/symbols.h"
 
 enum { GUID_DIGITS = 32 };
 
@@ -93,7 +93,7 @@ static void read_symbols(struct symbols *symbols, struct input *in)
 void symbols_load(struct symbols *symbols, struct builder *builder)
 {
     /* samply puts ".syms.json" in place of the profile's last extension. */
-    const char *profile = builder->diag->source;
+    const char *profile = builder_diag(builder)->source;
     const char *dot = profile ? strrchr(basename(profile), '.') : NULL;
     if (!dot)
         return;
@@ -105,7 +105,8 @@ void symbols_load(struct symbols *symbols, struct builder *builder)
             read_symbols(symbols, in);
         input_close(in);
         if (diag.failed) {
-            diag_warn(builder->diag, "the names beside the profile are not used: %s", diag.message);
+            diag_warn(builder_diag(builder), "the names beside the profile are not used: %s",
+                      diag.message);
             id_map_free(&symbols->names);
         } else {
             builder_meta(builder, STR("names from"), str_of(basename(path)));

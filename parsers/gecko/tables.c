@@ -1,5 +1,4 @@
-/* Reads tables: parallel arrays if processed, or a "schema" and rows of "data" if raw. */
-#include "parsers/gecko/gecko.h"
+#include "parsers/gecko/tables.h"
 
 /* What a column means may be said after its cells, so all are read in millionths at first. */
 enum { CELL_POWER = 6, CELL_ONE = 1000000, WIDEST_ROW = 32 };

@@ -1,5 +1,7 @@
 #include "parsers/jfr/chunk.h"
 
+#include "src/base/checked.h"
+
 enum { NS_PER_SECOND = 1000000000, MOST_WRAPPERS = 4 };
 
 static uint64_t big_endian(const char *bytes, size_t size)
@@ -197,8 +199,10 @@ int64_t jfr_timespan(const struct jfr_chunk *chunk, const struct jfr_record *rec
         return UNKNOWN;
     bool fits = !__builtin_mul_overflow(value, times, &value);
     __int128 ns = field->unit ? (__int128)value * field->unit : ticks_to_ns(&chunk->header, value);
-    if (!fits || ns > INT64_MAX || ns <= INT64_MIN)
-        return diag_fail(chunk->diag, "a duration passes the limit of 2^63 ns");
+    if (!fits || ns > INT64_MAX || ns <= INT64_MIN) {
+        fail_too_large(chunk->diag, "a duration in ns");
+        return 0;
+    }
     return (int64_t)ns;
 }
 

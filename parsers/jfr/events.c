@@ -37,10 +37,9 @@ struct jfr_sum *jfr_sum_for(struct jfr_recording *recording, enum jfr_source sou
     return sum;
 }
 
-static void add_checked(struct jfr_recording *recording, int64_t *sum, int64_t value)
+static void add_to_sum(struct jfr_recording *recording, int64_t *sum, int64_t value)
 {
-    if (__builtin_add_overflow(*sum, value, sum))
-        diag_fail(recording->chunk.diag, "a sum of events passes the limit of 2^63");
+    add_checked(sum, value, "a sum of events", recording->chunk.diag);
 }
 
 static void add_weight(struct jfr_recording *recording, const struct jfr_record *event,
@@ -49,7 +48,7 @@ static void add_weight(struct jfr_recording *recording, const struct jfr_record 
     struct jfr_chunk *chunk = &recording->chunk;
     enum jfr_source source = event->type->kind->source;
     struct jfr_sums *sums = &recording->sums[source];
-    add_checked(recording, &sums->weight, weight);
+    add_to_sum(recording, &sums->weight, weight);
     if (chunk->diag->failed)
         return;
     uint32_t thread = jfr_thread(&recording->stacks, jfr_entry_of(chunk, event, F_THREAD)).node;
@@ -72,8 +71,8 @@ static int64_t start_of(const struct jfr_recording *recording, const struct jfr_
 
 static bool in_window(const struct jfr_recording *recording, const struct jfr_record *event)
 {
-    return !window_is_set(recording->window) ||
-           window_holds(recording->window, start_of(recording, event));
+    return !builder_has_window(recording->builder) ||
+           builder_holds(recording->builder, start_of(recording, event));
 }
 
 static void add_instant(struct jfr_recording *recording, const struct jfr_record *event)
@@ -102,10 +101,10 @@ static void add_cpu_sample(struct jfr_recording *recording, const struct jfr_rec
 static void add_wait(struct jfr_recording *recording, const struct jfr_record *event)
 {
     int64_t duration = timespan_of(recording, event);
-    if (window_is_set(recording->window)) {
+    if (builder_has_window(recording->builder)) {
         int64_t start = start_of(recording, event), end = start;
-        add_checked(recording, &end, duration);
-        if (recording->chunk.diag->failed || !window_clip(recording->window, &start, &end))
+        add_to_sum(recording, &end, duration);
+        if (recording->chunk.diag->failed || !builder_clip(recording->builder, &start, &end))
             return;
         duration = end - start;
     }
@@ -124,7 +123,7 @@ static int64_t samples_before(int64_t time, int64_t start, int64_t span, int64_t
 /* async-profiler writes one event for a run of samples in which a thread did not move. */
 static void add_batch(struct jfr_recording *recording, const struct jfr_record *event)
 {
-    struct window window = recording->window;
+    struct window window = builder_window(recording->builder);
     int64_t samples = jfr_usable(recording, (int32_t)jfr_number(event, F_SAMPLES));
     if (samples && window_is_set(window)) {
         int64_t start = start_of(recording, event);
@@ -140,14 +139,14 @@ static void add_batch(struct jfr_recording *recording, const struct jfr_record *
 static void add_lost_samples(struct jfr_recording *recording, const struct jfr_record *event)
 {
     if (in_window(recording, event))
-        add_checked(recording, &recording->facts.lost_samples,
-                    jfr_usable(recording, jfr_number(event, F_LOST_SAMPLES)));
+        add_to_sum(recording, &recording->facts.lost_samples,
+                   jfr_usable(recording, jfr_number(event, F_LOST_SAMPLES)));
 }
 
 static void add_data_loss(struct jfr_recording *recording, const struct jfr_record *event)
 {
-    add_checked(recording, &recording->facts.lost_bytes,
-                jfr_usable(recording, jfr_number(event, F_AMOUNT)));
+    add_to_sum(recording, &recording->facts.lost_bytes,
+               jfr_usable(recording, jfr_number(event, F_AMOUNT)));
 }
 
 static void add_setting(struct jfr_recording *recording, const struct jfr_record *event)
@@ -209,9 +208,8 @@ static void meet_type(struct jfr_recording *recording, struct jfr_type *type)
     if (kind && kind->weight && !type->slot[kind->weight])
         diag_fail(recording->chunk.diag, "its %s events lack the field that gives their weight",
                   kind->name);
-    if (kind && window_is_set(recording->window) && !type->slot[F_START_TIME])
-        diag_fail(recording->chunk.diag,
-                  "--from and --until need timestamps, and its %s events have none", kind->name);
+    if (kind && !type->slot[F_START_TIME])
+        builder_lacks_times(recording->builder, "and its %s events have none", kind->name);
 }
 
 static void read_event(struct jfr_recording *recording, struct jfr_type *type,

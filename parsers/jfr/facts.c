@@ -87,10 +87,11 @@ void jfr_facts_finish(struct jfr_recording *recording)
     if (intern_find(&facts->event_types, STR("datadog.ExecutionSample")) != NO_ID)
         builder_note(builder, "The samples of Datadog's own profiler are not read.");
     if (facts->lost_samples)
-        diag_warn(builder->diag, "the JVM lost CPU time samples (%s), which cpu-time leaves out",
+        diag_warn(builder_diag(builder),
+                  "the JVM lost CPU time samples (%s), which cpu-time leaves out",
                   format_count(facts->lost_samples).text);
     if (facts->lost_bytes)
-        diag_warn(builder->diag,
+        diag_warn(builder_diag(builder),
                   "the JVM dropped %s of events, so totals may be too low; give it more room "
                   "with -XX:FlightRecorderOptions=memorysize=SIZE",
                   format_value(facts->lost_bytes, UNIT_BYTES).text);

@@ -163,8 +163,8 @@ static void free_recording(struct jfr_recording *recording)
 
 static void jfr_parse(struct input *in, struct builder *builder, const struct read_options *options)
 {
-    struct jfr_recording recording = {
-        .builder = builder, .window = options->window, .chunk.diag = in->diag};
+    (void)options;
+    struct jfr_recording recording = {.builder = builder, .chunk.diag = in->diag};
     recording.stacks = (struct jfr_stacks){.chunk = &recording.chunk, .builder = builder};
     while (read_chunk(in, &recording))
         continue;

@@ -51,7 +51,7 @@ static uint32_t add_metric(struct builder *builder, const char *name, enum unit 
 static void add_samples(struct builder *builder, uint32_t metric, const struct jfr_sum *sum,
                         int64_t samples)
 {
-    if (!samples || builder->diag->failed)
+    if (!samples || builder_failed(builder))
         return;
     builder_add(builder, sum->stack.node, metric, samples);
     if (sum->stack.node == sum->thread)
@@ -99,7 +99,7 @@ static void add_awake_part(struct builder *builder, const struct jfr_sums *sums,
     for (size_t i = 0; i < sums->all.count; i++)
         add_samples(builder, metric, &sums->all.at[i],
                     sums->all.at[i].weight - sums->all.at[i].asleep);
-    if (strcmp(builder->profile->metrics.at[0].name, whole->name) == 0)
+    if (strcmp(builder_metric_name(builder, 0), whole->name) == 0)
         builder_note(builder, "%s of the samples are of sleeping threads; --metric %s omits them.",
                      format_percent(fraction_of(sums->asleep, sums->weight)).text, whole->awake);
 }
@@ -136,7 +136,7 @@ static void set_aside(struct jfr_recording *recording)
             builder_note(recording->builder,
                          "alloc leaves out the chunks that have only TLAB allocation events.");
     }
-    if (!sums[SOURCE_METHOD_TIMING].seen || !window_is_set(recording->window))
+    if (!sums[SOURCE_METHOD_TIMING].seen || !builder_has_window(recording->builder))
         return;
     sums[SOURCE_METHOD_TIMING].seen = 0;
     for (size_t source = 0; source < JFR_SOURCE_COUNT; source++) {
@@ -146,8 +146,9 @@ static void set_aside(struct jfr_recording *recording)
             return;
         }
     }
-    diag_fail(recording->chunk.diag, "--from and --until need timestamps, and this recording has "
-                                     "only method timing, which is totals for the whole run");
+    builder_lacks_times(
+        recording->builder,
+        "and this recording has only method timing, which is totals for the whole run");
 }
 
 /* Speaks of the first metric that has any, which is the primary one if that does. */
@@ -177,12 +178,12 @@ bool jfr_add_metrics(struct jfr_recording *recording)
             counted += recording->sums[source].counted;
         }
     }
-    if (!builder->profile->metrics.count) {
+    if (!builder_metric_count(builder)) {
         add_source(recording, SOURCE_SAMPLES);
         return false;
     }
     note_truncation(recording);
-    if (!counted && window_is_set(recording->window))
+    if (!counted && builder_has_window(recording->builder))
         builder_note(builder, "No event falls in the window. The recording lasts %s.",
                      format_value(recording->facts.duration, UNIT_NS).text);
     if (recording->facts.batch_in_window)

@@ -73,7 +73,7 @@ struct jfr_facts {
 
 struct jfr_recording {
     struct builder *builder;
-    struct window window;
+
     int64_t origin; /* the start of the first chunk, in ns from 1970 */
     struct jfr_chunk chunk;
     struct jfr_stacks stacks;

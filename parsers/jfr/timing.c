@@ -62,7 +62,7 @@ void jfr_timing_finish(struct jfr_recording *recording, uint32_t metric)
                                            .self = totals->time,
                                            .total = totals->time,
                                            .calls = totals->calls});
-        if (!builder->diag->failed)
+        if (!builder_failed(builder))
             builder_time_range(builder, metric, totals->frame, totals->calls, totals->min,
                                totals->max);
     }

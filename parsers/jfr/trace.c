@@ -95,7 +95,7 @@ void jfr_trace_add(struct jfr_recording *recording, const struct jfr_record *eve
                             .order = trace->calls.count & INT32_MAX};
     time_call(recording, event, &call);
     int64_t start = call.start, end = call.end;
-    if (!window_clip(recording->window, &start, &end))
+    if (!builder_clip(recording->builder, &start, &end))
         return;
 
     uint32_t stack = jfr_entry_of(chunk, event, F_STACK_TRACE);
@@ -138,7 +138,7 @@ static void open_call(struct nester *nester, const struct jfr_call *call)
 {
     struct builder *builder = nester->recording->builder;
     int64_t start = call->start, end = call->end;
-    window_clip(nester->recording->window, &start, &end);
+    builder_clip(nester->recording->builder, &start, &end);
     uint32_t node = call->node, frame = builder_frame_of(builder, node);
     builder_time_call(builder, nester->metric, frame, call->thread, start, end - start);
     if (nester->open.count) {
@@ -159,14 +159,14 @@ void jfr_trace_finish(struct jfr_recording *recording, uint32_t metric)
     struct jfr_trace *trace = &recording->trace;
     struct nester nester = {.recording = recording, .metric = metric};
     VEC_SORT(trace->calls, compare_calls);
-    for (size_t i = 0; i < trace->calls.count && !builder->diag->failed; i++) {
+    for (size_t i = 0; i < trace->calls.count && !builder_failed(builder); i++) {
         close_callers(&nester, &trace->calls.at[i]);
         open_call(&nester, &trace->calls.at[i]);
     }
     for (uint32_t node = 0; node < nester.costs.count; node++) {
         const struct node_cost *cost = &nester.costs.at[node];
         if (cost->own > INT64_MAX)
-            diag_fail(builder->diag, "a sum of 'method-time' passes the limit of 2^63");
+            fail_too_large(builder_diag(builder), "a sum of 'method-time'");
         else if (cost->calls)
             builder_add_calls(builder, node, metric, (int64_t)MAX(cost->own, 0), cost->calls);
     }

@@ -20,12 +20,15 @@ static bool admit(struct jprofiler_view *view, bool tree, enum unit unit,
         view->unit = unit;
         view->metric = builder_metric(builder, unit == UNIT_NS ? STR("time") : STR("bytes"), unit);
         view->tree = tree ? printed_begin(builder, &view->metric, 1, view->indents) : NULL;
+        if (!tree)
+            builder_set_fidelity(builder, view->metric, FIDELITY_FLAT);
         view->first = row->values[0];
         view->first_percent = row->percent;
     }
     return unit == view->unit ||
-           diag_fail(builder->diag, "rows of time and rows of bytes are mixed; put each view in a "
-                                    "file of its own");
+           diag_fail(builder_diag(builder),
+                     "rows of time and rows of bytes are mixed; put each view in a "
+                     "file of its own");
 }
 
 void jprofiler_add_node(struct jprofiler_view *view, enum unit unit, struct str name,
@@ -59,7 +62,8 @@ static struct scale scale_of(struct jprofiler_view *view, struct str unit)
     if (str_equal(unit, STR("ms")))
         return (struct scale){UNIT_NS, 1000000};
     if (!scale_find(unit, &scale) && !utf8_is_clean(unit))
-        diag_warn(view->builder->diag, "the text is not UTF-8; name its encoding with --encoding");
+        diag_warn(builder_diag(view->builder),
+                  "the text is not UTF-8; name its encoding with --encoding");
     view->assumed_kilobytes |= scale.unit == UNIT_BYTES && scale.factor % 1000 == 0;
     return scale;
 }
@@ -76,7 +80,7 @@ static bool read_figures(struct jprofiler_view *view, const struct jprofiler_row
         row->percent = known->percent;
         return true;
     }
-    struct diag *diag = view->builder->diag;
+    struct diag *diag = builder_diag(view->builder);
     struct scale scale = scale_of(view, text->unit);
     struct str amount = text->amount;
     struct printed_number number;
@@ -102,7 +106,7 @@ static bool is_outside(struct jprofiler_view *view, const struct jprofiler_row *
     if (view->kind == VIEW_EMPTY || (row->percent < 0) == (view->first_percent < 0))
         return false;
     if (text->percent.len || jprofiler_is_qualified(jprofiler_function_name(text->name))) {
-        diag_warn(view->builder->diag,
+        diag_warn(builder_diag(view->builder),
                   "only some rows start with a percent; the others may have lost their start");
         return false;
     }
@@ -115,7 +119,7 @@ static bool is_outside(struct jprofiler_view *view, const struct jprofiler_row *
 void jprofiler_read_node(struct jprofiler_view *view, const struct jprofiler_row *text,
                          int64_t indent, bool collapsed)
 {
-    struct diag *diag = view->builder->diag;
+    struct diag *diag = builder_diag(view->builder);
     bool back_trace = text->word.len > STR("hot spot").len && (text->word.ptr[0] | 0x20) == 'h';
     if (view->kind == VIEW_HOT_SPOTS) {
         if (str_is_folded(text->word, "inv."))
@@ -139,7 +143,8 @@ void jprofiler_read_hot_spot(struct jprofiler_view *view, const struct jprofiler
     struct printed_row row = printed_blank_row(NO_ID, 0);
     enum unit unit;
     if (view->kind == VIEW_TREE)
-        diag_count(view->builder->diag, "skipped rows of hot spots that follow the call tree");
+        diag_count(builder_diag(view->builder),
+                   "skipped rows of hot spots that follow the call tree");
     else if (read_figures(view, text, &row, &unit))
         jprofiler_add_hot_spot(view, unit, jprofiler_function_name(text->name), &row);
 }
@@ -148,8 +153,9 @@ void jprofiler_read_hot_spot(struct jprofiler_view *view, const struct jprofiler
 static void check_coverage(struct jprofiler_view *view)
 {
     const double slack = 0.02, percent_step = view->kind == VIEW_TREE ? 0.1 : 1;
-    const struct metric_sums *sums = &view->builder->sums.at[view->metric];
-    double sum = (double)(sums->gained - sums->lost), first = (double)view->first.total;
+
+    double sum = (double)builder_total(view->builder, view->metric),
+           first = (double)view->first.total;
     double percent = view->first_percent;
     if (percent < 10 * percent_step || !view->first.total)
         return;
@@ -161,7 +167,7 @@ static void check_coverage(struct jprofiler_view *view)
                      "shares of the rows.",
                      percent * sum / first);
     else if (sum > most * (1 + slack))
-        diag_warn(view->builder->diag,
+        diag_warn(builder_diag(view->builder),
                   "the outermost rows add up to %.0f%% by the file's own percents: it may hold "
                   "several views, or rows that lost their indent",
                   percent * sum / first);
@@ -170,10 +176,11 @@ static void check_coverage(struct jprofiler_view *view)
 void jprofiler_finish(struct jprofiler_view *view)
 {
     struct builder *builder = view->builder;
-    diag_leave_place(builder->diag);
+    diag_leave_place(builder_diag(builder));
     if (view->kind == VIEW_EMPTY) {
-        diag_fail(builder->diag, "found no row of a JProfiler call tree or hot spot list, such as "
-                                 "'12.5%% - 340 ms - 2 inv. a.B.run'; the view must show times");
+        diag_fail(builder_diag(builder),
+                  "found no row of a JProfiler call tree or hot spot list, such as "
+                  "'12.5%% - 340 ms - 2 inv. a.B.run'; the view must show times");
         return;
     }
     if (view->tree)

@@ -46,7 +46,7 @@ static bool is_folded(const struct paje_events *events, uint32_t type)
 void paje_events_add(struct paje_events *events, const struct paje_line *line)
 {
     struct paje_trace *trace = events->trace;
-    if (!window_holds(trace->window, line->time))
+    if (!builder_holds(trace->builder, line->time))
         return;
     struct str token = line->record->field[FIELD_VALUE];
     uint32_t value = paje_find_value(trace, line->type, token);
@@ -76,7 +76,7 @@ static void fold_early_values(struct paje_events *events)
 void paje_events_end(struct paje_events *events)
 {
     struct paje_trace *trace = events->trace;
-    struct profile *profile = trace->builder->profile;
+
     int64_t count = 0;
     bool folded = false;
     fold_early_values(events);
@@ -84,11 +84,12 @@ void paje_events_end(struct paje_events *events)
         const struct event_row *row = &events->rows.at[i];
         if (!row->count)
             continue;
-        const char *value = row->value == FOLDED ? profile_text(profile, STR("[various]"))
+        const char *value = row->value == FOLDED ? builder_text(trace->builder, STR("[various]"))
                                                  : trace->values.at[row->value].name;
-        VEC_PUSH(profile->events, (struct event){trace->types.at[row->type].name, value,
-                                                 paje_container_label(trace, row->container),
-                                                 row->count, row->first, row->last});
+        builder_add_event(trace->builder,
+                          (struct event){trace->types.at[row->type].name, value,
+                                         paje_container_label(trace, row->container), row->count,
+                                         row->first, row->last});
         count += row->count;
         folded |= row->value == FOLDED;
     }

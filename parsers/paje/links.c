@@ -129,7 +129,7 @@ static struct route *route_of(struct paje_links *links, uint32_t type, uint32_t 
 static void add_message(struct paje_links *links, uint32_t type, const struct half *start,
                         const struct half *end)
 {
-    struct diag *diag = links->trace->builder->diag;
+    struct diag *diag = builder_diag(links->trace->builder);
     struct route *route = route_of(links, type, start->peer, end->peer);
     struct message *sums = &route->sums;
     int64_t bytes = start->bytes == UNKNOWN ? end->bytes : start->bytes, latency = 0;
@@ -138,7 +138,7 @@ static void add_message(struct paje_links *links, uint32_t type, const struct ha
     if (__builtin_sub_overflow(MAX(end->time, start->time), start->time, &latency) ||
         __builtin_add_overflow(sums->total_latency, latency, &sums->total_latency) ||
         __builtin_add_overflow(sums->bytes, MAX(bytes, 0), &sums->bytes))
-        diag_fail(diag, "the bytes or latencies of links add up past the limit of 2^63");
+        fail_too_large(diag, "a sum of the bytes or latencies of links");
     sums->count++;
     sums->max_latency = MAX(sums->max_latency, latency);
     route->without_size += bytes == UNKNOWN;
@@ -172,7 +172,7 @@ void paje_links_add(struct paje_links *links, const struct paje_line *line, bool
     const struct half *start = half.starts ? &half : other, *end = half.starts ? other : &half;
     queue->first = other->next;
     waiting->count--;
-    if (!window_holds(trace->window, start->time))
+    if (!builder_holds(trace->builder, start->time))
         return;
     links->paired++;
     if (is_topology(value, trace->types.at[line->type].name))
@@ -206,9 +206,9 @@ void paje_links_end(struct paje_links *links)
             message.bytes = UNKNOWN;
         else
             without_size += route->without_size;
-        VEC_PUSH(builder->profile->messages, message);
+        builder_add_message(builder, message);
     }
-    int64_t unmatched = count_unmatched(&links->waiting, trace->window);
+    int64_t unmatched = count_unmatched(&links->waiting, builder_window(trace->builder));
     builder_count(builder, "links", links->paired);
     builder_count(builder, "unmatched_link_ends", unmatched);
     if (links->topology)

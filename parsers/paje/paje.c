@@ -127,7 +127,7 @@ static bool read_time(struct parser *parser, struct str text, int64_t *time)
     parser->clock_runs = true;
     if (__builtin_sub_overflow(*time, parser->origin, time) || *time == STILL_ALIVE ||
         *time == UNKNOWN)
-        return input_fail(parser->reader.in, "the trace lasts longer than the limit of 2^63 ns");
+        return fail_too_large(parser->reader.in->diag, "the length of the recording in ns");
     parser->trace.end = MAX(parser->trace.end, *time);
     return true;
 }
@@ -188,11 +188,11 @@ static void finish(struct parser *parser)
 {
     struct paje_trace *trace = &parser->trace;
     struct builder *builder = trace->builder;
-    diag_leave_place(builder->diag);
+    diag_leave_place(builder_diag(builder));
     if (!parser->reader.layouts.count)
-        diag_fail(builder->diag, "found no %%EventDef, so this is not a Pajé trace");
+        diag_fail(builder_diag(builder), "found no %%EventDef, so this is not a Pajé trace");
     else if (!trace->types.count && !parser->clock_runs)
-        diag_fail(builder->diag, "the trace has a header and nothing more");
+        diag_fail(builder_diag(builder), "the trace has a header and nothing more");
     builder_meta(builder, STR("duration"), str_of(format_value(trace->end, UNIT_NS).text));
     builder_count(builder, "containers", (int64_t)trace->containers.count - 1);
     paje_states_end(parser->states);
@@ -207,9 +207,8 @@ static void finish(struct parser *parser)
 static void paje_parse(struct input *in, struct builder *builder,
                        const struct read_options *options)
 {
-    struct parser parser = {.reader = {.in = in},
-                            .trace = paje_trace_new(builder, options->window),
-                            .unit = options->time_unit};
+    struct parser parser = {
+        .reader = {.in = in}, .trace = paje_trace_new(builder), .unit = options->time_unit};
     parser.states = paje_states_new(&parser.trace, options->state_type);
     parser.links = paje_links_new(&parser.trace);
     parser.variables = paje_variables_new(&parser.trace);

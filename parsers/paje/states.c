@@ -33,7 +33,7 @@ struct paje_states *paje_states_new(struct paje_trace *trace, const char *choice
     builder_describe(trace->builder, states->metric, "time in states, summed over containers");
     states->choice = choice;
     if (choice)
-        states->pattern = pattern_compile(choice, PATTERN_PLAIN, trace->builder->diag);
+        states->pattern = pattern_compile(choice, PATTERN_PLAIN, builder_diag(trace->builder));
     return states;
 }
 
@@ -42,8 +42,8 @@ static bool is_chosen(struct paje_states *states, uint32_t type)
     VEC_EXTEND(states->marks, (size_t)type + 1);
     if (!states->marks.at[type]) {
         struct str name = str_of(states->trace->types.at[type].name);
-        bool chosen =
-            !states->pattern || pattern_match(states->pattern, name, states->trace->builder->diag);
+        bool chosen = !states->pattern ||
+                      pattern_match(states->pattern, name, builder_diag(states->trace->builder));
         states->marks.at[type] = chosen ? USED | CHOSEN : USED;
     }
     return states->marks.at[type] & CHOSEN;
@@ -68,8 +68,8 @@ static struct stack *stack_of(struct paje_states *states, uint32_t container, ui
     uint32_t *id = id_map_at(&states->stack_ids, id_pair(container, type));
     if (*id == NO_ID) {
         struct paje_trace *trace = states->trace;
-        struct lane lane = lane_new(trace->builder, states->metric,
-                                    trace->containers.at[container].thread, trace->window);
+        struct lane lane =
+            lane_new(trace->builder, states->metric, trace->containers.at[container].thread);
         VEC_EXTEND(states->first_stack, (size_t)container + 1);
         *id = (uint32_t)states->stacks.count;
         VEC_PUSH(states->stacks,
@@ -114,7 +114,7 @@ static void close_all(struct paje_states *states, struct stack *stack, int64_t t
     int64_t start = stack->lane.open.at[0].start;
     lane_leave_all(&stack->lane, time);
     int64_t end = stack->lane.now;
-    if (start == end || !window_clip(states->trace->window, &start, &end))
+    if (start == end || !builder_clip(states->trace->builder, &start, &end))
         return;
     look_for_overlap(states, stack, start, end);
     states->marks.at[stack->type] |= HAS_TIME;
@@ -148,12 +148,13 @@ void paje_states_change(struct paje_states *states, const struct paje_line *line
     int64_t container_end = trace->containers.at[line->container].end;
     if (container_end != STILL_ALIVE) {
         if (opens || line->time < container_end)
-            diag_count(trace->builder->diag, "skipped state changes in destroyed containers");
+            diag_count(builder_diag(trace->builder),
+                       "skipped state changes in destroyed containers");
         return;
     }
     struct stack *stack = stack_of(states, line->container, line->type);
     if (kind == POP_STATE && !stack->lane.open.count)
-        diag_count(trace->builder->diag, "ignored pops of an empty stack");
+        diag_count(builder_diag(trace->builder), "ignored pops of an empty stack");
     else if (kind == POP_STATE && stack->lane.open.count > 1)
         lane_leave(&stack->lane, line->time);
     else if (kind != PUSH_STATE)
@@ -209,11 +210,12 @@ static void describe_types(const struct paje_states *states)
     bool any = list_types(states, USED, &list);
     builder_meta(builder, STR("state types"), strbuf_str(&list));
     if (none_chosen)
-        diag_fail(builder->diag, "--state-type '%.200s' matches nothing: %s%s", states->choice,
+        diag_fail(builder_diag(builder), "--state-type '%.200s' matches nothing: %s%s",
+                  states->choice,
                   any ? "the types that have states are " : "the trace has no states",
                   strbuf_text(&list));
     else if (list_types(states, OVERLAPS, &list) > 1)
-        diag_warn(builder->diag,
+        diag_warn(builder_diag(builder),
                   "the state types %s cover the same time, so the total counts it more than once; "
                   "choose with --state-type",
                   strbuf_text(&list));
@@ -239,10 +241,10 @@ void paje_states_end(struct paje_states *states)
         close_all(states, &states->stacks.at[i], trace->end);
         lane_free(&states->stacks.at[i].lane);
     }
-    if (left_open && trace->end <= trace->window.until)
+    if (left_open && trace->end <= builder_window(trace->builder).until)
         builder_note(trace->builder, "States that never end (%s) are closed at the last time, %s.",
                      format_count(left_open).text, format_value(trace->end, UNIT_NS).text);
-    builder_count(trace->builder, "states", trace->builder->sums.at[states->metric].calls);
+    builder_count(trace->builder, "states", builder_calls(trace->builder, states->metric));
     describe_types(states);
     pattern_free(states->pattern);
     free(states->marks.at);

@@ -12,7 +12,7 @@ static struct str name_of(const struct paje_record *record)
 
 static const char *keep(struct paje_trace *trace, struct str text)
 {
-    return profile_text(trace->builder->profile, text);
+    return builder_text(trace->builder, text);
 }
 
 static uint32_t add_type(struct paje_trace *trace, struct str identifier, struct str name)
@@ -125,8 +125,9 @@ void paje_create_container(struct paje_trace *trace, const struct paje_record *r
         reuses = trace->containers.at[old].reuses + 1;
         builder_count(trace->builder, "reused_container_ids", 1);
         if (trace->containers.at[old].end == STILL_ALIVE)
-            diag_count(trace->builder->diag, "containers take the identifier of one that still "
-                                             "exists; later lines go to the newer");
+            diag_count(builder_diag(trace->builder),
+                       "containers take the identifier of one that still "
+                       "exists; later lines go to the newer");
     }
     add_container(trace, identifier_of(record), name_of(record), parent, reuses);
 }
@@ -138,7 +139,8 @@ uint32_t paje_container_by_name(struct paje_trace *trace, struct str token)
         return id;
     if (str_is(token, "/")) /* what the original Pajé also calls the root */
         return ROOT_CONTAINER;
-    diag_count(trace->builder->diag, "containers are used but never created; they go at the top");
+    diag_count(builder_diag(trace->builder),
+               "containers are used but never created; they go at the top");
     return add_container(trace, token, token, ROOT_CONTAINER, 0);
 }
 
@@ -153,9 +155,9 @@ const char *paje_container_label(struct paje_trace *trace, uint32_t id)
     return kept;
 }
 
-struct paje_trace paje_trace_new(struct builder *builder, struct window window)
+struct paje_trace paje_trace_new(struct builder *builder)
 {
-    struct paje_trace trace = {.builder = builder, .window = window};
+    struct paje_trace trace = {.builder = builder};
     VEC_PUSH(trace.containers, (struct paje_container){.name = keep(&trace, STR("[root]")),
                                                        .id = "",
                                                        .parent = NO_ID,

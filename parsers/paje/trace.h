@@ -35,7 +35,6 @@ struct paje_container {
 
 struct paje_trace {
     struct builder *builder;
-    struct window window;
     int64_t end; /* the largest time so far */
     VEC(struct paje_type) types;
     VEC(struct paje_value) values;
@@ -53,7 +52,7 @@ struct paje_line {
     uint32_t type, container;
 };
 
-struct paje_trace paje_trace_new(struct builder *builder, struct window window);
+struct paje_trace paje_trace_new(struct builder *builder);
 void paje_trace_free(struct paje_trace *trace);
 
 void paje_define_type(struct paje_trace *trace, const struct paje_record *record);

@@ -81,12 +81,13 @@ void paje_variables_update(struct paje_variables *variables, const struct paje_l
                  (struct series){.type = line->type, .container = line->container});
     }
     struct series *series = &variables->series.at[*id];
-    series->sums.updates += window_holds(trace->window, line->time);
+    series->sums.updates += builder_holds(trace->builder, line->time);
     if (series->held.count == HELD_UPDATES)
-        release(series, HELD_UPDATES / 2, trace->window);
+        release(series, HELD_UPDATES / 2, builder_window(trace->builder));
     if (series->started && line->time < series->since)
-        diag_count(trace->builder->diag, "updates of a variable come too far out of order, and "
-                                         "take effect later than they say");
+        diag_count(builder_diag(trace->builder),
+                   "updates of a variable come too far out of order, and "
+                   "take effect later than they say");
 
     enum paje_kind kind = line->record->kind;
     struct update update = {line->time, kind == SUB_VARIABLE ? -value : value,
@@ -105,8 +106,8 @@ void paje_variables_end(struct paje_variables *variables)
     for (size_t i = 0; i < variables->series.count; i++) {
         struct series *series = &variables->series.at[i];
         int64_t end = MIN(trace->containers.at[series->container].end, trace->end);
-        release(series, series->held.count, trace->window);
-        hold_until(series, MAX(end, series->since), trace->window);
+        release(series, series->held.count, builder_window(trace->builder));
+        hold_until(series, MAX(end, series->since), builder_window(trace->builder));
         free(series->held.at);
         struct variable sums = series->sums;
         sums.name = trace->types.at[series->type].name;
@@ -115,7 +116,7 @@ void paje_variables_end(struct paje_variables *variables)
         sums.mean = fmin(fmax(sums.mean, sums.min), sums.max);
         updates += sums.updates;
         if (series->seen)
-            VEC_PUSH(trace->builder->profile->variables, sums);
+            builder_add_variable(trace->builder, sums);
     }
     builder_count(trace->builder, "variable_updates", updates);
     id_map_free(&variables->ids);

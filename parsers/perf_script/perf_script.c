@@ -29,12 +29,13 @@ struct sample {
     uint32_t thread;
     struct event_metrics metrics;
     int64_t period;
+    int64_t time; /* or UNKNOWN */
 };
 
 struct reader {
     struct input *in;
     struct builder *builder;
-    struct window window;
+
     struct interner event_names, lines;
     VEC(struct event_metrics) events; /* by id in event_names */
     VEC(struct site) sites;           /* by id in lines */
@@ -106,9 +107,10 @@ static void close_sample(struct reader *reader)
         skip_line(reader, sample->line);
     } else if (sample->wanted) {
         uint32_t node = find_node(reader);
-        builder_add(reader->builder, node, sample->metrics.samples, 1);
+        builder_sample(reader->builder, node, sample->metrics.samples, sample->time, 1);
         if (sample->metrics.weight != sample->metrics.samples)
-            builder_add(reader->builder, node, sample->metrics.weight, sample->period);
+            builder_sample(reader->builder, node, sample->metrics.weight, sample->time,
+                           sample->period);
     }
     reader->sample = (struct sample){0};
     reader->stack.count = 0;
@@ -165,25 +167,25 @@ static bool weigh_sample(struct reader *reader, const struct perf_header *header
         return false;
     }
     if (has_period && !str_to_i64(header->period, &sample->period))
-        return input_fail(reader->in, "the period '%.*s' passes the limit of 2^63",
-                          STR_SHOWN(header->period));
+        return fail_too_large(reader->in->diag, "the period '%.*s'", STR_SHOWN(header->period));
     return true;
 }
 
-static bool is_in_window(struct reader *reader, struct str seconds)
+/* From the first sample, or UNKNOWN. */
+static int64_t read_time(struct reader *reader, struct str seconds)
 {
-    int64_t time;
+    int64_t time = UNKNOWN;
     if (!seconds.len)
-        return !window_is_set(reader->window) ||
-               input_fail(reader->in, "--from and --until need timestamps, and this sample has "
-                                      "none; print them with `perf script -F +time`");
-    if (!str_to_scaled(seconds, 9, &time))
-        return input_fail(reader->in, "the time '%.*s' passes the limit of 2^63 ns",
-                          STR_SHOWN(seconds));
+        builder_lacks_times(reader->builder,
+                            "and this sample has none; print them with `perf script -F +time`");
+    else if (!str_to_scaled(seconds, 9, &time))
+        fail_too_large(reader->in->diag, "the time '%.*s' in ns", STR_SHOWN(seconds));
+    if (time == UNKNOWN || !input_ok(reader->in))
+        return UNKNOWN;
     if (reader->first_time == UNKNOWN)
         reader->first_time = time;
     reader->last_time = MAX(reader->last_time, time);
-    return window_holds(reader->window, time - reader->first_time);
+    return builder_elapsed(reader->builder, time, reader->first_time);
 }
 
 /* The id of a frame line's site, or NO_ID if the line is no frame. */
@@ -206,7 +208,8 @@ static void open_sample(struct reader *reader, const struct perf_header *header)
     *sample = (struct sample){.open = true, .thread = ROOT};
     reader->samples++;
     bool weighed = weigh_sample(reader, header);
-    sample->wanted = is_in_window(reader, header->time) && weighed;
+    sample->time = read_time(reader, header->time);
+    sample->wanted = weighed && builder_holds(reader->builder, sample->time);
     struct str name = header->command.len ? header->command : header->thread;
     if (name.len)
         sample->thread = builder_thread(reader->builder, ROOT, name, header->thread);
@@ -346,8 +349,8 @@ static void describe(struct reader *reader)
 static void perf_parse(struct input *in, struct builder *builder,
                        const struct read_options *options)
 {
-    struct reader reader = {
-        .in = in, .builder = builder, .window = options->window, .first_time = UNKNOWN};
+    (void)options;
+    struct reader reader = {.in = in, .builder = builder, .first_time = UNKNOWN};
     for (struct str line; input_line(in, &line);) {
         if (in->unterminated && is_cut(&reader, line))
             diag_warn(in->diag, "the file is cut short in line %llu, so its last sample is partial",

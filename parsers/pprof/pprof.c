@@ -43,7 +43,7 @@ static void describe_type(struct builder *builder, uint32_t metric, struct str u
         return;
     }
     for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (strcmp(builder->profile->metrics.at[metric].name, known[i].key) == 0)
+        if (strcmp(builder_metric_name(builder, metric), known[i].key) == 0)
             builder_describe(builder, metric, known[i].value);
 }
 
@@ -51,12 +51,12 @@ static void describe_type(struct builder *builder, uint32_t metric, struct str u
 static int64_t add_metric(const struct pprof_tables *tables, const struct pprof_entry *type,
                           struct builder *builder)
 {
-    struct profile *profile = builder->profile;
+
     struct str given = pprof_string(tables, type->field[TYPE_NAME]);
     struct str unit = pprof_string(tables, type->field[TYPE_UNIT]);
-    const char *base = profile_text(profile, given.len ? given : unit.len ? unit : STR("value"));
+    const char *base = builder_text(builder, given.len ? given : unit.len ? unit : STR("value"));
     char *name = xstrdup(base);
-    for (int copy = 2; profile_find_metric(profile, name) != NO_ID; copy++) {
+    for (int copy = 2; builder_find_metric(builder, name) != NO_ID; copy++) {
         free(name);
         name = xformat("%s-%d", base, copy);
     }
@@ -67,11 +67,11 @@ static int64_t add_metric(const struct pprof_tables *tables, const struct pprof_
 }
 
 /* Whether a metric counts samples: "samples", or "cpu-samples", whose subject is "cpu-". */
-static bool counts_samples(const struct metric *metric, struct str *subject)
+static bool counts_samples(const struct builder *builder, uint32_t metric, struct str *subject)
 {
-    *subject = str_of(metric->name);
+    *subject = str_of(builder_metric_name(builder, metric));
     subject->len -= str_ends(*subject, STR("s"));
-    if (metric->unit != UNIT_COUNT || !str_ends(*subject, STR("sample")))
+    if (builder_metric_unit(builder, metric) != UNIT_COUNT || !str_ends(*subject, STR("sample")))
         return false;
     subject->len -= strlen("sample");
     return true;
@@ -82,20 +82,20 @@ static bool counts_samples(const struct metric *metric, struct str *subject)
  */
 static void link_samples(const struct pprof_tables *tables, struct builder *builder)
 {
-    const struct metric *metrics = builder->profile->metrics.at;
+
     uint32_t count = (uint32_t)tables->types.count;
     struct str periodic = pprof_string(tables, tables->period_type.field[TYPE_NAME]);
     for (uint32_t samples = 0; samples < count; samples++) {
         struct str subject, other;
-        if (!counts_samples(&metrics[samples], &subject))
+        if (!counts_samples(builder, samples, &subject))
             continue;
         builder_set_samples(builder, samples, samples);
         subject.len -= subject.len > 1 && strchr("-_ ", subject.ptr[subject.len - 1]);
         for (uint32_t metric = 0; metric < count; metric++) {
-            struct str name = str_of(metrics[metric].name);
+            struct str name = str_of(builder_metric_name(builder, metric));
             bool weighs =
                 subject.len ? str_starts(name, subject) : count == 2 || str_equal(name, periodic);
-            if (weighs && !counts_samples(&metrics[metric], &other))
+            if (weighs && !counts_samples(builder, metric, &other))
                 builder_set_samples(builder, metric, samples);
         }
     }
@@ -107,8 +107,8 @@ static void choose_primary(const struct pprof_tables *tables, struct builder *bu
     struct str wanted = pprof_string(tables, tables->header[PPROF_DEFAULT_TYPE]);
     int best = 0;
     for (uint32_t metric = 0; metric < tables->types.count; metric++) {
-        int rank = 2 * (builder->sums.at[metric].self > 0) +
-                   str_is(wanted, builder->profile->metrics.at[metric].name);
+        int rank = 2 * (builder_total(builder, metric) > 0) +
+                   str_is(wanted, builder_metric_name(builder, metric));
         if (rank >= best) {
             best = rank;
             builder_set_primary(builder, metric);

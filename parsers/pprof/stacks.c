@@ -85,12 +85,6 @@ static void add_frame(struct walker *walker, struct str name, struct str module,
     VEC_PUSH(walker->frames, frame);
 }
 
-static bool is_anonymous(struct str name)
-{
-    return !name.len || str_starts(name, STR("(anonymous)")) || str_is(name, "<anonymous>") ||
-           str_is(name, "<lambda>");
-}
-
 /* False if the file gives no name for it. */
 static bool add_function(struct walker *walker, uint64_t id, struct str module)
 {
@@ -108,7 +102,7 @@ static bool add_function(struct walker *walker, uint64_t id, struct str module)
         name = pprof_string(tables, function[FUNCTION_SYSTEM_NAME]);
     if (!name.len && !file.len)
         return false;
-    if (is_anonymous(name) && function[FUNCTION_START_LINE]) {
+    if (name_is_anonymous(name) && function[FUNCTION_START_LINE]) {
         strbuf_truncate(&walker->scratch, 0);
         strbuf_printf(&walker->scratch, "%s:%" PRIu64, file.ptr, function[FUNCTION_START_LINE]);
         file = strbuf_str(&walker->scratch);
@@ -192,14 +186,18 @@ static size_t replace_steps(struct walker *walker, const struct pprof_sample *sa
     struct str ids = sample->fresh;
     for (size_t i = 0; i < ids.len; i++)
         count += !(ids.ptr[i] & 0x80);
-    if (kept + count - 1 > MAX_STACK_DEPTH)
-        return profile_too_deep(walker->diag);
+    if (kept + count - 1 > MAX_STACK_DEPTH) {
+        profile_too_deep(walker->diag);
+        return kept;
+    }
     VEC_RESERVE(walker->steps, kept + count);
     for (size_t i = kept + count; i-- > kept;) {
         uint64_t id;
         walker->steps.at[i].bytes = (uint32_t)(sample->shared + ids.len);
-        if (!protobuf_varint(&ids, &id))
-            return diag_fail(walker->diag, "a location id of this sample is damaged");
+        if (!protobuf_varint(&ids, &id)) {
+            diag_fail(walker->diag, "a location id of this sample is damaged");
+            return kept;
+        }
         walker->steps.at[i].site = find_site(walker, id);
     }
     walker->steps.count += count;
@@ -279,7 +277,7 @@ static void add_values(struct walker *walker, uint32_t node, struct str values,
     uint32_t metric = 0;
     for (uint64_t value; metric < walker->tables->types.count && protobuf_varint(&values, &value);
          metric++) {
-        const char *name = walker->builder->profile->metrics.at[metric].name;
+        const char *name = builder_metric_name(walker->builder, metric);
         int64_t scaled;
         if (value > INT64_MAX)
             diag_fail(walker->diag,
@@ -287,7 +285,7 @@ static void add_values(struct walker *walker, uint32_t node, struct str values,
                       "those to `proftree diff`",
                       name);
         else if (__builtin_mul_overflow(value, factors[metric], &scaled))
-            diag_fail(walker->diag, "a value of '%s' passes the limit of 2^63", name);
+            fail_too_large(walker->diag, "a value of '%s'", name);
         else if (scaled)
             builder_add(walker->builder, node, metric, scaled);
     }
@@ -296,36 +294,13 @@ static void add_values(struct walker *walker, uint32_t node, struct str values,
                   walker->tables->types.count);
 }
 
-/* Runs of samples often differ only in their leaves, whose places can then be fetched ahead. */
-static inline __attribute__((always_inline)) void prefetch_leaf(const struct walker *walker,
-                                                                struct str fresh)
-{
-    uint64_t id;
-    if (walker->steps.count < 2 || !protobuf_varint(&fresh, &id) || fresh.len)
-        return;
-    uint32_t index = pprof_find(&walker->tables->locations, id);
-    if (index != NO_ID)
-        draft_prefetch(&walker->builder->draft, walker->steps.at[walker->steps.count - 2].node,
-                       walker->sites[index].outermost.frame);
-}
-
 static void walk_samples(struct walker *walker, const int64_t *factors)
 {
-    enum { AHEAD = 4 };
     struct str samples = strbuf_str(&walker->tables->samples);
-    struct pprof_sample waiting[AHEAD], next = {0};
-    for (size_t taken = 0, done = 0; !walker->diag->failed; done++) {
-        while (taken < done + AHEAD && pprof_next_sample(&samples, &next))
-            waiting[taken++ % AHEAD] = next;
-        if (done == taken)
-            break;
-        const struct pprof_sample *sample = &waiting[done % AHEAD];
-        walker->diag->offset = sample->offset;
-        uint32_t node = find_node(walker, sample);
-        /* After a longer change of stack, what was fetched is of no use. */
-        for (size_t i = sample->fresh.len > 3 ? done + 1 : taken - 1; i < taken; i++)
-            prefetch_leaf(walker, waiting[i % AHEAD].fresh);
-        add_values(walker, node, sample->values, factors);
+    struct pprof_sample sample = {0};
+    while (!walker->diag->failed && pprof_next_sample(&samples, &sample)) {
+        walker->diag->offset = sample.offset;
+        add_values(walker, find_node(walker, &sample), sample.values, factors);
     }
 }
 
@@ -335,7 +310,7 @@ void pprof_add_samples(const struct pprof_tables *tables, const int64_t *factors
     struct walker walker = {
         .tables = tables,
         .builder = builder,
-        .diag = builder->diag,
+        .diag = builder_diag(builder),
         .sites = xcalloc(tables->locations.entries.count + 1, sizeof *walker.sites),
         .roles = xcalloc(tables->strings.count, sizeof *walker.roles),
     };

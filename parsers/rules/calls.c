@@ -14,8 +14,7 @@ static struct lane *lane_of(struct log *log, uint32_t thread)
     uint32_t *id = id_map_at(&log->lane_ids, thread);
     if (*id == NO_ID) {
         *id = (uint32_t)log->lanes.count;
-        VEC_PUSH(log->lanes,
-                 lane_new(reading->builder, reading->metric, thread, reading->options->window));
+        VEC_PUSH(log->lanes, lane_new(reading->builder, reading->metric, thread));
     }
     return &log->lanes.at[*id];
 }
@@ -36,13 +35,13 @@ static void leave(struct log *log, struct lane *lane, struct str name, int64_t t
                      : lane->open.count ? VEC_LAST(lane->open).frame
                                         : NO_ID;
     if (!*open_calls(log, lane, frame)) {
-        diag_count(builder->diag, "skipped leaves of calls that were not entered");
+        diag_count(builder_diag(builder), "skipped leaves of calls that were not entered");
         return;
     }
     for (uint32_t ended = NO_ID; ended != frame; time = lane->now) {
         ended = VEC_LAST(lane->open).frame;
         if (ended != frame)
-            diag_count(builder->diag, "calls have no leave, and end with their caller");
+            diag_count(builder_diag(builder), "calls have no leave, and end with their caller");
         --*open_calls(log, lane, ended);
         lane_leave(lane, time);
     }

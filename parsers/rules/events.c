@@ -15,14 +15,14 @@ static void time_event(struct builder *builder, uint32_t metric, uint32_t thread
 /* Only a window needs the time, so without one a log's odd timestamps do not matter. */
 static bool is_in_window(struct reading *reading, int64_t *time)
 {
-    struct window window = reading->options->window;
+
     *time = UNKNOWN;
-    if (!window_is_set(window))
+    if (!builder_has_window(reading->builder))
         return true;
     if (reading->rule->groups[GROUP_TIME] < 0)
         return input_fail(reading->in, "--from and --until need a time in every event rule");
     *time = reading_time(reading);
-    return window_holds(window, *time);
+    return builder_holds(reading->builder, *time);
 }
 
 void reading_events(struct reading *reading)
@@ -46,7 +46,7 @@ void reading_events(struct reading *reading)
         if (entry.amount == UNKNOWN || !input_ok(reading->in))
             continue;
         ledger_add(builder, thread, reading->metric, entry);
-        if (builder->profile->metrics.at[reading->metric].unit == UNIT_NS)
+        if (builder_metric_unit(builder, reading->metric) == UNIT_NS)
             time_event(builder, reading->metric, thread, time, entry);
     }
 }

@@ -56,7 +56,7 @@ uint32_t reading_metric(struct reading *reading, enum unit unit)
         if (samples)
             builder_set_samples(builder, reading->metric, reading->metric);
     }
-    enum unit before = builder->profile->metrics.at[reading->metric].unit;
+    enum unit before = builder_metric_unit(builder, reading->metric);
     if (unit != before)
         input_fail(reading->in, "this value is in %s and earlier ones in %s; is a unit missing?",
                    unit_name(unit), unit_name(before));
@@ -211,7 +211,7 @@ static bool add_days(struct reading *reading, int64_t *time)
     }
     return (!__builtin_mul_overflow(reading->days, CLOCK_DAY, &offset) &&
             !__builtin_add_overflow(*time, offset, time)) ||
-           input_fail(reading->in, "the log lasts longer than the limit of 2^63 ns");
+           fail_too_large(reading->in->diag, "the length of the recording in ns");
 }
 
 static bool read_stamp(struct reading *reading, struct str text, enum time_style style,
@@ -242,8 +242,7 @@ int64_t reading_time(struct reading *reading)
     if (!reading->style)
         reading->origin = time;
     reading->style = style;
-    if (__builtin_sub_overflow(time, reading->origin, &time))
-        input_fail(reading->in, "the log lasts longer than the limit of 2^63 ns");
+    time = builder_elapsed(reading->builder, time, reading->origin);
     reading->end = MAX(reading->end, time);
     return time;
 }

@@ -23,6 +23,7 @@ static void add_flat(struct reading *reading, uint32_t metric, const struct prin
     struct printed_value value = row->values[0];
     if (value.self == UNKNOWN)
         input_fail(reading->in, "this row of a flat list has no self value");
+    builder_set_fidelity(reading->builder, metric, FIDELITY_FLAT);
     builder_add_flat(reading->builder, metric,
                      (struct flat_row){row->frame, value.self, value.total, MAX(row->calls, 0),
                                        value.rounding, 0});

@@ -13,9 +13,9 @@ static void report(const struct reading *reading)
     int64_t matched = 0;
     for (size_t i = 0; i < rules->list.count; i++)
         matched += reading->matches.at[i];
-    diag_leave_place(builder->diag);
+    diag_leave_place(builder_diag(builder));
     if (!matched)
-        diag_fail(builder->diag, "the rules match no line of it");
+        diag_fail(builder_diag(builder), "the rules match no line of it");
     for (size_t i = 0; i < rules->list.count; i++) {
         if (!reading->matches.at[i]) {
             builder_note(builder, "The rule in line %" PRIu64 " of the rules file matches nothing.",
@@ -52,7 +52,7 @@ void rules_apply(const struct rules *rules, struct input *in, struct builder *bu
                  const struct read_options *options)
 {
     if (!rules_have_group(rules, GROUP_TIME) &&
-        (window_is_set(options->window) || options->time_unit)) {
+        (builder_has_window(builder) || options->time_unit)) {
         input_fail(in, "--from, --until and --time-unit need timestamps, and no rule has a group "
                        "(?<time>...)");
         return;

@@ -1,5 +1,7 @@
-/* Gives the builder what was read, now that names and units are known. */
-#include "parsers/speedscope/speedscope.h"
+#include "parsers/speedscope/build.h"
+
+#include "parsers/speedscope/events.h"
+#include "parsers/speedscope/frames.h"
 
 enum { UNITS = UNIT_BYTES + 1 };
 
@@ -8,11 +10,6 @@ struct target {
     bool used, sampled, evented;
     uint32_t weight, samples; /* metrics; `samples` may be NO_ID */
 };
-
-static bool exported_by(const struct speedscope *file, const char *tool)
-{
-    return str_starts(strbuf_str(&file->exporter), str_of(tool));
-}
 
 static void add_metrics(struct speedscope *file, struct target *targets, enum unit unit)
 {
@@ -53,9 +50,9 @@ static void add_metrics_and_threads(struct speedscope *file, struct target *targ
         target->used = true;
         target->sampled |= profile->sampled;
         target->evented |= profile->events.count > 0;
-        if (window_is_set(file->window) && (profile->sampled || profile->scale.unit != UNIT_NS))
-            diag_fail(file->builder->diag, "--from and --until need timestamps, which only an "
-                                           "evented speedscope profile in a unit of time has");
+        if (profile->sampled || profile->scale.unit != UNIT_NS)
+            builder_lacks_times(file->builder,
+                                "which only an evented speedscope profile in a unit of time has");
     }
     static const enum unit primary_first[] = {UNIT_NS, UNIT_BYTES, UNIT_COUNT};
     for (size_t i = 0; i < UNITS; i++)
@@ -73,50 +70,6 @@ static void add_metrics_and_threads(struct speedscope *file, struct target *targ
     }
 }
 
-/* dotnet-trace and py-spy start each stack with frames that repeat the profile's name. */
-static bool names_thread(const struct speedscope *file, const struct frame *frame, bool dotnet)
-{
-    struct str name = str_of(frame->name);
-    if (frame->file[0] || exported_by(file, "proftree"))
-        return false;
-    if (exported_by(file, "py-spy"))
-        return str_starts(name, STR("thread (")) || str_starts(name, STR("process "));
-    return dotnet && (str_starts(name, STR("Process64 ")) || str_starts(name, STR("Process32 ")) ||
-                      str_is(name, "(Non-Activities)") || str_is(name, "Threads") ||
-                      str_starts(name, STR("Thread (")));
-}
-
-/* True if the frames are dotnet-trace's. */
-static bool add_frames(struct speedscope *file)
-{
-    const struct frame_table *known = &file->builder->profile->frames;
-    struct scope_frame *frames = file->frames.at;
-    bool dotnet = false;
-    for (size_t i = 0; i < file->frames.count; i++) {
-        frames[i].frame =
-            definitions_frame(&file->definitions, file->builder, frames[i].definition);
-        struct str name = str_of(known->at[frames[i].frame].name);
-        dotnet |= str_is(name, "CPU_TIME") || str_is(name, "UNMANAGED_CODE_TIME");
-    }
-    for (size_t i = 0; i < file->frames.count; i++)
-        frames[i].names_thread = names_thread(file, &known->at[frames[i].frame], dotnet);
-    return dotnet;
-}
-
-struct scope_frame speedscope_frame(struct speedscope *file, uint32_t index)
-{
-    if (index < file->frames.count)
-        return file->frames.at[index];
-    /* A file that is cut short may end before its frames. */
-    if (!file->cut)
-        diag_fail(file->builder->diag, "a stack has frame %u, and \"shared\" lists %zu frames",
-                  index, file->frames.count);
-    char *name = xformat("[frame %u]", index);
-    uint32_t frame = builder_marker(file->builder, name);
-    free(name);
-    return (struct scope_frame){.frame = frame};
-}
-
 /* `carried` is what rounding has left over in this profile, so that its total stays right. */
 static void add_weight(struct builder *builder, const struct scope_profile *profile, uint32_t node,
                        fixed_point weight, fixed_point *carried)
@@ -128,7 +81,7 @@ static void add_weight(struct builder *builder, const struct scope_profile *prof
     fixed_point whole = (*carried + per_unit / 2) / per_unit;
     *carried -= whole * per_unit;
     if (whole > INT64_MAX)
-        diag_fail(builder->diag, "a sum passes the limit of 2^63");
+        fail_too_large(builder_diag(builder), "a sum");
     else
         builder_add(builder, node, profile->metric, (int64_t)whole);
 }
@@ -142,7 +95,7 @@ static void add_samples(struct speedscope *file, const struct target *targets)
     const struct scope_profile *profile = file->profiles.at;
     fixed_point carried = 0;
     VEC_EXTEND(file->sums, (size_t)tree->count);
-    for (uint32_t node = 1; node < tree->count && !builder->diag->failed; node++) {
+    for (uint32_t node = 1; node < tree->count && !builder_failed(builder); node++) {
         if (tree->parent[node] == ROOT) {
             profile = &file->profiles.at[tree->frame[node]];
             copies[node] = profile->thread;
@@ -167,7 +120,7 @@ void speedscope_build(struct speedscope *file)
     struct builder *builder = file->builder;
     struct target targets[UNITS] = {0};
     add_metrics_and_threads(file, targets);
-    bool dotnet = add_frames(file);
+    bool dotnet = speedscope_add_frames(file);
     add_samples(file, targets);
 
     /* These rebuild events from samples, or may have, so that an open is no call. */

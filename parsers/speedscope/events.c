@@ -1,5 +1,6 @@
-/* Follows the open and close events of evented profiles. */
-#include "parsers/speedscope/speedscope.h"
+#include "parsers/speedscope/events.h"
+
+#include "parsers/speedscope/frames.h"
 
 /* Closes that are out of order take a step per frame above them. This bounds the steps. */
 enum { EFFORT_PER_EVENT = 16, MOST_EFFORT = 2 * MAX_STACK_DEPTH };
@@ -25,7 +26,7 @@ static int64_t time_of(const struct replay *replay, struct decimal value)
     struct builder *builder = replay->lane.builder;
     int64_t time = 0;
     if (__builtin_sub_overflow(rounded(replay->profile, value), replay->origin, &time))
-        diag_fail(builder->diag, "the recording is longer than the limit of 2^63");
+        fail_too_large(builder_diag(builder), "the length of the recording");
     if (replay->profile->scale.unit != UNIT_NS && fixed_point_of(value) % FIXED_ONE)
         builder_set_fidelity(builder, replay->lane.metric, FIDELITY_ROUNDED);
     return time;
@@ -35,7 +36,7 @@ static int64_t time_of(const struct replay *replay, struct decimal value)
 static void close_frame(struct replay *replay, uint32_t frame, int64_t time)
 {
     struct lane *lane = &replay->lane;
-    struct diag *diag = lane->builder->diag;
+    struct diag *diag = builder_diag(lane->builder);
     size_t above = lane->open.count;
     while (above && lane->open.at[above - 1].frame != frame)
         above--;
@@ -63,15 +64,14 @@ static void pass_time(struct replay *replay, int64_t time)
     struct lane *lane = &replay->lane;
     int64_t start = replay->before, end = MAX(time, start);
     replay->before = end;
-    if (replay->thread_frames && !lane->open.count && window_clip(lane->window, &start, &end) &&
-        end > start)
-        builder_add(lane->builder, lane->thread, lane->metric, end - start);
+    if (replay->thread_frames && !lane->open.count && end > start)
+        builder_span(lane->builder, lane->thread, lane->metric, start, end);
 }
 
 static void replay_events(struct speedscope *file, struct replay *replay)
 {
     const struct scope_profile *profile = replay->profile;
-    struct diag *diag = file->builder->diag;
+    struct diag *diag = builder_diag(file->builder);
     for (size_t i = 0; i < profile->events.count && !diag->failed; i++) {
         struct stack_event event = profile->events.at[i];
         struct scope_frame frame = speedscope_frame(file, event.frame);
@@ -124,10 +124,9 @@ void speedscope_add_events(struct speedscope *file, bool counts_calls)
         const struct scope_profile *profile = &file->profiles.at[i];
         if (!has_events(profile))
             continue;
-        struct replay replay = {
-            .lane = lane_new(file->builder, profile->metric, profile->thread, file->window),
-            .profile = profile,
-            .origin = origins[profile->scale.unit]};
+        struct replay replay = {.lane = lane_new(file->builder, profile->metric, profile->thread),
+                                .profile = profile,
+                                .origin = origins[profile->scale.unit]};
         replay.lane.counts_calls = counts_calls && profile->scale.unit == UNIT_NS;
         replay_events(file, &replay);
         lane_free(&replay.lane);

@@ -4,7 +4,7 @@
  * of open and close events. Real files have keys in any order, null for what is optional, numbers
  * as strings, a frame for each line executed, and closes that do not match the innermost open.
  */
-#include "parsers/speedscope/speedscope.h"
+#include "parsers/speedscope/build.h"
 
 #include "parsers/format.h"
 
@@ -43,16 +43,14 @@ static bool read_decimal(struct json *json, struct decimal *value)
 
 static uint32_t child_of(struct speedscope *file, uint32_t parent, uint32_t frame)
 {
-    if (file->tree.count > MAX_NODES)
-        return builder_too_many_nodes(file->builder);
-    return draft_child(&file->tree, parent, frame);
+    return draft_child_within_limit(&file->tree, parent, frame, builder_diag(file->builder));
 }
 
 static void add_weight(struct speedscope *file, uint32_t node, struct decimal weight)
 {
     fixed_point *sum = &file->sums.at[node].weight;
     if (fixed_point_of(weight) > INT64_MAX * FIXED_ONE - *sum)
-        diag_fail(file->builder->diag, "a sum passes the limit of 2^63");
+        fail_too_large(builder_diag(file->builder), "a sum");
     else
         *sum += fixed_point_of(weight);
 }
@@ -243,7 +241,8 @@ static void read_file(struct speedscope *file, struct json *json)
 static void speedscope_parse(struct input *in, struct builder *builder,
                              const struct read_options *options)
 {
-    struct speedscope file = {.builder = builder, .window = options->window};
+    (void)options;
+    struct speedscope file = {.builder = builder};
     draft_init(&file.tree, 0);
     struct json json;
     json_open(&json, in);

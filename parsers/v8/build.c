@@ -30,8 +30,8 @@ void v8_settle(struct v8_profile *profile, struct diag *diag, bool cut)
     for (size_t i = 0; i < count; i++) {
         if (profile->absolute)
             now = samples[i].time;
-        else if (__builtin_add_overflow(now, samples[i].time, &now))
-            diag_fail(diag, "the time of a sample passes the limit of 2^63 ns");
+        else
+            add_checked(&now, samples[i].time, "the time of a sample in ns", diag);
         samples[i].time = now;
         samples[i].order = (uint32_t)i;
         sorted &= !i || samples[i - 1].time <= now;
@@ -62,23 +62,17 @@ void sink_add_metrics(struct sample_sink *sink, const char *time_name)
 
 bool sink_add(const struct sample_sink *sink, uint32_t node, int64_t time, int64_t next)
 {
-    int64_t start, end;
-    if (__builtin_sub_overflow(time, sink->origin, &start) ||
-        __builtin_sub_overflow(MAX(next, time), sink->origin, &end))
-        return diag_fail(sink->builder->diag, "the recording is longer than the limit of 2^63 ns");
-    bool taken = window_holds(sink->window, start);
-    if (taken)
-        builder_add(sink->builder, node, sink->samples, 1);
-    if (window_clip(sink->window, &start, &end))
-        builder_add(sink->builder, node, sink->time, end - start);
-    return taken;
+    int64_t start = builder_elapsed(sink->builder, time, sink->origin);
+    builder_span(sink->builder, node, sink->time, start,
+                 builder_elapsed(sink->builder, MAX(next, time), sink->origin));
+    return builder_sample(sink->builder, node, sink->samples, start, 1);
 }
 
 /* Row i is node i. One more row stands in for nodes that are named and not listed. */
 static void make_table(const struct v8_profile *profile, const struct sample_sink *sink, bool cut,
                        struct id_map *rows, struct stack_table *table)
 {
-    struct diag *diag = sink->builder->diag;
+    struct diag *diag = builder_diag(sink->builder);
     uint32_t count = (uint32_t)profile->nodes.count;
     const struct v8_node *nodes = profile->nodes.at;
     for (uint32_t i = 0; i < count; i++) {
@@ -123,13 +117,13 @@ void v8_build(const struct v8_profile *profile, const struct sample_sink *sink, 
     struct stack_table table = {0};
     make_table(profile, sink, cut, &rows, &table);
     uint32_t unknown = (uint32_t)profile->nodes.count;
-    bool whole = !window_is_set(sink->window);
+    bool whole = !builder_has_window(builder);
 
     const struct v8_sample *samples = profile->samples.at;
     for (size_t i = 0; i < profile->ids; i++) {
         uint32_t row = MIN(id_map_get(&rows, samples[i].id), unknown);
         if (row == unknown && !cut)
-            diag_count(builder->diag,
+            diag_count(builder_diag(builder),
                        "samples name a node that is not listed, and count as [unknown]");
         uint32_t node = stack_table_place(&table, builder, thread, row);
         if (i < profile->times)

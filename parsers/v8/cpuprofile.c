@@ -22,11 +22,11 @@ static enum confidence cpuprofile_sniff(struct str head, bool whole)
 static void build(struct v8_profile *profile, struct sample_sink *sink, const struct json *json)
 {
     struct builder *builder = sink->builder;
-    v8_settle(profile, builder->diag, json->cut);
+    v8_settle(profile, builder_diag(builder), json->cut);
     if (!profile->nodes.count)
         json_lacks(json, "nodes of a V8 profile");
-    if (!profile->times && window_is_set(sink->window))
-        diag_fail(builder->diag, "--from and --until need timestamps, and this profile has none");
+    if (!profile->times)
+        builder_lacks_times(builder, "and this profile has none");
     if (!profile->ids)
         builder_note(builder, "The file lists no samples; these are its nodes' hit counts.");
     sink->origin = profile->start;
@@ -37,6 +37,7 @@ static void build(struct v8_profile *profile, struct sample_sink *sink, const st
 static void cpuprofile_parse(struct input *in, struct builder *builder,
                              const struct read_options *options)
 {
+    (void)options;
     struct v8_profile profile = V8_EMPTY;
     struct definitions definitions = {0};
     struct json json;
@@ -44,8 +45,7 @@ static void cpuprofile_parse(struct input *in, struct builder *builder,
     if (json_object(&json))
         v8_read(&json, &profile, &definitions);
     json_close(&json);
-    struct sample_sink sink = {
-        .builder = builder, .definitions = &definitions, .window = options->window};
+    struct sample_sink sink = {.builder = builder, .definitions = &definitions};
     if (input_ok(in))
         build(&profile, &sink, &json);
     v8_free(&profile);

@@ -52,7 +52,6 @@ struct sample_sink {
     struct definitions *definitions;
     uint32_t samples, time; /* metrics; `time` is NO_ID if no sample has one */
     int64_t origin;
-    struct window window;
 };
 
 /* Makes the metrics. `time_name` is NULL for no metric of time. */

@@ -163,7 +163,7 @@ static void check_rule(verdict_list *verdicts, const struct budget_rule *rule,
         return;
     }
     qsort_r(verdicts->at + first, measured, sizeof *verdicts->at, compare_verdicts,
-            tree->profile->frames.at);
+            tree_frames(tree));
     verdicts->count = first + MAX(broken, 1);
     for (size_t i = first; i < verdicts->count; i++)
         verdicts->at[i].matches = measured;

@@ -77,7 +77,7 @@ static void sum_tree_links(const struct tree *tree, const bool *wanted, link_lis
 link_list links_of(const struct tree *tree, const bool *wanted)
 {
     link_list links = {0};
-    (tree->graph_holds ? take_graph_links : sum_tree_links)(tree, wanted, &links);
+    (tree_follows_graph(tree) ? take_graph_links : sum_tree_links)(tree, wanted, &links);
     for (size_t i = 0; i < links.count; i++)
         if (!links.at[i].edge.calls)
             links.at[i].edge.calls = UNKNOWN;
@@ -111,6 +111,6 @@ link_list links_beside(const link_list *all, const struct tree *tree, uint32_t f
         if ((side == LINK_CALLERS ? all->at[i].edge.callee : all->at[i].edge.caller) == frame)
             VEC_PUSH(links, all->at[i]);
     if (links.count)
-        qsort_r(links.at, links.count, sizeof *links.at, compare_links, tree->profile->frames.at);
+        qsort_r(links.at, links.count, sizeof *links.at, compare_links, tree_frames(tree));
     return links;
 }

@@ -25,8 +25,7 @@ link_list links_beside(const link_list *all, const struct tree *tree, uint32_t f
 /* The caller or callee, with the cost of the calls between the two and no self. */
 static inline struct function link_as_function(const struct link *link, enum link_side side)
 {
-    return (struct function){side == LINK_CALLERS ? link->edge.caller : link->edge.callee,
-                             link->flags,
-                             {UNKNOWN, link->edge.total, link->edge.calls},
-                             0};
+    return (struct function){.frame = side == LINK_CALLERS ? link->edge.caller : link->edge.callee,
+                             .flags = link->flags,
+                             .cost = {UNKNOWN, link->edge.total, link->edge.calls}};
 }

@@ -11,10 +11,11 @@ static const char *shared_metric(struct profile *const profiles[SIDE_COUNT])
 }
 
 static struct diff_side select_side(struct comparison *comparison, enum side side,
-                                    struct profile *profile, struct selection selection,
-                                    unsigned form, struct diag *diag)
+                                    const struct profile *profile, struct selection selection,
+                                    struct tree_form form, struct diag *diag)
 {
-    if (diag->failed || !selection_apply(&selection, profile, form, &comparison->sides[side], diag))
+    struct study *study = comparison->studies[side] = study_new(profile);
+    if (diag->failed || !selection_apply(&selection, study, form, &comparison->sides[side], diag))
         return (struct diff_side){0};
     const struct tree *tree = comparison->sides[side].tree;
     if (tree->metric->samples == NO_ID)
@@ -23,13 +24,13 @@ static struct diff_side select_side(struct comparison *comparison, enum side sid
     if (samples == tree->metric)
         return (struct diff_side){tree, tree};
     selection.metric = samples->name;
-    selection_apply(&selection, profile, form | TREE_FUNCTIONS_ONLY, &comparison->samples[side],
-                    diag);
+    selection_apply(&selection, study, (struct tree_form){form.threads, GRAPH_KEPT, true},
+                    &comparison->samples[side], diag);
     return (struct diff_side){tree, comparison->samples[side].tree};
 }
 
 bool comparison_make(struct comparison *comparison, struct profile *const profiles[SIDE_COUNT],
-                     const struct selection *selection, unsigned form, bool normalize,
+                     const struct selection *selection, struct tree_form form, bool normalize,
                      struct diag *diag)
 {
     struct selection chosen = *selection;
@@ -48,5 +49,7 @@ void comparison_free(struct comparison *comparison)
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         selected_free(&comparison->sides[side]);
         selected_free(&comparison->samples[side]);
+        study_free(comparison->studies[side]);
+        comparison->studies[side] = NULL;
     }
 }

@@ -5,6 +5,7 @@
 #include "src/analysis/selection.h"
 
 struct comparison {
+    struct study *studies[SIDE_COUNT];
     struct selected sides[SIDE_COUNT], samples[SIDE_COUNT];
     struct diff diff;
 };
@@ -14,6 +15,6 @@ struct comparison {
  * A pattern need only match on one side. False after an error; it must be freed either way.
  */
 bool comparison_make(struct comparison *comparison, struct profile *const profiles[SIDE_COUNT],
-                     const struct selection *selection, unsigned form, bool normalize,
+                     const struct selection *selection, struct tree_form form, bool normalize,
                      struct diag *diag);
 void comparison_free(struct comparison *comparison);

@@ -193,7 +193,7 @@ static void find_paths(struct diff *diff, const struct doubt whole[SIDE_COUNT])
     for (size_t i = 0; i < diff->changes.count; i++)
         if (diff->changes.at[i].cause != CAUSE_NOISE)
             largest = MAX(largest, llabs(diff->changes.at[i].amount));
-    if (!largest || tree->one_level)
+    if (!largest || tree_is_one_level(tree))
         return;
     long double *explained = xcalloc(tree->nodes.count, sizeof *explained);
     for (uint32_t node = tree->nodes.count - 1; node > ROOT; node--) {

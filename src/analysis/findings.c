@@ -104,7 +104,7 @@ static void check_amplification(struct finder *finder, struct edge edge, int64_t
 
 static void find_amplification_in_graph(struct finder *finder)
 {
-    size_t frame_count = finder->tree->profile->frames.count;
+    size_t frame_count = tree_frame_count(finder->tree);
     const struct function **by_frame = xcalloc(frame_count, sizeof *by_frame);
     for (size_t i = 0; i < finder->functions->count; i++)
         by_frame[finder->functions->at[i].frame] = &finder->functions->at[i];
@@ -121,7 +121,7 @@ static void find_amplification_in_graph(struct finder *finder)
 
 static void find_amplification(struct finder *finder)
 {
-    if (finder->tree->graph_holds)
+    if (tree_follows_graph(finder->tree))
         find_amplification_in_graph(finder);
     for (size_t i = 0; i < finder->branches.count; i++) {
         uint32_t id = finder->branches.at[i];
@@ -139,7 +139,7 @@ static void find_amplification(struct finder *finder)
  */
 static void find_scattered(struct finder *finder, const struct function *function)
 {
-    if (finder->tree->one_level || finder->tree->metric->fidelity == FIDELITY_ESTIMATED ||
+    if (tree_is_one_level(finder->tree) || finder->tree->metric->fidelity == FIDELITY_ESTIMATED ||
         !is_at_least(finder, function->cost.self, HOT_PERCENT) ||
         is_at_least(finder, function->cost.self, 99))
         return;
@@ -261,7 +261,7 @@ static void find_outliers(struct finder *finder)
             VEC_PUSH(slow, (struct outlier){function, spread});
     }
     if (slow.count)
-        qsort_r(slow.at, slow.count, sizeof *slow.at, compare_outliers, tree->profile->frames.at);
+        qsort_r(slow.at, slow.count, sizeof *slow.at, compare_outliers, tree_frames(tree));
     for (size_t i = 0, tried = 0; i < slow.count && tried < MOST_FINDINGS; i++) {
         bool explained = false;
         for (size_t j = i + 1; j < slow.count && !explained; j++)

@@ -47,7 +47,7 @@ static void mend_redrawn(const struct tree *tree, struct function *by_frame, siz
             function->flags |= NODE_ESTIMATED | NODE_SELF_GUESSED;
     }
     const struct nodes *nodes = &tree->profile->nodes;
-    if (tree->graph_calls_hold && tree->metric->costs.calls)
+    if (tree->shape == SHAPE_REDRAWN_SAME_CALLS && tree->metric->costs.calls)
         FOR_CHILDREN(node, nodes, ROOT)
             if (by_frame[nodes->frame[node]].flags & NODE_LACKS_CALLS)
                 by_frame[nodes->frame[node]].cost.calls = tree->metric->costs.calls[node];
@@ -57,14 +57,15 @@ function_list functions_of(const struct tree *tree)
 {
     function_list list = {.capacity = tree_frame_count(tree)};
     list.at = xcalloc(list.capacity, sizeof *list.at);
-    if (tree->graph_holds)
+    if (tree_follows_graph(tree))
         sum_nodes(&tree->profile->nodes, &tree->metric->costs, list.at, list.capacity);
     else
         sum_nodes(&tree->nodes, &tree->costs, list.at, list.capacity);
     if (tree_is_redrawn(tree))
         mend_redrawn(tree, list.at, list.capacity);
 
-    bool lacks_total = tree->graph_holds ? tree->metric->lacks_total : tree->lacks_total;
+    bool lacks_total =
+        tree_follows_graph(tree) ? tree->metric->lacks_total : tree_lacks_total(tree);
     for (uint32_t frame = ROOT_FRAME + 1; frame < list.capacity; frame++) {
         struct function function = list.at[frame];
         struct cost *cost = &function.cost;
@@ -72,8 +73,10 @@ function_list functions_of(const struct tree *tree)
             !(cost->self || cost->total || cost->calls))
             continue;
         function.frame = frame;
+        function.took_self = function.flags & NODE_TOOK_SELF;
         function.flags &= NODE_COLLAPSED | NODE_SELF_GUESSED | NODE_ESTIMATED;
-        if (!tree->one_level && !tree->graph_holds) { /* printed rows can add up to a little over */
+        if (!tree_is_one_level(tree) &&
+            !tree_follows_graph(tree)) { /* printed rows can add up to a little over */
             cost->total = MIN(cost->total, tree_total(tree));
             cost->self = MIN(cost->self, tree_total(tree));
         }
@@ -105,13 +108,14 @@ static uint32_t recorded_frame(const struct tree *tree, const struct function *f
 struct spread_figures function_spread(const struct tree *tree, const struct function *function)
 {
     uint32_t frame = recorded_frame(tree, function);
-    if (frame >= tree->metric->spreads.count || tree->stacks_dropped)
+    if (frame >= tree->metric->spreads.count || !tree->spreads_hold)
         return spread_none();
     bool *scratch;
     struct spread_figures figures =
         spread_figures(&tree->metric->spreads.at[frame],
                        threads_behind(tree, tree_frame(tree, function->frame), &scratch));
     free(scratch);
+    /* Transforms add no call, so equal counts mean that none was removed, and all were timed. */
     if (figures.calls != function->cost.calls)
         return spread_none();
     /* Figures taken from buckets must not contradict the exact total. */
@@ -127,7 +131,7 @@ bool function_frame_types(const struct tree *tree, const struct function *functi
                           int64_t by_type[FRAME_TYPE_COUNT])
 {
     uint32_t frame = recorded_frame(tree, function);
-    if (frame >= tree->metric->frame_types.count)
+    if (frame >= tree->metric->frame_types.count || function->took_self)
         return false;
     const struct tally *tally = &tree->metric->frame_types.at[frame];
     bool *scratch;
@@ -142,6 +146,7 @@ bool function_frame_types(const struct tree *tree, const struct function *functi
         }
     }
     free(scratch);
+    /* It gained nothing, so equal sums mean that it lost nothing, and all samples have a type. */
     return sum && sum == function->cost.self;
 }
 

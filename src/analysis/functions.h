@@ -13,6 +13,7 @@ struct function {
     unsigned flags; /* of its nodes: COLLAPSED, SELF_GUESSED and ESTIMATED */
     struct cost cost;
     double rounding; /* how far printing may have moved its self */
+    bool took_self;  /* see NODE_TOOK_SELF */
 };
 
 /* Every function with cost or calls, in no order. free(list.at) releases it. */

@@ -5,7 +5,7 @@
 static bool can_be_copied(const struct tree *tree)
 {
     const struct profile *profile = tree->profile;
-    if (tree->threads || tree->one_level || tree->metric->fidelity != FIDELITY_EXACT ||
+    if (tree->threads || tree_is_one_level(tree) || tree->metric->fidelity != FIDELITY_EXACT ||
         tree->metric != &profile->metrics.at[profile->primary])
         return false;
     for (uint32_t node = 0; node < tree->nodes.count; node++)
@@ -74,7 +74,6 @@ struct tree *join_threads(const struct tree *source)
     uint32_t most = source->nodes.count;
     struct tree *tree = xmalloc(1, sizeof *tree);
     *tree = *source;
-    tree->borrowed = false;
     tree->nodes = nodes_allocate(most);
     tree->nodes.count = 0;
     tree->costs =

@@ -282,7 +282,7 @@ static uint32_t make_children(struct outline *outline, uint32_t id)
     for (uint32_t child = first; child < outline->made.count; child++)
         outline->by_frame[outline->made.at[child].branch.frame] = 0;
     qsort_r(outline->made.at + first, outline->made.count - first, sizeof *outline->made.at,
-            compare_made, outline->tree->profile->frames.at);
+            compare_made, tree_frames(outline->tree));
     VEC_LAST(outline->made).is_last = true;
     return first;
 }

@@ -127,6 +127,16 @@ static void describe(struct profile *profile, const struct tree *const sides[SID
     }
 }
 
+static enum shape shape_of_both(const struct tree *const sides[SIDE_COUNT])
+{
+    if (tree_lacks_total(sides[AFTER]) || tree_lacks_total(sides[BEFORE]))
+        return SHAPE_FLAT_SELF;
+    if (tree_is_one_level(sides[AFTER]) || tree_is_one_level(sides[BEFORE]))
+        return SHAPE_FLAT;
+    return sides[AFTER]->shape == SHAPE_TREE && sides[BEFORE]->shape == SHAPE_TREE ? SHAPE_TREE
+                                                                                   : SHAPE_REDRAWN;
+}
+
 struct pairing pairing_of(const struct tree *const sides[SIDE_COUNT], long double scale)
 {
     struct pairing pairing = {.profile = profile_new()};
@@ -141,7 +151,7 @@ struct pairing pairing_of(const struct tree *const sides[SIDE_COUNT], long doubl
     draft_finish(&draft, &profile->frames, AFTER, &profile->nodes, costs);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         const struct metric *metric = sides[side]->metric;
-        if (sides[side]->one_level)
+        if (tree_is_one_level(sides[side]))
             costs_total_from_selfs(&costs[side], profile->nodes.count);
         VEC_PUSH(profile->metrics,
                  (struct metric){.name = profile_text(profile, str_of(metric->name)),
@@ -153,20 +163,20 @@ struct pairing pairing_of(const struct tree *const sides[SIDE_COUNT], long doubl
                                  .costs = costs[side]});
     }
     pairing.tree = xmalloc(1, sizeof *pairing.tree);
-    *pairing.tree =
-        (struct tree){.profile = profile,
-                      .metric = &profile->metrics.at[AFTER],
-                      .nodes = profile->nodes,
-                      .costs = costs[AFTER],
-                      .baseline = costs[BEFORE],
-                      .borrowed = true,
-                      .one_level = sides[AFTER]->one_level || sides[BEFORE]->one_level,
-                      .lacks_total = sides[AFTER]->lacks_total || sides[BEFORE]->lacks_total};
+    *pairing.tree = (struct tree){.study = study_new(profile),
+                                  .profile = profile,
+                                  .metric = &profile->metrics.at[AFTER],
+                                  .nodes = profile->nodes,
+                                  .costs = costs[AFTER],
+                                  .baseline = costs[BEFORE],
+                                  .shape = shape_of_both(sides)};
     return pairing;
 }
 
 void pairing_free(struct pairing *pairing)
 {
+    if (pairing->tree)
+        study_free(pairing->tree->study);
     tree_free(pairing->tree);
     profile_free(pairing->profile);
     free(pairing->frames[AFTER]);

@@ -27,7 +27,6 @@ enum addition { ADD_NODE, ADD_TO_CALLER, ADD_SUBTREE };
 
 static void add_costs(struct rebuilder *r, uint32_t node, uint32_t target, enum addition how)
 {
-
     for (uint32_t side = 0; side < r->draft.columns.count; side++) {
         const struct costs *costs = side ? &r->source->baseline : &r->source->costs;
         struct share share = r->source->metric->fidelity == FIDELITY_EXACT
@@ -37,6 +36,8 @@ static void add_costs(struct rebuilder *r, uint32_t node, uint32_t target, enum 
             share.self = share.own = costs->total[node];
         if (how == ADD_TO_CALLER)
             share = (struct share){.self = share.self, .own = share.own};
+        if (how != ADD_NODE && share.self > (how == ADD_SUBTREE ? costs->self[node] : 0))
+            r->draft.flags[target] |= NODE_TOOK_SELF;
         draft_add(&r->draft, target, side, share);
     }
 }
@@ -135,7 +136,7 @@ static void place_nodes(struct rebuilder *r)
 
 struct tree *rebuild(const struct tree *source, const struct plan *plan)
 {
-    struct rebuilder r = {.source = source, .plan = plan, .frames = &source->profile->frames};
+    struct rebuilder r = {.source = source, .plan = plan, .frames = &source->study->frames};
     draft_init(&r.draft, source->baseline.total ? 2 : 1);
     if (plan->collapse_recursion)
         r.visits = xcalloc(r.frames->count, sizeof *r.visits);
@@ -146,10 +147,10 @@ struct tree *rebuild(const struct tree *source, const struct plan *plan)
     struct costs costs[2] = {{0}};
     *tree = *source;
     draft_finish(&r.draft, r.frames, 0, &tree->nodes, costs);
-    for (size_t side = 0; tree->one_level && side < COUNT_OF(costs) && costs[side].total; side++)
+    for (size_t side = 0; tree_is_one_level(tree) && side < COUNT_OF(costs) && costs[side].total;
+         side++)
         costs_total_from_selfs(&costs[side], tree->nodes.count);
     tree->costs = costs[0];
     tree->baseline = costs[1];
-    tree->borrowed = false;
     return tree;
 }

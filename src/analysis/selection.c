@@ -21,9 +21,10 @@ uint32_t selection_metric(const struct profile *profile, const char *name, struc
     return found;
 }
 
-bool selection_apply(const struct selection *selection, struct profile *profile, unsigned form,
+bool selection_apply(const struct selection *selection, struct study *study, struct tree_form form,
                      struct selected *out, struct diag *diag)
 {
+    const struct profile *profile = study->profile;
     *out = (struct selected){.matched = xcalloc(selection->transforms.count + 1, sizeof(bool))};
     uint32_t metric = selection_metric(profile, selection->metric, diag);
     out->matched[0] = !selection->thread;
@@ -31,16 +32,16 @@ bool selection_apply(const struct selection *selection, struct profile *profile,
         out->threads = threads_matching(profile, selection->thread, &out->matched[0], diag);
     if (diag->failed)
         return false;
-    if (selection->transforms.count) /* which need a call graph as a tree */
-        form &= ~(unsigned)TREE_FUNCTIONS_ONLY | TREE_ANY_SHAPE;
-    out->tree = tree_of(profile, metric, out->threads, form);
+    if (selection->transforms.count && form.graph == GRAPH_KEPT)
+        form.graph = GRAPH_UNFOLDED;
+    out->tree = tree_of(study, metric, out->threads, form);
     for (size_t i = 0; out->tree && i < selection->transforms.count; i++) {
         struct tree *next =
             transform_apply(out->tree, selection->transforms.at[i], &out->matched[i + 1], diag);
         tree_free(out->tree);
         out->tree = next;
     }
-    if (out->tree && (form & TREE_SPLIT_BY_THREAD) == TREE_SPLIT_BY_THREAD) {
+    if (out->tree && form.threads == THREADS_SPLIT) {
         struct tree *split = rebuild(out->tree, &(struct plan){.split_by_thread = true});
         tree_free(out->tree);
         out->tree = split;

@@ -19,8 +19,8 @@ struct selected {
 
 /* The metric with this name in any letter case, or the primary for NULL. NO_ID after an error. */
 uint32_t selection_metric(const struct profile *profile, const char *name, struct diag *diag);
-/* `form` is a set of enum tree_form. False after an error; `out` must be freed either way. */
-bool selection_apply(const struct selection *selection, struct profile *profile, unsigned form,
+/*  False after an error; `out` must be freed either way. */
+bool selection_apply(const struct selection *selection, struct study *study, struct tree_form form,
                      struct selected *out, struct diag *diag);
 /* Fails if a pattern matched nothing in any of these. */
 bool selection_check(const struct selection *selection, const struct selected *inputs, size_t count,

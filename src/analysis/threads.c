@@ -91,7 +91,7 @@ thread_list threads_of(const struct tree *tree)
     thread_list threads = {0};
     struct thread_sums sums = {.self = xcalloc(tree_frame_count(tree), sizeof *sums.self)};
     for (uint32_t node = ROOT;
-         (node = next_thread(nodes, &tree->profile->frames, node)) < nodes->count;) {
+         (node = next_thread(nodes, &tree->study->frames, node)) < nodes->count;) {
         struct thread_cost thread = {.node = node,
                                      .frame = nodes->frame[node],
                                      .container = nodes->frame[nodes->parent[node]]};
@@ -105,8 +105,7 @@ thread_list threads_of(const struct tree *tree)
     free(sums.self);
     free(sums.frames.at);
     if (threads.count)
-        qsort_r(threads.at, threads.count, sizeof *threads.at, compare_threads,
-                tree->profile->frames.at);
+        qsort_r(threads.at, threads.count, sizeof *threads.at, compare_threads, tree_frames(tree));
     return threads;
 }
 
@@ -147,6 +146,6 @@ imbalance_list imbalance_of(const struct tree *tree, const struct thread_cost *t
     free(sums.self);
     free(sums.frames.at);
     free(place);
-    qsort_r(list.at, list.count, sizeof *list.at, compare_imbalance, tree->profile->frames.at);
+    qsort_r(list.at, list.count, sizeof *list.at, compare_imbalance, tree_frames(tree));
     return list;
 }

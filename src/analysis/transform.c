@@ -1,5 +1,7 @@
 #include "src/analysis/transform.h"
 
+#include <assert.h>
+
 #include "src/analysis/names.h"
 #include "src/analysis/rebuild.h"
 #include "src/base/pattern.h"
@@ -51,7 +53,7 @@ static struct tree *apply_verdict(const struct tree *tree, const char *pattern,
         verdicts[frame] = (uint8_t)(matches[frame] ? verdict : VERDICT_KEEP);
     struct tree *result =
         rebuild(tree, &(struct plan){.verdicts = verdicts, .focusing = verdict == VERDICT_FOCUS});
-    result->stacks_dropped |= verdict == VERDICT_DROP;
+    result->spreads_hold &= verdict != VERDICT_DROP;
     free(verdicts);
     free(matches);
     return result;
@@ -75,7 +77,7 @@ static uint32_t group_of(struct frame_table *frames, uint32_t id, const char *le
 
 static struct tree *apply_groups(const struct tree *tree, const char *level)
 {
-    struct frame_table *frames = &tree->profile->frames;
+    struct frame_table *frames = &tree->study->frames;
     uint32_t *groups = xcalloc(frames->count, sizeof *groups);
     for (uint32_t node = 1; node < tree->nodes.count; node++) {
         uint32_t frame = tree->nodes.frame[node];
@@ -83,8 +85,9 @@ static struct tree *apply_groups(const struct tree *tree, const char *level)
             groups[frame] = group_of(frames, frame, level);
     }
     struct tree *result = rebuild(tree, &(struct plan){.groups = groups});
-    result->stacks_dropped = true;
-    result->lacks_total = tree->one_level; /* the members' totals may overlap */
+    result->spreads_hold = false;
+    if (tree_is_one_level(tree))
+        result->shape = SHAPE_FLAT_SELF; /* the members' totals may overlap */
     free(groups);
     return result;
 }
@@ -94,7 +97,8 @@ struct tree *transform_apply(const struct tree *tree, struct transform transform
 {
     static const enum verdict verdicts[] = {VERDICT_FOCUS, VERDICT_DROP, VERDICT_HIDE,
                                             VERDICT_COLLAPSE};
-    if (tree->one_level &&
+    assert(tree->shape != SHAPE_GRAPH);
+    if (tree_is_one_level(tree) &&
         (transform.kind == TRANSFORM_HIDE || transform.kind == TRANSFORM_COLLAPSE)) {
         diag_fail(diag, "--%s needs a call tree, and this is a flat list; --drop removes rows",
                   transform_flag(transform.kind));
@@ -110,8 +114,9 @@ struct tree *transform_apply(const struct tree *tree, struct transform transform
     *matched |= transform.kind >= TRANSFORM_COLLAPSE_RECURSION;
     if (!result)
         return NULL;
-    result->graph_holds = false;
-    result->graph_calls_hold &=
+    bool same_calls =
         transform.kind == TRANSFORM_HIDE || transform.kind == TRANSFORM_COLLAPSE_RECURSION;
+    if (tree->shape >= SHAPE_UNFOLDED)
+        result->shape = MAX(tree->shape, same_calls ? SHAPE_REDRAWN_SAME_CALLS : SHAPE_REDRAWN);
     return result;
 }

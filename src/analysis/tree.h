@@ -1,39 +1,56 @@
 /* tree.h - one metric of a profile, as the user chose to see it. All analysis reads this. */
 #pragma once
 
-#include "src/model/profile.h"
+#include "src/analysis/study.h"
+
+/* What a tree is. */
+enum shape {
+    SHAPE_TREE,
+    SHAPE_FLAT,      /* one node per function */
+    SHAPE_FLAT_SELF, /* and only self is known */
+    SHAPE_GRAPH,     /* one node per function, and the metric's edges between them */
+    /* The rest are estimates, drawn from a call graph. */
+    SHAPE_UNFOLDED,           /* the graph still describes it exactly, unlike its nodes */
+    SHAPE_REDRAWN_SAME_CALLS, /* only the graph's counts do: transforms have removed no call */
+    SHAPE_REDRAWN,
+};
 
 struct tree {
-    struct profile *profile; /* outlives the tree; grouping adds frames to it */
+    struct study *study;
+    const struct profile *profile; /* the study's */
     const struct metric *metric;
-    struct nodes nodes;
+    struct nodes nodes; /* these three may be the profile's own */
     struct costs costs;
     struct costs baseline; /* in a comparison, the other side's; otherwise all NULL */
-    bool borrowed;         /* the nodes and costs are the profile's own */
-
-    bool one_level;        /* one node per function */
-    bool lacks_total;      /* and only self is known */
-    bool graph_holds;      /* the metric's call graph describes it exactly, unlike its nodes */
-    bool graph_calls_hold; /* its counts of calls do, as transforms have removed no call */
-    bool stacks_dropped;   /* so a function's total no longer covers whole calls */
-    const bool *threads;   /* by frame, those that --thread chose; NULL for all */
+    enum shape shape;
+    bool spreads_hold;   /* the calls that are left still last as long as they were recorded to */
+    const bool *threads; /* by frame, those that --thread chose; NULL for all */
 };
 
-enum tree_form {
-    TREE_MERGED = 0,
-    TREE_BY_THREAD = 1,
+/* What a tree is asked to be. All zeros merges its threads and unfolds a call graph. */
+struct tree_form {
+    enum thread_form {
+        THREADS_MERGED,
+        THREADS_APART,
+        THREADS_SPLIT, /* apart, and a selection ends by giving each its own copy of a function */
+    } threads;
+    enum graph_form {
+        GRAPH_UNFOLDED,
+        GRAPH_UNFOLDED_EXACT_SELF, /* so that each function's self stays exact */
+        GRAPH_KEPT,                /* unless a transform needs a tree */
+    } graph;
     /* Spares a copy: threads and empty nodes may stay, and siblings may be in any order. */
-    TREE_ANY_SHAPE = 2,
-    /* A call graph is not unfolded. */
-    TREE_FUNCTIONS_ONLY = 4 | TREE_ANY_SHAPE,
-    /* A call graph is unfolded so that each function's self stays exact. */
-    TREE_EXACT_SELF = 8,
-    /* For a selection: in the end, each function becomes a different one on each thread. */
-    TREE_SPLIT_BY_THREAD = 16 | TREE_BY_THREAD,
+    bool any_order;
 };
+
+#define TREE_MERGED ((struct tree_form){0})
+#define TREE_BY_THREAD ((struct tree_form){.threads = THREADS_APART})
+#define TREE_ANY_ORDER ((struct tree_form){.any_order = true})
+#define TREE_OF_FUNCTIONS ((struct tree_form){.graph = GRAPH_KEPT, .any_order = true})
 
 /* `threads` is NULL, or comes from threads_matching and outlives the tree. */
-struct tree *tree_of(struct profile *profile, uint32_t metric, const bool *threads, unsigned form);
+struct tree *tree_of(struct study *study, uint32_t metric, const bool *threads,
+                     struct tree_form form);
 void tree_free(struct tree *tree);
 
 static inline int64_t tree_total(const struct tree *tree)
@@ -43,23 +60,46 @@ static inline int64_t tree_total(const struct tree *tree)
 
 static inline const struct frame *tree_frame(const struct tree *tree, uint32_t frame)
 {
-    return &tree->profile->frames.at[frame];
+    return &tree->study->frames.at[frame];
 }
 
 static inline bool tree_is_thread(const struct tree *tree, uint32_t node)
 {
-    return tree->profile->frames.is_thread.at[tree->nodes.frame[node]];
+    return tree->study->frames.is_thread.at[tree->nodes.frame[node]];
 }
 
 static inline size_t tree_frame_count(const struct tree *tree)
 {
-    return tree->profile->frames.count;
+    return tree->study->frames.count;
+}
+
+/* All frames by id, as qsort_r's context. */
+static inline void *tree_frames(const struct tree *tree)
+{
+    return tree->study->frames.at;
+}
+
+static inline bool tree_is_one_level(const struct tree *tree)
+{
+    return tree->shape >= SHAPE_FLAT && tree->shape <= SHAPE_GRAPH;
+}
+
+static inline bool tree_lacks_total(const struct tree *tree)
+{
+    return tree->shape == SHAPE_FLAT_SELF ||
+           (tree->shape == SHAPE_GRAPH && tree->metric->lacks_total);
+}
+
+/* Its functions and links are those of the metric's call graph. */
+static inline bool tree_follows_graph(const struct tree *tree)
+{
+    return tree->shape == SHAPE_GRAPH || tree->shape == SHAPE_UNFOLDED;
 }
 
 /* It was drawn from a call graph and then transformed, so its figures come from that estimate. */
 static inline bool tree_is_redrawn(const struct tree *tree)
 {
-    return tree->metric->fidelity == FIDELITY_ESTIMATED && !tree->graph_holds && !tree->one_level;
+    return tree->shape >= SHAPE_REDRAWN_SAME_CALLS;
 }
 
 bool tree_has_calls(const struct tree *tree);

@@ -104,15 +104,16 @@ static void list_what_was_cut(struct unfolding *work)
 }
 
 /* Calls are lost where a function is divided or recurs, and cost where a path is cut. */
-static void flag_what_is_lacking(const struct unfolding *work, const struct profile *profile,
+static void flag_what_is_lacking(const struct unfolding *work, const struct study *study,
                                  const int64_t *graph_calls)
 {
+    const struct profile *profile = study->profile;
     struct draft *draft = work->draft;
     const int64_t *drawn_calls = draft->columns.at[0].calls;
     struct {
         int64_t calls;
         bool cost;
-    } *lacking = xcalloc(profile->frames.count, sizeof *lacking);
+    } *lacking = xcalloc(study->frames.count, sizeof *lacking);
     FOR_CHILDREN(node, &profile->nodes, ROOT)
         lacking[profile->nodes.frame[node]].calls += graph_calls ? graph_calls[node] : 0;
     for (uint32_t vertex = 0; vertex < work->flow.vertex_count; vertex++)
@@ -125,11 +126,12 @@ static void flag_what_is_lacking(const struct unfolding *work, const struct prof
     free(lacking);
 }
 
-void unfold_graph(struct profile *profile, uint32_t metric, enum remainder_place place,
+void unfold_graph(struct study *study, uint32_t metric, enum remainder_place place,
                   struct draft *draft)
 {
     struct unfolding work = {.draft = draft, .place = place};
-    work.remainder = frames_marker(&profile->frames, "[remainder]");
+    const struct profile *profile = study->profile;
+    work.remainder = frames_marker(&study->frames, "[remainder]");
     work.flow = flow_from_graph(profile, metric);
     struct graph graph = {work.flow.vertex_count, work.flow.arcs.at, work.flow.arcs.count};
     work.out = graph_edges(&graph, BY_CALLER);
@@ -151,7 +153,7 @@ void unfold_graph(struct profile *profile, uint32_t metric, enum remainder_place
     }
     if (place == REMAINDER_BY_FUNCTION)
         list_what_was_cut(&work);
-    flag_what_is_lacking(&work, profile, profile->metrics.at[metric].costs.calls);
+    flag_what_is_lacking(&work, study, profile->metrics.at[metric].costs.calls);
 
     flow_free(&work.flow);
     groups_free(&work.out);

@@ -1,8 +1,8 @@
 /* unfold.h - draws an estimated tree from a call graph. */
 #pragma once
 
+#include "src/analysis/study.h"
 #include "src/model/draft.h"
-#include "src/model/profile.h"
 
 /* Paths too small or too many to draw are cut. Their cost goes to a "[remainder]" marker. */
 enum remainder_place {
@@ -17,7 +17,7 @@ enum remainder_place {
 /*
  * Fills column 0 of a fresh draft from a metric whose fidelity is FIDELITY_ESTIMATED. The selfs
  * sum to the metric's total. Nodes whose share was apportioned are flagged NODE_ESTIMATED.
- * The marker is added to the profile's frames.
+ * The marker is added to the study's frames.
  */
-void unfold_graph(struct profile *profile, uint32_t metric, enum remainder_place place,
+void unfold_graph(struct study *study, uint32_t metric, enum remainder_place place,
                   struct draft *draft);

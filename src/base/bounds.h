@@ -1,4 +1,5 @@
-/* bounds.h - the limits that docs/limits.md states, and the values that stand for "none". */
+/* bounds.h - the limits on an input that no one format owns, and the values that stand for "none".
+ */
 #pragma once
 
 #include <stdint.h>
@@ -10,6 +11,8 @@
 #define MAX_UNPACKING_RATIO 500
 #define MAX_NODES 100000000
 #define MAX_METRICS 256
+#define MAX_META_FIELDS 1000
+#define MAX_WARNINGS 50
 
 #define NO_ID UINT32_MAX  /* no node, frame or index */
 #define UNKNOWN INT64_MIN /* a value that the profile does not give */

@@ -1,10 +1,12 @@
 #include "src/base/diag.h"
 
+#include "src/base/bounds.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MAX_WARNINGS = 50, MAX_SHOWN_PATH = 800 };
+enum { MAX_SHOWN_PATH = 800 };
 
 static int write_place(struct diag *diag)
 {

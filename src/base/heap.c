@@ -1,5 +1,7 @@
 #include "src/base/heap.h"
 
+#include <assert.h>
+
 static bool comes_before(struct heap_item a, struct heap_item b)
 {
     return a.weight != b.weight ? a.weight > b.weight : a.key < b.key;
@@ -16,6 +18,7 @@ void heap_push(struct heap *heap, struct heap_item item)
 
 struct heap_item heap_pop(struct heap *heap)
 {
+    assert(heap->count);
     struct heap_item first = heap->at[0], moved = heap->at[--heap->count];
     size_t hole = 0;
     for (size_t child = 1; child < heap->count; child = 2 * hole + 1) {

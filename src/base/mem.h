@@ -45,7 +45,7 @@ void *vec_extend(void *at, size_t *count, size_t *capacity, size_t needed, size_
 #define VEC_RESERVE(v, n)                                                                          \
     ((void)((!(v).at || (n) > (v).capacity) &&                                                     \
             ((v).at = vec_grow((v).at, &(v).capacity, (n), sizeof *(v).at))))
-/* Appends a value, which must not read from v. */
+/* Appends a value. Its expression must not read from v, which may have moved and grown by then. */
 #define VEC_PUSH(v, ...)                                                                           \
     ((void)(VEC_RESERVE(v, (v).count + 1), (v).at[(v).count++] = (__VA_ARGS__)))
 /* Makes the array at least n long; new elements are all zeros. */

@@ -1,6 +1,7 @@
 /* str.h - slices of bytes that someone else owns, and a buffer that builds text. */
 #pragma once
 
+#include <assert.h>
 #include <string.h>
 
 #include "src/base/mem.h"
@@ -27,6 +28,7 @@ static inline struct str str_between(const char *start, const char *end)
 /* What follows the first n bytes; n is at most s.len. */
 static inline struct str str_after(struct str s, size_t n)
 {
+    assert(n <= s.len);
     return (struct str){s.ptr + n, s.len - n};
 }
 

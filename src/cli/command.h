@@ -2,6 +2,8 @@
 #pragma once
 
 #include "src/cli/options.h"
+#include "src/cli/progress.h"
+#include "src/load/load.h"
 
 enum exit_status { EXIT_DONE = 0, EXIT_GATE_FAILED = 1, EXIT_ERROR = 2 };
 
@@ -10,6 +12,8 @@ struct job {
     const char **arguments; /* the words after the command's name */
     size_t argument_count;
     struct diag diag; /* if it has failed, main prints it and exits with EXIT_ERROR */
+    struct loader loader;
+    struct progress_bar bar;
     struct report report;
     bool gate_failed;
 };

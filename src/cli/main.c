@@ -18,7 +18,7 @@ static void report_exhaustion(void)
 {
     terminal_restore();
     outfile_remove_unfinished();
-    const char *source = inputs_being_read();
+    const char *source = load_latest_input();
     fputs("proftree: ", stderr);
     for (const char *c = source; c && *c; c++)
         putc((unsigned char)*c < ' ' ? '?' : *c, stderr);
@@ -116,6 +116,7 @@ int main(int argc, char **argv)
         choose_character_set(to_terminal);
         limit_memory(job.options.max_memory);
         job.report = report_for(&job.options, to_terminal);
+        job_prepare_loader(&job);
         dispatch(&job, to_terminal);
     }
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)

@@ -16,8 +16,8 @@ static const struct option *find_option(const char *word, const char **attached)
     return NULL;
 }
 
-/* Returns how many words it took, or 0 after an error. */
-static int take_option(struct options *options, char **words, struct diag *diag)
+/* Sets *taken to 2 if its value is the next word. */
+static bool take_option(struct options *options, char **words, int *taken, struct diag *diag)
 {
     const char *argument;
     const struct option *option = find_option(words[0], &argument);
@@ -25,8 +25,8 @@ static int take_option(struct options *options, char **words, struct diag *diag)
         return diag_fail(diag, "unknown option '%s'; see `proftree --help`", words[0]);
     if (argument && !option->argument)
         return diag_fail(diag, "--%s takes no value", option->name);
-    int taken = option->argument && !argument ? 2 : 1;
-    if (taken == 2 && !(argument = words[1]))
+    *taken = option->argument && !argument ? 2 : 1;
+    if (*taken == 2 && !(argument = words[1]))
         return diag_fail(diag, "--%s needs a value: %s", option->name, option->argument);
     const char *expected = option->set(options, option, argument);
     if (expected && !argument)
@@ -34,9 +34,9 @@ static int take_option(struct options *options, char **words, struct diag *diag)
     if (expected)
         return diag_fail(diag, "--%s needs %s, not '%s'", option->name, expected, argument);
     VEC_PUSH(options->given, option);
-    for (int i = 0; option->group == GROUP_READING && i < taken; i++)
+    for (int i = 0; option->group == GROUP_READING && i < *taken; i++)
         VEC_PUSH(options->reading_words, words[i]);
-    return taken;
+    return true;
 }
 
 bool options_parse(struct options *options, int argc, char **argv, struct diag *diag)
@@ -54,7 +54,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct diag *
         else if (strcmp(argv[i], "--") == 0)
             options_ended = true;
         else
-            taken = take_option(options, argv + i, diag);
+            take_option(options, argv + i, &taken, diag);
     }
     if (options->reading.window.from >= options->reading.window.until)
         diag_fail(diag, "--from must come before --until");

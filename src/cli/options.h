@@ -38,7 +38,7 @@ struct options {
     text_list reading_words; /* the reading options, as typed */
 
     struct read_options reading;
-    bool strict;
+    bool strict, demangle;
     int64_t max_memory;
     struct selection selection;
 

@@ -33,4 +33,5 @@ void progress_bar_end(struct progress_bar *bar)
 {
     if (bar->drawn)
         fputs("\r\033[K", stderr);
+    progress_bar_start(bar);
 }

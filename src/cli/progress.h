@@ -10,4 +10,5 @@ struct progress_bar {
 
 /* Reports nothing unless standard error is a terminal. */
 struct progress progress_bar_start(struct progress_bar *bar);
+/* Clears it, and starts again for the next input. */
 void progress_bar_end(struct progress_bar *bar);

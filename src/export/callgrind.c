@@ -99,7 +99,7 @@ static void note_losses(struct export_job *job, const link_list *links)
         diag_warn(&job->notes,
                   "call counts are invented where the profile has none: %s of %s are written as 1",
                   format_count(invented).text, format_count((int64_t)links->count).text);
-    if (!job->tree->graph_holds) /* or else the graph is written as it was read */
+    if (!tree_follows_graph(job->tree)) /* or else the graph is written as it was read */
         stacks_note_fidelity(job, job->tree);
 }
 
@@ -160,7 +160,7 @@ static void put_body(struct writer *writer, const link_list *links)
 
 static void write_callgrind(struct export_job *job)
 {
-    if (job->form & TREE_BY_THREAD) {
+    if (job->form.threads != THREADS_MERGED) {
         diag_fail(job->diag,
                   "a callgrind file cannot keep threads apart; choose one with --thread");
         return;

@@ -10,7 +10,7 @@ struct export_job {
     const struct exporter *exporter;
     const struct tree *tree; /* under the selection; in a comparison, the pairing's */
     const struct selection *selection;
-    unsigned form;           /* that the tree was asked for in */
+    struct tree_form form;   /* that the tree was asked for in */
     const struct diff *diff; /* NULL without a baseline */
     FILE *out;               /* the caller tests it for errors */
     struct diag *diag;

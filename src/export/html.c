@@ -83,7 +83,7 @@ static void put_cost(struct json_writer *json, struct cost cost)
 static struct cost cost_of_node(const struct tree *tree, const struct costs *side, uint32_t node)
 {
     return (struct cost){side->self[node],
-                         tree->lacks_total && node != ROOT ? UNKNOWN : side->total[node],
+                         tree_lacks_total(tree) && node != ROOT ? UNKNOWN : side->total[node],
                          side->calls && side->calls[node] ? side->calls[node] : UNKNOWN};
 }
 
@@ -239,8 +239,8 @@ static void put_heading(struct page *page, struct export_job *job)
     json_put_texts(page->json, "caveats", &heading.caveats);
     json_put_text(page->json, "unit", unit_name(tree->metric->unit));
     json_put_bool(page->json, "compared", job->diff);
-    json_put_bool(page->json, "flat", tree->one_level && !job->diff);
-    json_put_bool(page->json, "graph", tree->graph_holds);
+    json_put_bool(page->json, "flat", tree_is_one_level(tree) && !job->diff);
+    json_put_bool(page->json, "graph", tree_follows_graph(tree));
     json_put_bool(page->json, "cut", page->cut_nodes);
     free(cut);
     picture_free_heading(&heading);

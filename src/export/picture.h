@@ -7,8 +7,8 @@
 static inline int64_t picture_cost(const struct tree *tree, const struct costs *side, uint32_t node)
 {
     /* The totals of a flat list overlap. */
-    return tree->one_level && !tree->baseline.total && node != ROOT ? side->self[node]
-                                                                    : side->total[node];
+    return tree_is_one_level(tree) && !tree->baseline.total && node != ROOT ? side->self[node]
+                                                                            : side->total[node];
 }
 
 /*

@@ -30,6 +30,7 @@ enum { LINE_FUNCTION = 1 };
 enum { FUNCTION_ID = 1, FUNCTION_NAME = 2, FUNCTION_FILE = 4 };
 
 struct writer {
+    const struct frame_table *frames;
     const struct profile *profile;
     struct nodes nodes;  /* of all metrics together */
     struct costs *costs; /* by metric */
@@ -134,7 +135,7 @@ static uint32_t put_mapping(struct writer *writer, const char *module)
 /* There is no system_name: given one that equals the name, pprof would shorten the name. */
 static void put_function(struct writer *writer, uint32_t id)
 {
-    const struct frame *frame = &writer->profile->frames.at[id];
+    const struct frame *frame = &writer->frames->at[id];
     uint32_t mapping = put_mapping(writer, frame->module);
     put_number(&writer->message, FUNCTION_ID, id);
     put_text(writer, &writer->message, FUNCTION_NAME, frame->name);
@@ -160,7 +161,7 @@ static void put_label(struct writer *writer, const char *key, const char *text)
 static void put_sample(struct writer *writer, uint32_t leaf)
 {
     const struct nodes *nodes = &writer->nodes;
-    const struct frame *frames = writer->profile->frames.at;
+    const struct frame *frames = writer->frames->at;
     uint32_t node = leaf;
     for (; node != ROOT && frames[nodes->frame[node]].kind != FRAME_THREAD;
          node = nodes->parent[node])
@@ -179,12 +180,12 @@ static void put_sample(struct writer *writer, uint32_t leaf)
 static void put_profile(struct writer *writer, const struct export_job *job)
 {
     const struct profile *profile = writer->profile;
-    bool *written = xcalloc(profile->frames.count, sizeof *written);
+    bool *written = xcalloc(writer->frames->count, sizeof *written);
     writer->gzip = gzip_begin(job->out);
     put_header(writer, job);
     for (uint32_t node = 1; node < writer->nodes.count && !ferror(job->out); node++) {
         uint32_t frame = writer->nodes.frame[node];
-        if (!written[frame] && profile->frames.at[frame].kind != FRAME_THREAD)
+        if (!written[frame] && writer->frames->at[frame].kind != FRAME_THREAD)
             put_function(writer, frame);
         written[frame] = true;
         if (stacks_has_self(writer->costs, profile->metrics.count, node))
@@ -215,7 +216,7 @@ static void add_tree(struct export_job *job, struct draft *draft, uint32_t colum
 /* Lays every metric's tree over the others, holding one at a time. */
 static void gather_metrics(struct writer *writer, struct export_job *job)
 {
-    struct profile *profile = job->tree->profile;
+    const struct profile *profile = job->tree->profile;
     uint32_t chosen = (uint32_t)(job->tree->metric - profile->metrics.at);
     struct draft draft;
     draft_init(&draft, profile->metrics.count);
@@ -225,17 +226,18 @@ static void gather_metrics(struct writer *writer, struct export_job *job)
         struct selected selected = {0};
         selection.metric = profile->metrics.at[metric].name;
         if (metric != chosen &&
-            selection_apply(&selection, profile, job->form, &selected, job->diag))
+            selection_apply(&selection, job->tree->study, job->form, &selected, job->diag))
             add_tree(job, &draft, metric, selected.tree);
         selected_free(&selected);
     }
-    draft_finish(&draft, &profile->frames, chosen, &writer->nodes, writer->costs);
+    draft_finish(&draft, &job->tree->study->frames, chosen, &writer->nodes, writer->costs);
 }
 
 static void write_pprof(struct export_job *job)
 {
     size_t metrics = job->tree->profile->metrics.count;
     struct writer writer = {.profile = job->tree->profile,
+                            .frames = &job->tree->study->frames,
                             .costs = xcalloc(metrics, sizeof *writer.costs)};
     gather_metrics(&writer, job);
     if (!job->diag->failed && stacks_fit(job, stacks_size(&writer.nodes, writer.costs, metrics)))

@@ -132,7 +132,7 @@ static void put_title(FILE *out, const struct tree *tree, const struct box *box)
         putc('\n', out);
         picture_put_text(out, str_of(*frame->file ? frame->file : frame->module));
     }
-    if (!tree->lacks_total || node == ROOT)
+    if (!tree_lacks_total(tree) || node == ROOT)
         put_cost(out, tree, "total", false, node);
     if (!box->folded && node != ROOT)
         put_cost(out, tree, "self", true, node);

@@ -39,8 +39,10 @@ static size_t file_produce(struct stream *stream, char *out, size_t room)
     if (file->progress.report && !wait_for_bytes(file, stream->diag))
         return 0;
     ssize_t count = TEMP_FAILURE_RETRY(read(file->descriptor, out, room));
-    if (count < 0)
-        return diag_fail(stream->diag, "cannot read it: %s", strerror(errno));
+    if (count < 0) {
+        diag_fail(stream->diag, "cannot read it: %s", strerror(errno));
+        return 0;
+    }
     file->done += (uint64_t)count;
     return (size_t)count;
 }

@@ -1,17 +1,26 @@
-#include "src/model/builder.h"
+#include "src/model/builder_state.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include <assert.h>
 
-enum { MAX_META_FIELDS = 1000 };
-
-struct builder *builder_new(struct diag *diag)
+struct builder *builder_new(const char *format, struct window window, struct diag *diag)
 {
     struct builder *builder = xcalloc(1, sizeof *builder);
     builder->diag = diag;
+    builder->window = window;
     builder->profile = profile_new();
+    builder->profile->format = format;
     draft_init(&builder->draft, 0);
     return builder;
+}
+
+struct diag *builder_diag(const struct builder *builder)
+{
+    return builder->diag;
+}
+
+bool builder_failed(const struct builder *builder)
+{
+    return builder->diag->failed;
 }
 
 static int compare_edges(const void *left, const void *right)
@@ -34,6 +43,8 @@ static void lay_out(struct builder *builder)
         if (fidelity_is_one_level(metric->fidelity))
             costs_total_from_selfs(&metric->costs, profile->nodes.count);
         VEC_SORT(metric->edges, compare_edges);
+        for (size_t frame = 0; frame < metric->frame_types.count; frame++)
+            tally_compact(&metric->frame_types.at[frame]);
     }
     free(costs);
 }
@@ -57,12 +68,12 @@ struct profile *builder_finish(struct builder *builder)
     struct profile *profile = builder->profile;
     struct diag *diag = builder->diag;
     diag_leave_place(diag);
-    for (size_t i = 0; i < builder->sums.count; i++)
-        id_map_free(&builder->sums.at[i].edges);
+    for (size_t i = 0; i < builder->metrics.count; i++)
+        id_map_free(&builder->metrics.at[i].edges);
     if (!diag->failed)
         lay_out(builder);
     draft_free(&builder->draft);
-    free(builder->sums.at);
+    free(builder->metrics.at);
     free(builder->timed.at);
     free(builder);
     if (diag->failed || !profile_validate(profile, diag)) {
@@ -85,11 +96,13 @@ uint32_t builder_metric(struct builder *builder, struct str name, enum unit unit
                       unit_name(profile->metrics.at[id].unit), unit_name(unit));
         return id;
     }
-    if (profile->metrics.count == MAX_METRICS)
-        return diag_fail(builder->diag, "it has more than the limit of %d metrics", MAX_METRICS);
+    if (profile->metrics.count == MAX_METRICS) {
+        diag_fail(builder->diag, "it has more than the limit of %d metrics", MAX_METRICS);
+        return MAX_METRICS - 1; /* any that exists, so that the parser can go on */
+    }
     VEC_PUSH(profile->metrics,
              (struct metric){.name = text, .about = "", .unit = unit, .samples = NO_ID});
-    VEC_PUSH(builder->sums, (struct metric_sums){0});
+    VEC_PUSH(builder->metrics, (struct metric_state){0});
     return draft_add_column(&builder->draft);
 }
 
@@ -118,6 +131,55 @@ void builder_describe(struct builder *builder, uint32_t metric, const char *abou
     metric_at(builder, metric)->about = profile_text(builder->profile, str_of(about));
 }
 
+uint32_t builder_metric_count(const struct builder *builder)
+{
+    return (uint32_t)builder->metrics.count;
+}
+
+uint32_t builder_find_metric(const struct builder *builder, const char *name)
+{
+    return profile_find_metric(builder->profile, name);
+}
+
+const char *builder_metric_name(const struct builder *builder, uint32_t metric)
+{
+    return builder->profile->metrics.at[metric].name;
+}
+
+enum unit builder_metric_unit(const struct builder *builder, uint32_t metric)
+{
+    return builder->profile->metrics.at[metric].unit;
+}
+
+int64_t builder_total(const struct builder *builder, uint32_t metric)
+{
+    return builder->metrics.at[metric].gained - builder->metrics.at[metric].lost;
+}
+
+int64_t builder_calls(const struct builder *builder, uint32_t metric)
+{
+    return builder->metrics.at[metric].calls;
+}
+
+bool builder_forget_calls(struct builder *builder, uint32_t metric)
+{
+    builder->metrics.at[metric].calls = 0;
+    return draft_forget_calls(&builder->draft, metric);
+}
+
+bool name_is_anonymous(struct str name)
+{
+    return !name.len || str_starts(name, STR("(anonymous)")) || str_is(name, "<anonymous>") ||
+           str_is(name, "anonymous") || str_is(name, "(anonymous function)") ||
+           str_is(name, "<lambda>");
+}
+
+uint32_t builder_function_in(struct builder *builder, struct str name, struct str module,
+                             struct str file)
+{
+    return frames_intern(&builder->profile->frames, FRAME_FUNCTION, name, module, file);
+}
+
 uint32_t builder_marker(struct builder *builder, const char *name)
 {
     return frames_marker(&builder->profile->frames, name);
@@ -129,11 +191,24 @@ uint32_t builder_thread(struct builder *builder, uint32_t parent, struct str nam
                          frames_intern(&builder->profile->frames, FRAME_THREAD, name, STR(""), id));
 }
 
-uint32_t builder_too_many_nodes(struct builder *builder)
+uint32_t builder_child(struct builder *builder, uint32_t parent, uint32_t frame)
 {
-    diag_fail(builder->diag, "the tree has more than the limit of %s nodes",
-              format_count(MAX_NODES).text);
-    return ROOT;
+    return draft_child_within_limit(&builder->draft, parent, frame, builder->diag);
+}
+
+uint32_t builder_frame_of(const struct builder *builder, uint32_t node)
+{
+    return node == ROOT ? NO_ID : builder->draft.frame[node];
+}
+
+uint32_t builder_frame_count(const struct builder *builder)
+{
+    return (uint32_t)builder->profile->frames.count;
+}
+
+const struct frame *builder_frame(const struct builder *builder, uint32_t frame)
+{
+    return &builder->profile->frames.at[frame];
 }
 
 void builder_flag(struct builder *builder, uint32_t node, unsigned flags)
@@ -143,14 +218,13 @@ void builder_flag(struct builder *builder, uint32_t node, unsigned flags)
 
 static void fail_overflow(struct builder *builder, uint32_t metric)
 {
-    diag_fail(builder->diag, "a sum of '%s' passes the limit of 2^63",
-              metric_at(builder, metric)->name);
+    fail_too_large(builder->diag, "a sum of '%s'", builder_metric_name(builder, metric));
 }
 
 /* Bounding the sums of a whole column bounds every total and count that is made from it. */
 void builder_add_share(struct builder *builder, uint32_t node, uint32_t metric, struct share share)
 {
-    struct metric_sums *sums = &builder->sums.at[metric];
+    struct metric_state *sums = &builder->metrics.at[metric];
     if (share.self < 0 || share.calls < 0 || share.own == INT64_MIN)
         diag_fail(builder->diag, "a cost or count is negative; a profile can only add up");
     if (builder->diag->failed)
@@ -181,8 +255,7 @@ void builder_add_calls(struct builder *builder, uint32_t node, uint32_t metric, 
 void builder_add_flat(struct builder *builder, uint32_t metric, struct flat_row row)
 {
     struct metric *list = metric_at(builder, metric);
-    if (!list->edges.count)
-        list->fidelity = FIDELITY_FLAT;
+    assert(fidelity_is_one_level(list->fidelity));
     if (row.total == UNKNOWN) {
         list->lacks_total = true;
         row.total = row.self;
@@ -197,8 +270,9 @@ void builder_add_flat(struct builder *builder, uint32_t metric, struct flat_row 
 void builder_add_edge(struct builder *builder, uint32_t metric, struct edge edge)
 {
     struct metric *graph = metric_at(builder, metric);
-    graph->fidelity = FIDELITY_ESTIMATED;
-    uint32_t *index = id_map_at(&builder->sums.at[metric].edges, id_pair(edge.caller, edge.callee));
+    assert(graph->fidelity == FIDELITY_ESTIMATED);
+    uint32_t *index =
+        id_map_at(&builder->metrics.at[metric].edges, id_pair(edge.caller, edge.callee));
     if (*index == NO_ID) {
         *index = (uint32_t)graph->edges.count;
         VEC_PUSH(graph->edges, (struct edge){.caller = edge.caller, .callee = edge.callee});
@@ -207,45 +281,4 @@ void builder_add_edge(struct builder *builder, uint32_t metric, struct edge edge
     if (__builtin_add_overflow(sum->total, edge.total, &sum->total) ||
         __builtin_add_overflow(sum->calls, edge.calls, &sum->calls))
         fail_overflow(builder, metric);
-}
-
-void builder_meta(struct builder *builder, struct str key, struct str value)
-{
-    struct profile *profile = builder->profile;
-    if (!value.len)
-        return;
-    if (profile->meta.count >= MAX_META_FIELDS) {
-        builder_note(builder, "Only the first %d header fields are kept.", MAX_META_FIELDS);
-        return;
-    }
-    struct pair field = {profile_text(profile, key), profile_text(profile, value)};
-    for (size_t i = 0; i < profile->meta.count; i++)
-        if (profile->meta.at[i].key == field.key && profile->meta.at[i].value == field.value)
-            return;
-    VEC_PUSH(profile->meta, field);
-}
-
-void builder_count(struct builder *builder, const char *key, int64_t value)
-{
-    struct profile *profile = builder->profile;
-    key = profile_text(profile, str_of(key));
-    for (size_t i = 0; i < profile->counts.count; i++) {
-        int64_t *sum = &profile->counts.at[i].value;
-        if (profile->counts.at[i].key != key)
-            continue;
-        if (__builtin_add_overflow(*sum, value, sum))
-            diag_fail(builder->diag, "the count of %s passes the limit of 2^63", key);
-        return;
-    }
-    VEC_PUSH(profile->counts, (struct count){key, value});
-}
-
-void builder_note(struct builder *builder, const char *format, ...)
-{
-    char text[sizeof builder->diag->message];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    profile_add_text(builder->profile, &builder->profile->notes, text);
 }

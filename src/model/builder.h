@@ -8,29 +8,16 @@
  */
 #pragma once
 
-#include "src/model/draft.h"
+#include "src/base/checked.h"
 #include "src/model/profile.h"
+#include "src/model/window.h"
 
-struct metric_sums {
-    int64_t self, calls, gained, lost;
-    struct id_map edges;
-};
+struct builder;
 
-struct timed_call {
-    int64_t start, duration;
-    uint32_t metric, frame, thread;
-};
-
-struct builder {
-    struct diag *diag;
-    /* Parsers append messages, variables and events here, with text from profile_text. */
-    struct profile *profile;
-    struct draft draft;
-    VEC(struct metric_sums) sums;
-    VEC(struct timed_call) timed; /* not yet in their spreads */
-};
-
-struct builder *builder_new(struct diag *diag);
+/* `format` must outlive the profile. Only what happens inside the window is kept. */
+struct builder *builder_new(const char *format, struct window window, struct diag *diag);
+struct diag *builder_diag(const struct builder *builder);
+bool builder_failed(const struct builder *builder);
 /*
  * Frees the builder and returns the validated profile, which takes the diag's warnings.
  * NULL if there was an error.
@@ -49,14 +36,24 @@ void builder_set_samples(struct builder *builder, uint32_t metric, uint32_t samp
 /* Says in a short phrase what the values mean. Shown wherever the metric is listed. */
 void builder_describe(struct builder *builder, uint32_t metric, const char *about);
 
+/* Ids count up from 0. */
+uint32_t builder_metric_count(const struct builder *builder);
+/* The id of the metric with this name, or NO_ID. */
+uint32_t builder_find_metric(const struct builder *builder, const char *name);
+const char *builder_metric_name(const struct builder *builder, uint32_t metric);
+enum unit builder_metric_unit(const struct builder *builder, uint32_t metric);
+/* What has been added so far: the outermost totals, and all the calls. */
+int64_t builder_total(const struct builder *builder, uint32_t metric);
+int64_t builder_calls(const struct builder *builder, uint32_t metric);
+
 /* Frames and nodes. */
 
+/* Whether this is how some profiler names a function that has no name. */
+bool name_is_anonymous(struct str name);
+
 /* An anonymous function has its place of definition in `file`, as in "app.js:12:5". */
-static inline uint32_t builder_function_in(struct builder *builder, struct str name,
-                                           struct str module, struct str file)
-{
-    return frames_intern(&builder->profile->frames, FRAME_FUNCTION, name, module, file);
-}
+uint32_t builder_function_in(struct builder *builder, struct str name, struct str module,
+                             struct str file);
 
 static inline uint32_t builder_function(struct builder *builder, struct str name)
 {
@@ -70,21 +67,15 @@ uint32_t builder_marker(struct builder *builder, const char *name);
  * threads of one name, and may be empty.
  */
 uint32_t builder_thread(struct builder *builder, uint32_t parent, struct str name, struct str id);
-uint32_t builder_too_many_nodes(struct builder *builder);
 
 /* The node for `frame` called from `parent`: ROOT, a thread or a function's node. */
-static inline uint32_t builder_child(struct builder *builder, uint32_t parent, uint32_t frame)
-{
-    if (builder->draft.count > MAX_NODES)
-        return builder_too_many_nodes(builder);
-    return draft_child(&builder->draft, parent, frame);
-}
+uint32_t builder_child(struct builder *builder, uint32_t parent, uint32_t frame);
 
 /* The frame of a node, or NO_ID for ROOT. */
-static inline uint32_t builder_frame_of(const struct builder *builder, uint32_t node)
-{
-    return node == ROOT ? NO_ID : builder->draft.frame[node];
-}
+uint32_t builder_frame_of(const struct builder *builder, uint32_t node);
+/* Ids count up from ROOT_FRAME. The frame moves when another is made; its text does not. */
+uint32_t builder_frame_count(const struct builder *builder);
+const struct frame *builder_frame(const struct builder *builder, uint32_t frame);
 
 void builder_flag(struct builder *builder, uint32_t node, unsigned flags);
 
@@ -97,6 +88,30 @@ void builder_add_calls(struct builder *builder, uint32_t node, uint32_t metric, 
                        int64_t calls);
 void builder_add_share(struct builder *builder, uint32_t node, uint32_t metric, struct share share);
 
+/*
+ * Time, in ns from the start of the recording. The builder applies --from and --until: a parser
+ * hands over all that has a time, and need not know of them.
+ */
+
+/* Adds self cost that was seen at one moment. False if that is outside the window. */
+bool builder_sample(struct builder *builder, uint32_t node, uint32_t metric, int64_t time,
+                    int64_t self);
+/* Adds the part of start..end that is inside the window as self cost. */
+void builder_span(struct builder *builder, uint32_t node, uint32_t metric, int64_t start,
+                  int64_t end);
+/* `time` less `origin`; 0 after an error. */
+int64_t builder_elapsed(struct builder *builder, int64_t time, int64_t origin);
+/*
+ * Says that some cost has no time, which is an error if there is a window. `why` ends the sentence
+ * "--from and --until need timestamps". False after that error.
+ */
+bool builder_lacks_times(struct builder *builder, const char *why, ...) PRINTF_LIKE(2, 3);
+/* For what is not a cost, and to spare work: the window, and the tests of window.h against it. */
+struct window builder_window(const struct builder *builder);
+bool builder_has_window(const struct builder *builder);
+bool builder_holds(const struct builder *builder, int64_t time);
+bool builder_clip(const struct builder *builder, int64_t *start, int64_t *end);
+
 /* A row of a flat list, or a function of a call graph. */
 struct flat_row {
     uint32_t frame;
@@ -107,9 +122,10 @@ struct flat_row {
     unsigned flags;
 };
 
-/* Makes the metric flat, unless it has edges. Rows of one frame are summed. */
+/* The metric's fidelity must be FIDELITY_FLAT or FIDELITY_ESTIMATED. Rows of one frame are summed.
+ */
 void builder_add_flat(struct builder *builder, uint32_t metric, struct flat_row row);
-/* Makes the metric a call graph, whose functions come from builder_add_flat. Pairs are summed. */
+/* The fidelity must be FIDELITY_ESTIMATED, and the functions are flat rows. Pairs are summed. */
 void builder_add_edge(struct builder *builder, uint32_t metric, struct edge edge);
 
 /* Details of a function. `thread` is the node that builder_thread returned, or ROOT. */
@@ -117,8 +133,7 @@ void builder_add_edge(struct builder *builder, uint32_t metric, struct edge edge
 /* One call's inclusive duration. It adds no cost; lanes.h does both. */
 void builder_time_call(struct builder *builder, uint32_t metric, uint32_t frame, uint32_t thread,
                        int64_t start, int64_t duration);
-/* Puts the calls that wait into their spreads. builder_finish sees to it. */
-void builder_settle_calls(struct builder *builder);
+
 /* For files that give only the shortest and longest of some calls. */
 void builder_time_range(struct builder *builder, uint32_t metric, uint32_t frame, int64_t calls,
                         int64_t min, int64_t max);
@@ -128,6 +143,12 @@ void builder_frame_type(struct builder *builder, uint32_t metric, uint32_t frame
 
 /* About the file. Faults in it are warnings: see diag_warn and diag_count. */
 
+/* A clean UTF-8 copy that lives as long as the profile. Equal texts give the same pointer. */
+const char *builder_text(struct builder *builder, struct str text);
+/* Rows of a trace's tables, with their texts from builder_text. */
+void builder_add_message(struct builder *builder, struct message message);
+void builder_add_variable(struct builder *builder, struct variable variable);
+void builder_add_event(struct builder *builder, struct event event);
 /* A header field. Empty values and exact repeats are dropped. */
 void builder_meta(struct builder *builder, struct str key, struct str value);
 /* Adds to a figure that `info` lists under "counts". */

@@ -1,5 +1,5 @@
 /* What the builder keeps for each function beside the tree: durations, and frame types. */
-#include "src/model/builder.h"
+#include "src/model/builder_state.h"
 
 enum { CALLS_AT_ONCE = 16384, AHEAD = 12 };
 

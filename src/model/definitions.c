@@ -2,12 +2,6 @@
 
 #include <inttypes.h>
 
-bool name_is_anonymous(struct str name)
-{
-    return !name.len || str_is(name, "(anonymous)") || str_is(name, "<anonymous>") ||
-           str_is(name, "anonymous") || str_is(name, "(anonymous function)");
-}
-
 static bool take_last_number(struct str *text, int64_t *number)
 {
     size_t start = text->len;

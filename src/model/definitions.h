@@ -31,8 +31,6 @@ struct definitions {
     struct strbuf scratch;
 };
 
-/* Whether this is how some profiler names a function that has no name. */
-bool name_is_anonymous(struct str name);
 /*
  * Takes ":line" or ":line:column" off the end of the file into the other two. False if it has none.
  */

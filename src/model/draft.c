@@ -1,5 +1,7 @@
 #include "src/model/draft.h"
 
+#include <assert.h>
+
 enum { ZEROED_AT_ONCE = 1024, FIRST_SLOTS = 256 };
 
 /* Arrays are zeroed a step ahead of use, so that spare capacity takes no memory. */
@@ -126,6 +128,7 @@ void draft_add(struct draft *draft, uint32_t node, uint32_t column_number, struc
         column->own = xmalloc(draft->capacity, sizeof *column->own);
         memcpy(column->own, column->self, draft->ready * sizeof *column->own);
     }
+    assert(node < draft->count && share.self <= INT64_MAX - MAX(column->self[node], 0));
     column->self[node] += share.self;
     if (column->own)
         column->own[node] += share.own;
@@ -139,4 +142,13 @@ void draft_add(struct draft *draft, uint32_t node, uint32_t column_number, struc
             column->rounding = xcalloc(draft->capacity, sizeof *column->rounding);
         column->rounding[node] += share.rounding;
     }
+}
+
+bool draft_forget_calls(struct draft *draft, uint32_t column)
+{
+    int64_t **calls = &draft->columns.at[column].calls;
+    bool had = *calls;
+    free(*calls);
+    *calls = NULL;
+    return had;
 }

@@ -5,6 +5,8 @@
  */
 #pragma once
 
+#include "src/base/diag.h"
+#include "src/base/units.h"
 #include "src/model/nodes.h"
 
 struct draft_column {
@@ -42,15 +44,21 @@ static inline uint32_t draft_child(struct draft *draft, uint32_t parent, uint32_
     return draft_find_or_add(draft, parent, frame);
 }
 
-/* Starts to fetch what draft_child would look at. */
-static inline __attribute__((always_inline)) void draft_prefetch(const struct draft *draft,
-                                                                 uint32_t parent, uint32_t frame)
+/* Likewise, for what a file gives. Past MAX_NODES it fails, and returns ROOT. */
+static inline uint32_t draft_child_within_limit(struct draft *draft, uint32_t parent,
+                                                uint32_t frame, struct diag *diag)
 {
-    __builtin_prefetch(&draft->slots[hash_u64(id_pair(parent, frame)) & draft->slot_mask]);
+    if (draft->count <= MAX_NODES)
+        return draft_child(draft, parent, frame);
+    diag_fail(diag, "the tree has more than the limit of %s nodes", format_count(MAX_NODES).text);
+    return ROOT;
 }
 
 /* The caller sees to it that the column's sums fit 63 bits. */
 void draft_add(struct draft *draft, uint32_t node, uint32_t column, struct share share);
+
+/* False if the column has none. */
+bool draft_forget_calls(struct draft *draft, uint32_t column);
 
 /*
  * Consumes the draft, and fills `nodes` and one `costs` per column. Subtrees with nothing in any

@@ -1,5 +1,7 @@
 #include "src/model/frame.h"
 
+#include <assert.h>
+
 #include "src/base/text.h"
 
 void frames_init(struct frame_table *frames)
@@ -8,12 +10,43 @@ void frames_init(struct frame_table *frames)
     frames_marker(frames, "[root]");
 }
 
+/* The arrays are the base's own until a frame is added. */
+void frames_init_over(struct frame_table *frames, const struct frame_table *base)
+{
+    assert(!base->base);
+    *frames = (struct frame_table){
+        .at = base->at, .count = base->count, .is_thread = base->is_thread, .base = base};
+}
+
+static size_t base_count(const struct frame_table *frames)
+{
+    return frames->base ? frames->base->count : 0;
+}
+
 void frames_free(struct frame_table *frames)
 {
-    free(frames->at);
-    free(frames->is_thread.at);
+    if (frames->count > base_count(frames)) {
+        free(frames->at);
+        free(frames->is_thread.at);
+    }
     free(frames->scratch.at);
     interner_free(&frames->keys);
+}
+
+static uint32_t find_key(const struct frame_table *frames, struct str key)
+{
+    uint32_t id = frames->base ? intern_find(&frames->base->keys, key) : NO_ID;
+    if (id != NO_ID)
+        return id;
+    id = intern_find(&frames->keys, key);
+    return id == NO_ID ? NO_ID : id + (uint32_t)base_count(frames);
+}
+
+/* Equals frames->count if the key is new. */
+static uint32_t add_key(struct frame_table *frames, struct str key)
+{
+    uint32_t id = frames->base ? intern_find(&frames->base->keys, key) : NO_ID;
+    return id != NO_ID ? id : intern(&frames->keys, key) + (uint32_t)base_count(frames);
 }
 
 /* A bare function's key is its name. Any other is name NUL module NUL file NUL kind. */
@@ -35,6 +68,13 @@ static struct str make_key(struct frame_table *frames, enum frame_kind kind,
 
 static void add_frame(struct frame_table *frames, struct frame frame)
 {
+    size_t count = frames->count;
+    if (frames->base && count == frames->base->count) {
+        frames->at = memcpy(xmalloc(count, sizeof frame), frames->at, count * sizeof frame);
+        frames->is_thread.at =
+            memcpy(xmalloc(count, sizeof(bool)), frames->is_thread.at, count * sizeof(bool));
+        frames->capacity = frames->is_thread.capacity = count;
+    }
     VEC_PUSH(*frames, frame);
     VEC_PUSH(frames->is_thread, frame.kind == FRAME_THREAD);
 }
@@ -45,7 +85,7 @@ uint32_t frames_intern(struct frame_table *frames, enum frame_kind kind, struct 
     const struct str parts[3] = {name, module, file};
     bool bare = kind == FRAME_FUNCTION && !module.len && !file.len;
     struct str key = bare ? name : make_key(frames, kind, parts, strbuf_add);
-    uint32_t id = intern_find(&frames->keys, key);
+    uint32_t id = find_key(frames, key);
     /* A name with NULs in it could be taken for a key of the other sort. */
     if (id != NO_ID && (bare ? !memchr(name.ptr, '\0', name.len) : frames->at[id].kind == kind))
         return id;
@@ -54,10 +94,10 @@ uint32_t frames_intern(struct frame_table *frames, enum frame_kind kind, struct 
         frames->escaped_bytes = true;
         key = make_key(frames, kind, parts, utf8_append_clean);
     }
-    id = intern(&frames->keys, key);
+    id = add_key(frames, key);
     if (id == frames->count) {
         struct frame frame = {
-            .name = frames->keys.keys.at[id].ptr, .module = "", .file = "", .kind = kind};
+            .name = VEC_LAST(frames->keys.keys).ptr, .module = "", .file = "", .kind = kind};
         if (!bare) {
             frame.module = strchr(frame.name, '\0') + 1;
             frame.file = strchr(frame.module, '\0') + 1;
@@ -81,7 +121,7 @@ uint32_t frames_marker(struct frame_table *frames, const char *name)
 uint32_t frames_split(struct frame_table *frames, uint32_t function, uint32_t thread)
 {
     const uint32_t key[] = {0, function, thread}; /* no name starts with four NULs */
-    uint32_t id = intern(&frames->keys, (struct str){(const char *)key, sizeof key});
+    uint32_t id = add_key(frames, (struct str){(const char *)key, sizeof key});
     if (id == frames->count) {
         struct frame copy = frames->at[function];
         copy.original = function;
@@ -93,6 +133,7 @@ uint32_t frames_split(struct frame_table *frames, uint32_t function, uint32_t th
 
 void frames_find_namesakes(struct frame_table *frames)
 {
+    assert(!frames->base);
     struct id_map first = {0};
     for (uint32_t id = 0; id < frames->count; id++) {
         struct frame *frame = &frames->at[id];

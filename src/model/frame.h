@@ -29,12 +29,15 @@ struct frame_table {
     struct frame *at;
     size_t count, capacity;
     VEC(bool) is_thread; /* again, by id: walks ask it of every node, and this stays in the cache */
-    struct interner keys;
+    const struct frame_table *base; /* whose frames come first, under their ids; or NULL */
+    struct interner keys;           /* of the frames after those */
     struct strbuf scratch;
     bool escaped_bytes; /* some name was not UTF-8 */
 };
 
 void frames_init(struct frame_table *frames);
+/* A table that adds to `base` without changing it. `base` must outlive it, and grow no more. */
+void frames_init_over(struct frame_table *frames, const struct frame_table *base);
 void frames_free(struct frame_table *frames);
 /* The frame's id. Bytes that are not UTF-8 become \xNN. */
 uint32_t frames_intern(struct frame_table *frames, enum frame_kind kind, struct str name,

@@ -1,11 +1,15 @@
 #include "src/model/graph.h"
 
+#include <assert.h>
+
 struct groups groups_by_key(const uint32_t *keys, size_t count, uint32_t group_count)
 {
     struct groups groups = {xcalloc((size_t)group_count + 1, sizeof *groups.first),
                             xcalloc(count, sizeof *groups.at)};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        assert(keys[i] < group_count);
         groups.first[keys[i]]++;
+    }
     for (uint32_t group = 0; group < group_count; group++)
         groups.first[group + 1] += groups.first[group];
     for (size_t i = count; i-- > 0;)

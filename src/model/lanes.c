@@ -1,12 +1,13 @@
 #include "src/model/lanes.h"
 
-struct lane lane_new(struct builder *builder, uint32_t metric, uint32_t thread,
-                     struct window window)
+#include <assert.h>
+
+struct lane lane_new(struct builder *builder, uint32_t metric, uint32_t thread)
 {
     return (struct lane){.builder = builder,
                          .metric = metric,
                          .thread = thread,
-                         .window = window,
+
                          .counts_calls = true,
                          .now = INT64_MIN};
 }
@@ -14,7 +15,8 @@ struct lane lane_new(struct builder *builder, uint32_t metric, uint32_t thread,
 static void advance(struct lane *lane, int64_t time)
 {
     if (time < lane->now)
-        diag_count(lane->builder->diag, "time steps back on a stack; such steps count as no time");
+        diag_count(builder_diag(lane->builder),
+                   "time steps back on a stack; such steps count as no time");
     else
         lane->now = time;
 }
@@ -23,7 +25,7 @@ void lane_enter(struct lane *lane, uint32_t frame, int64_t time)
 {
     advance(lane, time);
     if (lane->open.count == MAX_STACK_DEPTH)
-        profile_too_deep(lane->builder->diag);
+        profile_too_deep(builder_diag(lane->builder));
     else
         VEC_PUSH(lane->open, (struct open_call){frame, NO_ID, lane->now, 0});
 }
@@ -48,20 +50,20 @@ bool lane_leave(struct lane *lane, int64_t time)
     advance(lane, time);
     struct open_call *call = &VEC_LAST(lane->open);
     int64_t start = call->start, end = lane->now, duration;
-    if (!window_clip(lane->window, &start, &end)) {
+    if (!builder_clip(lane->builder, &start, &end)) {
         lane->open.count--;
         return true;
     }
     if (__builtin_sub_overflow(end, start, &duration))
-        diag_fail(lane->builder->diag, "a call lasts longer than the limit of 2^63 ns");
-    if (!lane->builder->diag->failed) {
+        fail_too_large(builder_diag(lane->builder), "the length of a call in ns");
+    if (!builder_failed(lane->builder)) {
         builder_add_calls(lane->builder, place_open_calls(lane), lane->metric,
                           duration - call->in_children, lane->counts_calls);
         if (lane->counts_calls)
             builder_time_call(lane->builder, lane->metric, call->frame, lane->thread, start,
                               duration);
     }
-    if (--lane->open.count && !lane->builder->diag->failed)
+    if (--lane->open.count && !builder_failed(lane->builder))
         VEC_LAST(lane->open).in_children += duration;
     return true;
 }
@@ -111,14 +113,15 @@ static void sort_spans(struct span *spans, size_t count)
 
 void lane_add_spans(struct lane *lane, struct span *spans, size_t count)
 {
+    assert(!lane->open.count);
     sort_spans(spans, count);
     VEC(int64_t) ends = {0};
-    for (size_t i = 0; i < count && !lane->builder->diag->failed; i++) {
+    for (size_t i = 0; i < count && !builder_failed(lane->builder); i++) {
         while (ends.count && VEC_LAST(ends) <= spans[i].start)
             lane_leave(lane, ends.at[--ends.count]);
         int64_t end = MAX(spans[i].end, spans[i].start);
         if (ends.count && end > VEC_LAST(ends)) {
-            diag_count(lane->builder->diag,
+            diag_count(builder_diag(lane->builder),
                        "spans outlast the span they start in, and are cut there");
             end = VEC_LAST(ends);
         }

@@ -2,38 +2,11 @@
  * lanes.h - builds a tree from calls that have a start and an end.
  *
  * Times are ns from the start of the recording. Each call counts once, adds to its function's
- * spread, and is clipped to the window; a call wholly outside the window is left out.
+ * spread, and is clipped to the builder's window; a call wholly outside it is left out.
  */
 #pragma once
 
 #include "src/model/builder.h"
-
-/* What --from and --until choose: from <= t < until. */
-struct window {
-    int64_t from, until;
-};
-
-#define WHOLE_RECORDING ((struct window){INT64_MIN, INT64_MAX})
-
-static inline bool window_is_set(struct window window)
-{
-    return window.from != INT64_MIN || window.until != INT64_MAX;
-}
-
-static inline bool window_holds(struct window window, int64_t time)
-{
-    return time >= window.from && (time < window.until || window.until == INT64_MAX);
-}
-
-/* Narrows start..end to the window. False if nothing of it is inside. */
-static inline bool window_clip(struct window window, int64_t *start, int64_t *end)
-{
-    if (*start == *end)
-        return window_holds(window, *start);
-    *start = MAX(*start, window.from);
-    *end = MIN(*end, window.until);
-    return *start < *end;
-}
 
 struct open_call {
     uint32_t frame;
@@ -45,15 +18,13 @@ struct open_call {
 struct lane {
     struct builder *builder;
     uint32_t metric;
-    uint32_t thread; /* its node, or ROOT */
-    struct window window;
+    uint32_t thread;   /* its node, or ROOT */
     bool counts_calls; /* false where entering is no call, as in events rebuilt from samples */
     int64_t now;
     VEC(struct open_call) open;
 };
 
-struct lane lane_new(struct builder *builder, uint32_t metric, uint32_t thread,
-                     struct window window);
+struct lane lane_new(struct builder *builder, uint32_t metric, uint32_t thread);
 void lane_enter(struct lane *lane, uint32_t frame, int64_t time);
 /* Ends the innermost call. False if none is open. */
 bool lane_leave(struct lane *lane, int64_t time);

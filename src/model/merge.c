@@ -1,6 +1,6 @@
 #include "src/model/merge.h"
 
-#include "src/model/builder.h"
+#include "src/model/builder_state.h"
 #include "src/model/merge_tables.h"
 
 /* In how many of the parts a metric was each of these. */
@@ -19,7 +19,7 @@ struct merger {
 struct merger *merge_begin(struct diag *diag)
 {
     struct merger *merger = xcalloc(1, sizeof *merger);
-    merger->builder = builder_new(diag);
+    merger->builder = builder_new("", WHOLE_RECORDING, diag);
     return merger;
 }
 
@@ -61,7 +61,7 @@ static uint32_t adopt_metric(struct merger *merger, const struct profile *part, 
         diag_fail(builder->diag,
                   "cannot merge '%s' from a call tree with '%s' from a flat list or call graph",
                   from->name, from->name);
-    /* A call graph with no calls reads as a flat list. */
+    /* A flat list is a call graph with no calls. */
     bool graph = into->fidelity == FIDELITY_ESTIMATED || from->fidelity == FIDELITY_ESTIMATED;
     into->fidelity = graph ? FIDELITY_ESTIMATED : MAX(into->fidelity, from->fidelity);
     into->lacks_total |= from->lacks_total;
@@ -154,15 +154,12 @@ static void settle_metric(struct merger *merger, uint32_t id)
     struct builder *builder = merger->builder;
     struct metric *metric = &builder->profile->metrics.at[id];
     const struct metric_votes *votes = &merger->votes.at[id];
-    struct draft_column *column = &builder->draft.columns.at[id];
+
     if (votes->sampled < votes->present)
         metric->samples = NO_ID;
-    if (column->calls && votes->with_calls < votes->present) {
-        free(column->calls);
-        column->calls = NULL;
+    if (votes->with_calls < votes->present && builder_forget_calls(builder, id))
         builder_note(builder, "Only some inputs count calls for '%s', so none are shown.",
                      metric->name);
-    }
     if (votes->present < merger->parts)
         builder_note(builder, "Only %zu of the %zu inputs have '%s'.", votes->present,
                      merger->parts, metric->name);

@@ -1,5 +1,7 @@
 #include "src/model/merge_tables.h"
 
+#include "src/base/checked.h"
+
 static const char *adopt(struct profile *whole, const char *text)
 {
     return profile_text(whole, str_of(text));
@@ -9,8 +11,8 @@ static void add(int64_t *sum, int64_t value, struct diag *diag)
 {
     if (*sum == UNKNOWN || value == UNKNOWN)
         *sum = UNKNOWN;
-    else if (__builtin_add_overflow(*sum, value, sum))
-        diag_fail(diag, "a sum of messages or events passes the limit of 2^63");
+    else
+        add_checked(sum, value, "a sum of messages or events", diag);
 }
 
 /*

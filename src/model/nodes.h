@@ -22,6 +22,8 @@ enum node_flag {
     /* Only in a tree drawn from a call graph: this much of its function is on no node. */
     NODE_LACKS_CALLS = 16,
     NODE_LACKS_COST = 32,
+
+    NODE_TOOK_SELF = 64, /* a transform gave it self cost that was recorded for another function */
 };
 
 struct nodes {

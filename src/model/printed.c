@@ -1,5 +1,8 @@
 #include "src/model/printed.h"
 
+#include <assert.h>
+
+#include "src/model/builder_state.h"
 #include "src/model/nesting/nesting.h"
 
 struct open_row {
@@ -33,6 +36,7 @@ struct printed_tree {
 struct printed_tree *printed_begin(struct builder *builder, const uint32_t *metrics, size_t count,
                                    enum printed_indents indents)
 {
+    assert(count <= PRINTED_MAX_METRICS);
     struct printed_tree *tree = xcalloc(1, sizeof *tree);
     tree->builder = builder;
     memcpy(tree->metrics, metrics, count * sizeof *metrics);
@@ -58,8 +62,8 @@ static void add_total(struct printed_tree *tree, int64_t *sum, int64_t value)
 {
     if (value < 0)
         diag_fail(tree->builder->diag, "a cost is negative; a profile can only add up");
-    else if (__builtin_add_overflow(*sum, value, sum))
-        diag_fail(tree->builder->diag, "a sum of rows passes the limit of 2^63");
+    else
+        add_checked(sum, value, "a sum of rows", tree->builder->diag);
 }
 
 static void check_fit(struct printed_tree *tree, const struct open_row *closed, size_t i,

@@ -13,6 +13,7 @@ struct profile *profile_new(void)
 {
     struct profile *profile = xcalloc(1, sizeof *profile);
     profile->source = profile->format = "";
+    profile->depth = DEPTH_TREE;
     frames_init(&profile->frames);
     return profile;
 }

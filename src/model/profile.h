@@ -1,4 +1,4 @@
-/* profile.h - everything that one input holds, finished and validated. */
+/* profile.h - everything that one input holds, finished and validated. Analysis only reads it. */
 #pragma once
 
 #include "src/base/diag.h"
@@ -80,6 +80,13 @@ struct event {
 typedef VEC(const char *) text_list;
 typedef VEC(struct pair) pair_list;
 
+/* How much of a profile is in memory. Each has all that those before it have. */
+enum depth {
+    DEPTH_HEADER,    /* names, tags and totals */
+    DEPTH_FUNCTIONS, /* one node for each frame, whatever the fidelity: no threads or transforms */
+    DEPTH_TREE,
+};
+
 struct profile {
     const char *source; /* the file's name, without its folder */
     const char *format;
@@ -88,7 +95,7 @@ struct profile {
     struct nodes nodes;
     VEC(struct metric) metrics; /* at least one */
     uint32_t primary;
-    bool functions_only; /* loaded without its tree: one level, whatever the fidelity */
+    enum depth depth;
 
     pair_list meta; /* the file's header fields, and the options it was read with */
     pair_list tags;

@@ -6,8 +6,9 @@ uint32_t stack_table_place(struct stack_table *table, struct builder *builder, u
     table->unplaced.count = 0;
     for (; row != NO_ID && table->rows.at[row].thread != thread; row = table->rows.at[row].parent) {
         if (table->unplaced.count == table->rows.count)
-            diag_fail(builder->diag, "a stack has no root: its frames are each other's parents");
-        if (builder->diag->failed)
+            diag_fail(builder_diag(builder),
+                      "a stack has no root: its frames are each other's parents");
+        if (builder_failed(builder))
             return thread;
         VEC_PUSH(table->unplaced, row);
     }

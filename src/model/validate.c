@@ -55,7 +55,7 @@ static bool check_nodes(const struct profile *profile, uint32_t *depths, uint32_
     return true;
 }
 
-static bool add_checked(int64_t *sum, int64_t value)
+static bool adds_up(int64_t *sum, int64_t value)
 {
     return value >= 0 && !__builtin_add_overflow(*sum, value, sum);
 }
@@ -65,8 +65,8 @@ static bool check_values(const struct profile *profile, const struct costs *cost
 {
     int64_t self = 0, calls = 0;
     for (uint32_t node = 0; node < profile->nodes.count; node++) {
-        if (costs->total[node] < 0 || !add_checked(&self, costs->self[node]) ||
-            (costs->calls && !add_checked(&calls, costs->calls[node])) ||
+        if (costs->total[node] < 0 || !adds_up(&self, costs->self[node]) ||
+            (costs->calls && !adds_up(&calls, costs->calls[node])) ||
             (costs->rounding && !(costs->rounding[node] >= 0 && costs->rounding[node] < 1e30f)))
             return broken(diag, "a value is negative, or a sum passes 2^63");
     }
@@ -83,8 +83,8 @@ static bool check_sums(const struct nodes *nodes, const struct metric *metric,
     for (uint32_t node = nodes->count; node-- > 0;) {
         int64_t *children = &below[depths[node] + 1], own = costs->total[node] - *children;
         *children = 0;
-        if (!add_checked(&below[depths[node]], costs->total[node]) ||
-            !add_checked(&gained, MAX(own, 0)) || !add_checked(&lost, MAX(-own, 0)))
+        if (!adds_up(&below[depths[node]], costs->total[node]) || !adds_up(&gained, MAX(own, 0)) ||
+            !adds_up(&lost, MAX(-own, 0)))
             return broken(diag, "a sum passes 2^63");
         if (metric->fidelity == FIDELITY_EXACT && own != costs->self[node])
             return broken(diag, "a total is not its self plus its children");
@@ -149,12 +149,12 @@ bool profile_validate(const struct profile *profile, struct diag *diag)
     int64_t *below = xcalloc((size_t)deepest + 2, sizeof *below);
     for (size_t i = 0; sound && i < profile->metrics.count; i++) {
         const struct metric *metric = &profile->metrics.at[i];
-        sound =
-            (metric->samples == NO_ID || metric->samples < profile->metrics.count ||
-             broken(diag, "a metric's sample counts are missing")) &&
-            check_values(profile, &metric->costs, diag) &&
-            (profile->functions_only || check_sums(&profile->nodes, metric, depths, below, diag)) &&
-            check_details(profile, metric, diag);
+        sound = (metric->samples == NO_ID || metric->samples < profile->metrics.count ||
+                 broken(diag, "a metric's sample counts are missing")) &&
+                check_values(profile, &metric->costs, diag) &&
+                (profile->depth < DEPTH_TREE ||
+                 check_sums(&profile->nodes, metric, depths, below, diag)) &&
+                check_details(profile, metric, diag);
     }
     free(below);
     free(depths);

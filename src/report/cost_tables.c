@@ -45,14 +45,14 @@ void row_marks(struct row *row, unsigned flags)
 bool self_is_guessed(const struct tree *tree, unsigned flags)
 {
     return flags & NODE_SELF_GUESSED ||
-           (flags & NODE_ESTIMATED && !tree->graph_holds && !tree->one_level);
+           (flags & NODE_ESTIMATED && !tree_follows_graph(tree) && !tree_is_one_level(tree));
 }
 
 /* Of a link, which has no self, a redrawn call graph may have only some of the calls. */
 static void add_calls(struct row *row, const struct tree *tree, const struct function *function,
                       bool beside_self)
 {
-    bool shown = tree_has_calls(tree), by_self = tree->lacks_total && beside_self;
+    bool shown = tree_has_calls(tree), by_self = tree_lacks_total(tree) && beside_self;
     enum unit unit = tree->metric->unit;
     struct cost cost = function->cost;
     bool partial = cost.self == UNKNOWN && tree_is_redrawn(tree);
@@ -100,7 +100,7 @@ void fill_function(const void *context, const void *item, struct row *row)
     const struct tree *tree = columns->tree;
     struct cost cost = function->cost;
     int64_t whole = tree_total(tree);
-    bool totals = !tree->lacks_total && !columns->spread;
+    bool totals = !tree_lacks_total(tree) && !columns->spread;
     row_function(row, tree, columns->title ? columns->title : "function", function->frame,
                  function->flags);
     if (columns->bar)
@@ -110,7 +110,7 @@ void fill_function(const void *context, const void *item, struct row *row)
     row_value(row, "self", columns->spread ? NULL : "self", cost.self, tree->metric->unit)
         ->guessed = self_is_guessed(tree, function->flags);
     row_percent(row, totals ? "total%" : NULL, cost.total, whole)->spare = 5;
-    row_value(row, "total", tree->lacks_total ? NULL : "total", cost.total, tree->metric->unit)
+    row_value(row, "total", tree_lacks_total(tree) ? NULL : "total", cost.total, tree->metric->unit)
         ->guessed = function->flags & NODE_ESTIMATED;
     add_calls(row, tree, function, true);
     if (columns->spread)

@@ -18,7 +18,7 @@ const char *header_fidelity(const struct tree *tree)
         [FIDELITY_ESTIMATED] = "estimated from a call graph (~)",
         [FIDELITY_FLAT] = "flat list (no call tree)",
     };
-    if (tree->metric->fidelity == FIDELITY_ESTIMATED && tree->graph_holds)
+    if (tree->metric->fidelity == FIDELITY_ESTIMATED && tree_follows_graph(tree))
         return "call graph: paths are estimated (~)";
     return phrases[tree->metric->fidelity];
 }

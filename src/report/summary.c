@@ -151,10 +151,10 @@ static void write_for_people(struct report *report, const struct summary *summar
     for (size_t i = 0; i < summary->findings.count; i++)
         report_item(report, summary->findings.at[i].text);
     if (tree_total(tree)) {
-        if (!tree->one_level)
+        if (!tree_is_one_level(tree))
             write_hot_path(report, summary, sizes.hot_path);
         write_functions(report, summary,
-                        sizes.functions + (tree->one_level ? sizes.hot_path / 2 : 0));
+                        sizes.functions + (tree_is_one_level(tree) ? sizes.hot_path / 2 : 0));
         write_calls(report, summary, sizes.calls);
         report_trace_in_brief(report, tree->profile);
     } else {

@@ -84,8 +84,9 @@ static void add_costs(struct row *row, const struct tree_columns *columns, uint3
     struct cost cost = branch->cost;
     bool inverted = columns->outline->kind == OUTLINE_INVERTED,
          estimated = branch->flags & NODE_ESTIMATED;
-    bool self_guessed = branch->flags & NODE_SELF_GUESSED || (estimated && !tree->one_level);
-    bool no_total = tree->lacks_total && !inverted, calls = tree->costs.calls;
+    bool self_guessed =
+        branch->flags & NODE_SELF_GUESSED || (estimated && !tree_is_one_level(tree));
+    bool no_total = tree_lacks_total(tree) && !inverted, calls = tree->costs.calls;
     int64_t whole = outline_total(columns->outline,
                                   columns->of_parent ? outline_parent(columns->outline, id) : ROOT);
     enum tone heat = heat_of(cost.total, tree_total(tree));
@@ -105,7 +106,7 @@ static void add_costs(struct row *row, const struct tree_columns *columns, uint3
         ->guessed = inverted ? self_guessed : estimated;
     row_value(row, "self", inverted ? NULL : "self", cost.self, unit)->guessed = self_guessed;
     struct cell *cell = row_value(row, "calls", calls ? "calls" : NULL, cost.calls, UNIT_COUNT);
-    cell->guessed = estimated && !tree->one_level;
+    cell->guessed = estimated && !tree_is_one_level(tree);
     cell->spare = 1;
     cell = row_per_call(row, "per_call",
                         !calls || no_total ? NULL

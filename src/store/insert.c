@@ -1,12 +1,21 @@
 #include "src/store/insert.h"
 
+#include <assert.h>
+
 /* Times the widest table, this is within the 999 values that any SQLite binds. */
 enum { ROWS_AT_ONCE = 80 };
 
-struct insert insert_into(struct store *store, const char *table, size_t columns)
+struct insert insert_into(struct store *store, const char *table, const char *names)
 {
-    struct insert insert = {
-        .store = store, .table = table, .columns = columns, .capacity = ROWS_AT_ONCE * columns};
+    size_t columns = 1;
+    for (const char *c = names; *c; c++)
+        columns += *c == ',';
+    assert(columns * ROWS_AT_ONCE <= 999);
+    struct insert insert = {.store = store,
+                            .table = table,
+                            .names = names,
+                            .columns = columns,
+                            .capacity = ROWS_AT_ONCE * columns};
     insert.changed = xmalloc(insert.capacity, sizeof *insert.changed);
     insert.values = xmalloc(insert.capacity, sizeof *insert.values);
     for (size_t i = 0; i < insert.capacity; i++) /* NULL, as in a new statement */
@@ -18,7 +27,7 @@ struct insert insert_into(struct store *store, const char *table, size_t columns
 static sqlite3_stmt *prepare_rows(const struct insert *insert, size_t rows)
 {
     struct strbuf sql = {0};
-    strbuf_printf(&sql, "INSERT OR FAIL INTO %s VALUES", insert->table);
+    strbuf_printf(&sql, "INSERT OR FAIL INTO %s (%s) VALUES", insert->table, insert->names);
     for (size_t row = 0; row < rows; row++) {
         strbuf_puts(&sql, row ? ",(?" : "(?");
         strbuf_repeat(&sql, ",?", insert->columns - 1);
@@ -98,6 +107,7 @@ void insert_blob(struct insert *insert, struct str bytes)
 
 void insert_end(struct insert *insert)
 {
+    assert(insert->count % insert->columns == 0);
     sqlite3_finalize(insert->batch);
     if (insert->count) {
         sqlite3_stmt *statement = prepare_rows(insert, insert->count / insert->columns);

@@ -14,7 +14,7 @@ struct insert_value {
 
 struct insert {
     struct store *store;
-    const char *table;
+    const char *table, *names;
     size_t columns;
     sqlite3_stmt *batch;
     struct insert_value *values; /* `count` of them wait; the rest are as the batch last had them */
@@ -26,7 +26,8 @@ struct insert {
     struct arena copies;
 };
 
-struct insert insert_into(struct store *store, const char *table, size_t columns);
+/* `names` lists the columns, with commas between. */
+struct insert insert_into(struct store *store, const char *table, const char *names);
 /* For insert_integer. */
 void insert_write_batch(struct insert *insert);
 

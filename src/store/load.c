@@ -5,66 +5,61 @@
 #include <endian.h>
 #include <math.h>
 
-#include "src/store/loader.h"
+#include "src/store/fetch_nodes.h"
 
-uint32_t loader_damaged(struct loader *loader, const char *what)
+static uint32_t index_in(struct fetch *fetch, struct range range, sqlite3_stmt *row, int column)
 {
-    return db_fail(loader->store, "the database is damaged: %s", what);
+    return fetch_index(fetch, range, sqlite3_column_int64(row, column));
 }
 
-static uint32_t index_in(struct loader *loader, struct range range, sqlite3_stmt *row, int column)
-{
-    return loader_index(loader, range, sqlite3_column_int64(row, column));
-}
-
-static uint32_t index_or_none(struct loader *loader, struct range range, sqlite3_stmt *row,
+static uint32_t index_or_none(struct fetch *fetch, struct range range, sqlite3_stmt *row,
                               int column)
 {
     return sqlite3_column_type(row, column) == SQLITE_NULL ? NO_ID
-                                                           : index_in(loader, range, row, column);
+                                                           : index_in(fetch, range, row, column);
 }
 
-static const char *text_at(struct loader *loader, sqlite3_stmt *row, int column)
+static const char *text_at(struct fetch *fetch, sqlite3_stmt *row, int column)
 {
-    return profile_text(loader->profile, db_column_text(row, column));
+    return profile_text(fetch->profile, db_column_text(row, column));
 }
 
-static sqlite3_stmt *rows_of(struct loader *loader, const char *sql, int64_t owner)
+static sqlite3_stmt *rows_of(struct fetch *fetch, const char *sql, int64_t owner)
 {
-    return db_prepare(loader->store, sql, owner, 0, 0);
+    return db_prepare(fetch->store, sql, owner, 0, 0);
 }
 
-static struct range range_at(struct loader *loader, sqlite3_stmt *row, int column)
+static struct range range_at(struct fetch *fetch, sqlite3_stmt *row, int column)
 {
     struct range range = {sqlite3_column_int64(row, column), sqlite3_column_int64(row, column + 1)};
     if (range.first < 0 || range.last < range.first || range.last - range.first > MAX_NODES)
-        loader_damaged(loader, "a profile's range of ids is not valid");
+        fetch_damaged(fetch, "a profile's range of ids is not valid");
     return range;
 }
 
-static void load_header(struct loader *loader)
+static void load_header(struct fetch *fetch)
 {
-    struct profile *profile = loader->profile;
-    sqlite3_stmt *row = rows_of(loader,
+    struct profile *profile = fetch->profile;
+    sqlite3_stmt *row = rows_of(fetch,
                                 "SELECT name, source, format, first_frame, last_frame, first_node, "
                                 "last_node FROM profile WHERE id = ?1",
-                                loader->id);
-    while (db_row(loader->store, row)) {
-        profile->name = text_at(loader, row, 0);
-        profile->source = text_at(loader, row, 1);
-        profile->format = text_at(loader, row, 2);
-        loader->frames = range_at(loader, row, 3);
-        loader->nodes = range_at(loader, row, 5);
+                                fetch->id);
+    while (db_row(fetch->store, row)) {
+        profile->name = text_at(fetch, row, 0);
+        profile->source = text_at(fetch, row, 1);
+        profile->format = text_at(fetch, row, 2);
+        fetch->frames = range_at(fetch, row, 3);
+        fetch->nodes = range_at(fetch, row, 5);
     }
     if (!profile->name)
-        loader_damaged(loader, "a profile is missing");
+        fetch_damaged(fetch, "a profile is missing");
     row =
-        rows_of(loader, "SELECT kind, key, value FROM meta WHERE profile_id = ?1 ORDER BY position",
-                loader->id);
-    while (db_row(loader->store, row)) {
+        rows_of(fetch, "SELECT kind, key, value FROM meta WHERE profile_id = ?1 ORDER BY position",
+                fetch->id);
+    while (db_row(fetch->store, row)) {
         struct str kind = db_column_text(row, 0);
         int64_t number = sqlite3_column_int64(row, 2);
-        struct pair pair = {text_at(loader, row, 1), text_at(loader, row, 2)};
+        struct pair pair = {text_at(fetch, row, 1), text_at(fetch, row, 2)};
         if (str_is(kind, "field"))
             VEC_PUSH(profile->meta, pair);
         else if (str_is(kind, "tag"))
@@ -78,110 +73,110 @@ static void load_header(struct loader *loader)
     }
 }
 
-static void load_metrics(struct loader *loader)
+static void load_metrics(struct fetch *fetch)
 {
-    struct profile *profile = loader->profile;
-    loader->metrics.first =
-        db_integer(loader->store, "SELECT min(id) FROM metric WHERE profile_id = ?1", loader->id);
+    struct profile *profile = fetch->profile;
+    fetch->metrics.first =
+        db_integer(fetch->store, "SELECT min(id) FROM metric WHERE profile_id = ?1", fetch->id);
     int64_t count =
-        db_integer(loader->store, "SELECT count(*) FROM metric WHERE profile_id = ?1", loader->id);
-    if (count < 1 || count > MAX_METRICS || loader->metrics.first < 0 ||
-        __builtin_add_overflow(loader->metrics.first, count - 1, &loader->metrics.last))
-        loader_damaged(loader, "a profile's metrics are missing");
+        db_integer(fetch->store, "SELECT count(*) FROM metric WHERE profile_id = ?1", fetch->id);
+    if (count < 1 || count > MAX_METRICS || fetch->metrics.first < 0 ||
+        __builtin_add_overflow(fetch->metrics.first, count - 1, &fetch->metrics.last))
+        fetch_damaged(fetch, "a profile's metrics are missing");
     profile->primary = NO_ID;
     sqlite3_stmt *row =
-        rows_of(loader,
+        rows_of(fetch,
                 "SELECT id, name, unit, is_primary, fidelity, about, lacks_total, samples_id, "
                 "total FROM metric WHERE profile_id = ?1 ORDER BY id",
-                loader->id);
-    while (db_row(loader->store, row)) {
-        struct metric metric = {.name = text_at(loader, row, 1),
-                                .about = text_at(loader, row, 5),
+                fetch->id);
+    while (db_row(fetch->store, row)) {
+        struct metric metric = {.name = text_at(fetch, row, 1),
+                                .about = text_at(fetch, row, 5),
                                 .lacks_total = sqlite3_column_int(row, 6),
-                                .samples = index_or_none(loader, loader->metrics, row, 7)};
+                                .samples = index_or_none(fetch, fetch->metrics, row, 7)};
         while (metric.fidelity < FIDELITY_COUNT &&
                !str_is(db_column_text(row, 4), fidelity_name(metric.fidelity)))
             metric.fidelity++;
         struct scale scale = {0};
-        if (index_in(loader, loader->metrics, row, 0) != profile->metrics.count ||
+        if (index_in(fetch, fetch->metrics, row, 0) != profile->metrics.count ||
             metric.fidelity == FIDELITY_COUNT || !scale_find(db_column_text(row, 2), &scale) ||
             scale.factor != 1)
-            loader_damaged(loader, "a metric is not valid");
+            fetch_damaged(fetch, "a metric is not valid");
         metric.unit = scale.unit;
         if (sqlite3_column_int(row, 3))
             profile->primary = (uint32_t)profile->metrics.count;
         VEC_PUSH(profile->metrics, metric);
-        VEC_PUSH(loader->totals, sqlite3_column_int64(row, 8));
+        VEC_PUSH(fetch->totals, sqlite3_column_int64(row, 8));
     }
     if (profile->primary == NO_ID || (int64_t)profile->metrics.count != count)
-        loader_damaged(loader, "a profile has no primary metric");
+        fetch_damaged(fetch, "a profile has no primary metric");
 }
 
-static void load_frames(struct loader *loader)
+static void load_frames(struct fetch *fetch)
 {
-    struct frame_table *frames = &loader->profile->frames;
+    struct frame_table *frames = &fetch->profile->frames;
     sqlite3_stmt *row = db_prepare(
-        loader->store,
+        fetch->store,
         "SELECT kind, name, module, file FROM frame WHERE id > ?1 AND id <= ?2 ORDER BY id",
-        loader->frames.first, loader->frames.last, 0);
-    while (db_row(loader->store, row)) {
+        fetch->frames.first, fetch->frames.last, 0);
+    while (db_row(fetch->store, row)) {
         int kind = sqlite3_column_int(row, 0);
         size_t expected = frames->count;
         if (kind < FRAME_FUNCTION || kind > FRAME_THREAD ||
             frames_intern(frames, (enum frame_kind)kind, db_column_text(row, 1),
                           db_column_text(row, 2), db_column_text(row, 3)) != expected)
-            loader_damaged(loader, "a name is not valid");
+            fetch_damaged(fetch, "a name is not valid");
     }
-    if (!loader->store->diag->failed &&
-        (int64_t)frames->count - 1 != loader->frames.last - loader->frames.first)
-        loader_damaged(loader, "names are missing");
+    if (!fetch->store->diag->failed &&
+        (int64_t)frames->count - 1 != fetch->frames.last - fetch->frames.first)
+        fetch_damaged(fetch, "names are missing");
     frames_find_namesakes(frames);
 }
 
-static void load_edges(struct loader *loader, struct metric *metric, int64_t metric_id)
+static void load_edges(struct fetch *fetch, struct metric *metric, int64_t metric_id)
 {
     sqlite3_stmt *row =
-        rows_of(loader,
+        rows_of(fetch,
                 "SELECT caller_id, callee_id, total, calls FROM edge WHERE metric_id = ?1 "
                 "ORDER BY caller_id, callee_id",
                 metric_id);
-    while (db_row(loader->store, row))
+    while (db_row(fetch->store, row))
         VEC_PUSH(metric->edges,
-                 (struct edge){index_in(loader, loader->frames, row, 0),
-                               index_in(loader, loader->frames, row, 1),
-                               sqlite3_column_int64(row, 2), sqlite3_column_int64(row, 3)});
+                 (struct edge){index_in(fetch, fetch->frames, row, 0),
+                               index_in(fetch, fetch->frames, row, 1), sqlite3_column_int64(row, 2),
+                               sqlite3_column_int64(row, 3)});
 }
 
-static struct spread *spread_at(struct loader *loader, struct metric *metric, sqlite3_stmt *row)
+static struct spread *spread_at(struct fetch *fetch, struct metric *metric, sqlite3_stmt *row)
 {
-    uint32_t frame = index_in(loader, loader->frames, row, 0);
+    uint32_t frame = index_in(fetch, fetch->frames, row, 0);
     VEC_EXTEND(metric->spreads, (size_t)frame + 1);
     return &metric->spreads.at[frame];
 }
 
-static void load_spreads(struct loader *loader, struct metric *metric, int64_t metric_id)
+static void load_spreads(struct fetch *fetch, struct metric *metric, int64_t metric_id)
 {
     sqlite3_stmt *row =
-        rows_of(loader,
+        rows_of(fetch,
                 "SELECT frame_id, calls, min, median, p95, p99, max, slowest_start, "
                 "slowest_thread_id FROM spread WHERE metric_id = ?1",
                 metric_id);
-    while (db_row(loader->store, row)) {
-        struct spread_figures *known = &spread_at(loader, metric, row)->known;
+    while (db_row(fetch->store, row)) {
+        struct spread_figures *known = &spread_at(fetch, metric, row)->known;
         int64_t *const values[] = {&known->calls, &known->min, &known->median,       &known->p95,
                                    &known->p99,   &known->max, &known->slowest_start};
         for (size_t i = 0; i < COUNT_OF(values); i++)
             *values[i] = db_column_or_unknown(row, (int)i + 1);
-        known->slowest_thread = index_or_none(loader, loader->frames, row, 8);
+        known->slowest_thread = index_or_none(fetch, fetch->frames, row, 8);
     }
 }
 
-static void load_tallies(struct loader *loader, struct metric *metric, int64_t metric_id)
+static void load_tallies(struct fetch *fetch, struct metric *metric, int64_t metric_id)
 {
     sqlite3_stmt *row = rows_of(
-        loader, "SELECT frame_id, entries FROM spread_tally WHERE metric_id = ?1", metric_id);
-    while (db_row(loader->store, row)) {
-        struct tally *tally = &spread_at(loader, metric, row)->durations;
+        fetch, "SELECT frame_id, entries FROM spread_tally WHERE metric_id = ?1", metric_id);
+    while (db_row(fetch->store, row)) {
+        struct tally *tally = &spread_at(fetch, metric, row)->durations;
         const char *bytes = sqlite3_column_blob(row, 1);
         tally->count = (size_t)sqlite3_column_bytes(row, 1) / sizeof *tally->at;
         VEC_RESERVE(*tally, tally->count);
@@ -192,46 +187,46 @@ static void load_tallies(struct loader *loader, struct metric *metric, int64_t m
     }
 }
 
-static void load_frame_types(struct loader *loader, struct metric *metric, int64_t metric_id)
+static void load_frame_types(struct fetch *fetch, struct metric *metric, int64_t metric_id)
 {
     sqlite3_stmt *row = rows_of(
-        loader, "SELECT frame_id, type, thread_id, samples FROM frame_type WHERE metric_id = ?1",
+        fetch, "SELECT frame_id, type, thread_id, samples FROM frame_type WHERE metric_id = ?1",
         metric_id);
-    while (db_row(loader->store, row)) {
-        uint32_t frame = index_in(loader, loader->frames, row, 0);
+    while (db_row(fetch->store, row)) {
+        uint32_t frame = index_in(fetch, fetch->frames, row, 0);
         struct tally_entry entry = {(uint32_t)sqlite3_column_int(row, 1),
-                                    index_or_none(loader, loader->frames, row, 2),
+                                    index_or_none(fetch, fetch->frames, row, 2),
                                     sqlite3_column_int64(row, 3)};
         VEC_EXTEND(metric->frame_types, (size_t)frame + 1);
         if (entry.bucket >= FRAME_TYPE_COUNT || entry.count < 0 ||
             entry.count > TALLY_LARGEST_ENTRY)
-            loader_damaged(loader, "a frame type is not valid");
+            fetch_damaged(fetch, "a frame type is not valid");
         else
             tally_add(&metric->frame_types.at[frame], entry);
     }
 }
 
-static void load_costs(struct loader *loader, uint32_t index, enum store_depth depth)
+static void load_costs(struct fetch *fetch, uint32_t index, enum depth depth)
 {
-    struct metric *metric = &loader->profile->metrics.at[index];
-    int64_t id = loader->metrics.first + index;
-    if (depth == STORE_FUNCTIONS)
-        load_functions(loader, metric, id);
-    if (depth != STORE_WHOLE)
-        metric->costs.total[ROOT] = loader->totals.at[index];
-    if (depth == STORE_HEADER)
+    struct metric *metric = &fetch->profile->metrics.at[index];
+    int64_t id = fetch->metrics.first + index;
+    if (depth == DEPTH_FUNCTIONS)
+        fetch_functions(fetch, metric, id);
+    if (depth != DEPTH_TREE)
+        metric->costs.total[ROOT] = fetch->totals.at[index];
+    if (depth == DEPTH_HEADER)
         return;
-    load_spreads(loader, metric, id);
-    load_frame_types(loader, metric, id);
-    if (depth == STORE_FUNCTIONS)
+    load_spreads(fetch, metric, id);
+    load_frame_types(fetch, metric, id);
+    if (depth == DEPTH_FUNCTIONS)
         return;
-    if (index != loader->profile->primary)
-        load_node_values(loader, index);
+    if (index != fetch->profile->primary)
+        fetch_node_values(fetch, index);
     if (metric->fidelity == FIDELITY_ESTIMATED)
-        load_edges(loader, metric, id);
-    load_tallies(loader, metric, id);
-    if (metric->costs.total[ROOT] != loader->totals.at[index])
-        loader_damaged(loader, "a metric's total is not that of its tree");
+        load_edges(fetch, metric, id);
+    load_tallies(fetch, metric, id);
+    if (metric->costs.total[ROOT] != fetch->totals.at[index])
+        fetch_damaged(fetch, "a metric's total is not that of its tree");
 }
 
 static double real_at(sqlite3_stmt *row, int column)
@@ -240,64 +235,65 @@ static double real_at(sqlite3_stmt *row, int column)
                                                            : sqlite3_column_double(row, column);
 }
 
-static void load_trace_tables(struct loader *loader)
+static void load_trace_tables(struct fetch *fetch)
 {
-    struct profile *profile = loader->profile;
+    struct profile *profile = fetch->profile;
     sqlite3_stmt *row =
-        rows_of(loader,
+        rows_of(fetch,
                 "SELECT type, sender, receiver, count, bytes, total_latency, max_latency "
                 "FROM message WHERE profile_id = ?1 ORDER BY position",
-                loader->id);
-    while (db_row(loader->store, row))
+                fetch->id);
+    while (db_row(fetch->store, row))
         VEC_PUSH(profile->messages,
-                 (struct message){text_at(loader, row, 0), text_at(loader, row, 1),
-                                  text_at(loader, row, 2), db_column_or_unknown(row, 3),
+                 (struct message){text_at(fetch, row, 0), text_at(fetch, row, 1),
+                                  text_at(fetch, row, 2), db_column_or_unknown(row, 3),
                                   db_column_or_unknown(row, 4), db_column_or_unknown(row, 5),
                                   db_column_or_unknown(row, 6)});
-    row = rows_of(loader,
+    row = rows_of(fetch,
                   "SELECT name, container, updates, min, max, last, mean, integral "
                   "FROM variable WHERE profile_id = ?1 ORDER BY position",
-                  loader->id);
-    while (db_row(loader->store, row))
+                  fetch->id);
+    while (db_row(fetch->store, row))
         VEC_PUSH(profile->variables,
-                 (struct variable){text_at(loader, row, 0), text_at(loader, row, 1),
+                 (struct variable){text_at(fetch, row, 0), text_at(fetch, row, 1),
                                    db_column_or_unknown(row, 2), real_at(row, 3), real_at(row, 4),
                                    real_at(row, 5), real_at(row, 6), real_at(row, 7)});
-    row = rows_of(loader,
+    row = rows_of(fetch,
                   "SELECT type, value, container, count, first, last "
                   "FROM event WHERE profile_id = ?1 ORDER BY position",
-                  loader->id);
-    while (db_row(loader->store, row))
+                  fetch->id);
+    while (db_row(fetch->store, row))
         VEC_PUSH(profile->events,
-                 (struct event){text_at(loader, row, 0), text_at(loader, row, 1),
-                                text_at(loader, row, 2), db_column_or_unknown(row, 3),
+                 (struct event){text_at(fetch, row, 0), text_at(fetch, row, 1),
+                                text_at(fetch, row, 2), db_column_or_unknown(row, 3),
                                 db_column_or_unknown(row, 4), db_column_or_unknown(row, 5)});
 }
 
-struct profile *store_load(struct store *store, const char *name, enum store_depth depth)
+struct profile *store_load(struct store *store, const char *name, enum depth depth)
 {
     struct diag *diag = store->diag;
-    struct loader loader = {
+    struct fetch fetch = {
         .store = store, .profile = profile_new(), .id = db_require_profile(store, name)};
-    load_header(&loader);
-    load_metrics(&loader);
-    if (depth != STORE_HEADER)
-        load_frames(&loader);
-    if (depth == STORE_WHOLE) {
-        load_tree(&loader);
-        load_trace_tables(&loader);
+    fetch.profile->depth = depth;
+    load_header(&fetch);
+    load_metrics(&fetch);
+    if (depth != DEPTH_HEADER)
+        load_frames(&fetch);
+    if (depth == DEPTH_TREE) {
+        fetch_tree(&fetch);
+        load_trace_tables(&fetch);
     } else {
-        load_no_tree(&loader);
+        fetch_no_tree(&fetch);
     }
-    for (uint32_t i = 0; i < loader.totals.count && !diag->failed; i++)
-        load_costs(&loader, i, depth);
-    free(loader.totals.at);
+    for (uint32_t i = 0; i < fetch.totals.count && !diag->failed; i++)
+        load_costs(&fetch, i, depth);
+    free(fetch.totals.at);
 
     struct diag check = {0};
-    if (!diag->failed && !profile_validate(loader.profile, &check))
+    if (!diag->failed && !profile_validate(fetch.profile, &check))
         db_fail(store, "%s", check.message);
     if (!diag->failed)
-        return loader.profile;
-    profile_free(loader.profile);
+        return fetch.profile;
+    profile_free(fetch.profile);
     return NULL;
 }

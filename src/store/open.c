@@ -3,20 +3,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "src/store/database.h"
+#include "src/store/schema.h"
 
-enum {
-    APPLICATION_ID = 0x50725472, /* "PrTr" */
-    SCHEMA_VERSION = 1,
-    LOCK_WAIT_MS = 10 * 60 * 1000,
-};
-
-/*
- * A database is checked against this text, so any change to it needs a new version and a migration.
- */
-static const char schema[] = {
-#include "src/store/schema.sql.inc"
-    '\0'};
+enum { LOCK_WAIT_MS = 10 * 60 * 1000 };
 
 bool store_is_database(const char *path)
 {
@@ -30,83 +19,6 @@ bool store_is_database(const char *path)
         fread(head, sizeof head, 1, file) == 1 && memcmp(head, magic, sizeof head) == 0;
     fclose(file);
     return is_database;
-}
-
-static sqlite3_stmt *ask_pragma(struct store *store, const char *pragma, struct str name)
-{
-    char *sql = mem_check(sqlite3_mprintf("PRAGMA %s('%.*q')", pragma, (int)name.len, name.ptr));
-    sqlite3_stmt *rows = db_prepare(store, sql, 0, 0, 0);
-    sqlite3_free(sql);
-    return rows;
-}
-
-/*
- * Unlike a trigger, an index's expression or WHERE clause cannot be kept from running on a write.
- */
-static void check_indexes(struct store *store, struct str table)
-{
-    enum { INDEX_NAME = 1, INDEX_IS_PARTIAL = 4, KEY_COLUMN = 1, EXPRESSION = -2 };
-    for (sqlite3_stmt *index = ask_pragma(store, "index_list", table); db_row(store, index);) {
-        struct str name = db_column_text(index, INDEX_NAME);
-        bool computes = sqlite3_column_int(index, INDEX_IS_PARTIAL);
-        for (sqlite3_stmt *key = ask_pragma(store, "index_info", name); db_row(store, key);)
-            computes |= sqlite3_column_int(key, KEY_COLUMN) == EXPRESSION;
-        if (computes)
-            db_fail(store,
-                    "the index %.*s computes an expression, which proftree will not run; "
-                    "drop it to change this database",
-                    STR_SHOWN(name));
-    }
-}
-
-/*
- * Every table and view must be as we made it. What a user has added is left alone, and never run.
- */
-static bool check_schema(struct store *store, enum store_access access)
-{
-    struct interner found = {0};
-    sqlite3_stmt *objects = db_prepare(store, "SELECT sql FROM sqlite_master", 0, 0, 0);
-    while (db_row(store, objects))
-        intern(&found, db_column_text(objects, 0));
-    struct str rest = str_of(schema);
-    for (struct str wanted; (wanted = str_trim(str_cut(&rest, ';'))).len;) {
-        struct str head = wanted;
-        str_skip(&head, STR("CREATE "));
-        struct str kind = str_cut(&head, ' '), name = str_cut(&head, ' ');
-        if (intern_find(&found, wanted) == NO_ID)
-            db_fail(store, "the database is damaged: %.*s %.*s is missing or altered",
-                    STR_SHOWN(kind), STR_SHOWN(name));
-        else if (access != STORE_READ)
-            check_indexes(store, name);
-    }
-    interner_free(&found);
-    return !store->diag->failed;
-}
-
-static bool create_schema(struct store *store)
-{
-    char *stamp = xformat("PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
-                          SCHEMA_VERSION);
-    bool created = db_execute(store, stamp) && db_execute(store, schema);
-    free(stamp);
-    return created;
-}
-
-static bool check_or_create(struct store *store, enum store_access access)
-{
-    int64_t application = db_integer(store, "PRAGMA application_id", 0);
-    int64_t version = db_integer(store, "PRAGMA user_version", 0);
-    bool empty =
-        !application && !version && !db_integer(store, "SELECT count(*) FROM sqlite_master", 0);
-    if (empty && access == STORE_CREATE)
-        return create_schema(store);
-    if (application != APPLICATION_ID || version < 1)
-        return db_fail(store, "not a proftree database");
-    if (version > SCHEMA_VERSION)
-        return db_fail(store,
-                       "written by a newer proftree (schema version %d; this one reads up to %d)",
-                       (int)version, SCHEMA_VERSION);
-    return check_schema(store, access);
 }
 
 /* True if the file was removed while this connection waited for its lock; see store_close. */
@@ -164,7 +76,7 @@ struct store *store_open(const char *path, enum store_access access, struct diag
      */
     if (exists && (!S_ISREG(status.st_mode) || status.st_size == 1))
         db_fail(store, "not a proftree database");
-    else if (begin(store, access) && check_or_create(store, access))
+    else if (begin(store, access) && schema_admit(store, access))
         return store;
     store_close(store);
     return NULL;

@@ -10,7 +10,7 @@
 
 struct saver {
     struct store *store;
-    struct profile *profile;
+    const struct profile *profile;
     int64_t id, first_frame, first_node, first_metric;
 };
 
@@ -38,7 +38,9 @@ static void save_header(const struct saver *saver, const char *name)
     char now[32];
     struct tm parts;
     strftime(now, sizeof now, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &parts));
-    struct insert rows = insert_into(saver->store, "profile", 10);
+    struct insert rows = insert_into(saver->store, "profile",
+                                     "id, name, source, format, fidelity, imported_at, "
+                                     "first_frame, last_frame, first_node, last_node");
     insert_integer(&rows, saver->id);
     insert_string(&rows, name);
     insert_string(&rows, profile->source);
@@ -75,7 +77,8 @@ static struct insert *start_meta(struct meta_rows *meta, const char *kind, const
 static void save_meta(const struct saver *saver)
 {
     const struct profile *profile = saver->profile;
-    struct meta_rows meta = {insert_into(saver->store, "meta", 5), saver->id, 0};
+    struct meta_rows meta = {
+        insert_into(saver->store, "meta", "profile_id, position, kind, key, value"), saver->id, 0};
     for (size_t i = 0; i < profile->meta.count; i++)
         insert_string(start_meta(&meta, "field", profile->meta.at[i].key),
                       profile->meta.at[i].value);
@@ -93,7 +96,8 @@ static void save_meta(const struct saver *saver)
 
 static void save_frames(const struct saver *saver)
 {
-    struct insert rows = insert_into(saver->store, "frame", 6);
+    struct insert rows =
+        insert_into(saver->store, "frame", "id, kind, name, module, package, file");
     for (uint32_t id = 0; id < saver->profile->frames.count; id++) {
         const struct frame *frame = &saver->profile->frames.at[id];
         insert_integer(&rows, frame_id(saver, id));
@@ -132,7 +136,9 @@ static void save_nodes(const struct saver *saver)
     bool *outermost = nodes_outermost(nodes, profile->frames.count);
     VEC(struct ancestor) path = {0};
     VEC_PUSH(path, (struct ancestor){nodes->count, NO_ID, -1});
-    struct insert rows = insert_into(saver->store, "node", 11);
+    struct insert rows = insert_into(
+        saver->store, "node",
+        "id, parent_id, last_id, depth, frame_id, thread_id, flags, self, total, calls, rounding");
     for (uint32_t node = 0; node < nodes->count; node++) {
         while (VEC_LAST(path).last < node)
             path.count--;
@@ -162,7 +168,8 @@ static void save_node_values(const struct saver *saver, int64_t metric_id,
                              const struct metric *metric)
 {
     const struct nodes *nodes = &saver->profile->nodes;
-    struct insert rows = insert_into(saver->store, "node_value", 6);
+    struct insert rows =
+        insert_into(saver->store, "node_value", "metric_id, node_id, self, own, calls, rounding");
     for (uint32_t node = 0; node < nodes->count; node++) {
         struct share share = metric->fidelity == FIDELITY_EXACT
                                  ? costs_share_if_exact(&metric->costs, node)
@@ -179,7 +186,8 @@ static void save_node_values(const struct saver *saver, int64_t metric_id,
 static void save_functions(const struct saver *saver, int64_t metric_id, const struct tree *tree)
 {
     function_list functions = functions_of(tree);
-    struct insert rows = insert_into(saver->store, "frame_stat", 6);
+    struct insert rows =
+        insert_into(saver->store, "frame_stat", "metric_id, frame_id, self, total, calls, flags");
     for (size_t i = 0; i < functions.count; i++) {
         const struct function *function = &functions.at[i];
         insert_integer(&rows, metric_id);
@@ -214,10 +222,11 @@ static uint32_t *order_of_links(const link_list *links, uint32_t frame_count)
 static void save_edges(const struct saver *saver, int64_t metric_id, const struct tree *tree)
 {
     link_list links = links_of(tree, NULL);
-    for (size_t i = 0; tree->graph_holds && i < links.count; i++)
+    for (size_t i = 0; tree_follows_graph(tree) && i < links.count; i++)
         links.at[i].edge.total = tree->metric->edges.at[i].total;
     uint32_t *order = order_of_links(&links, (uint32_t)tree_frame_count(tree));
-    struct insert rows = insert_into(saver->store, "edge", 6);
+    struct insert rows =
+        insert_into(saver->store, "edge", "metric_id, caller_id, callee_id, total, calls, flags");
     for (size_t i = 0; i < links.count; i++) {
         const struct link *link = &links.at[order[i]];
         insert_integer(&rows, metric_id);
@@ -234,8 +243,11 @@ static void save_edges(const struct saver *saver, int64_t metric_id, const struc
 
 static void save_spreads(const struct saver *saver, int64_t metric_id, const struct metric *metric)
 {
-    struct insert rows = insert_into(saver->store, "spread", 10);
-    struct insert tallies = insert_into(saver->store, "spread_tally", 3);
+    struct insert rows = insert_into(
+        saver->store, "spread",
+        "metric_id, frame_id, calls, min, median, p95, p99, max, slowest_thread_id, slowest_start");
+    struct insert tallies =
+        insert_into(saver->store, "spread_tally", "metric_id, frame_id, entries");
     VEC(uint64_t) entries = {0};
     for (uint32_t frame = 0; frame < metric->spreads.count; frame++) {
         const struct spread *spread = &metric->spreads.at[frame];
@@ -267,12 +279,13 @@ static void save_spreads(const struct saver *saver, int64_t metric_id, const str
     insert_end(&rows);
 }
 
-static void save_frame_types(const struct saver *saver, int64_t metric_id, struct metric *metric)
+static void save_frame_types(const struct saver *saver, int64_t metric_id,
+                             const struct metric *metric)
 {
-    struct insert rows = insert_into(saver->store, "frame_type", 6);
+    struct insert rows = insert_into(saver->store, "frame_type",
+                                     "metric_id, frame_id, type, position, thread_id, samples");
     for (uint32_t frame = 0; frame < metric->frame_types.count; frame++) {
-        struct tally *tally = &metric->frame_types.at[frame];
-        tally_compact(tally);
+        const struct tally *tally = &metric->frame_types.at[frame];
         for (size_t i = 0; i < tally->count; i++) {
             struct tally_entry entry = tally_entry(tally, i);
             insert_integer(&rows, metric_id);
@@ -287,9 +300,11 @@ static void save_frame_types(const struct saver *saver, int64_t metric_id, struc
 
 static void save_metric(const struct saver *saver, uint32_t index)
 {
-    struct metric *metric = &saver->profile->metrics.at[index];
+    const struct metric *metric = &saver->profile->metrics.at[index];
     int64_t id = saver->first_metric + index;
-    struct insert rows = insert_into(saver->store, "metric", 10);
+    struct insert rows = insert_into(
+        saver->store, "metric",
+        "id, profile_id, name, unit, is_primary, fidelity, about, lacks_total, samples_id, total");
     insert_integer(&rows, id);
     insert_integer(&rows, saver->id);
     insert_string(&rows, metric->name);
@@ -305,18 +320,22 @@ static void save_metric(const struct saver *saver, uint32_t index)
 
     if (index != saver->profile->primary)
         save_node_values(saver, id, metric);
-    struct tree *tree = tree_of(saver->profile, index, NULL, TREE_FUNCTIONS_ONLY);
+    struct study *study = study_new(saver->profile);
+    struct tree *tree = tree_of(study, index, NULL, TREE_OF_FUNCTIONS);
     save_functions(saver, id, tree);
-    if (index == saver->profile->primary || tree->graph_holds)
+    if (index == saver->profile->primary || tree_follows_graph(tree))
         save_edges(saver, id, tree);
     tree_free(tree);
+    study_free(study);
     save_spreads(saver, id, metric);
     save_frame_types(saver, id, metric);
 }
 
 static void save_messages(const struct saver *saver)
 {
-    struct insert rows = insert_into(saver->store, "message", 9);
+    struct insert rows = insert_into(
+        saver->store, "message",
+        "profile_id, position, type, sender, receiver, count, bytes, total_latency, max_latency");
     for (size_t i = 0; i < saver->profile->messages.count; i++) {
         const struct message *message = &saver->profile->messages.at[i];
         start_row(&rows, saver->id, i);
@@ -333,7 +352,9 @@ static void save_messages(const struct saver *saver)
 
 static void save_variables(const struct saver *saver)
 {
-    struct insert rows = insert_into(saver->store, "variable", 10);
+    struct insert rows = insert_into(
+        saver->store, "variable",
+        "profile_id, position, name, container, updates, min, max, last, mean, integral");
     for (size_t i = 0; i < saver->profile->variables.count; i++) {
         const struct variable *variable = &saver->profile->variables.at[i];
         const double values[] = {variable->min, variable->max, variable->last, variable->mean,
@@ -350,7 +371,8 @@ static void save_variables(const struct saver *saver)
 
 static void save_events(const struct saver *saver)
 {
-    struct insert rows = insert_into(saver->store, "event", 8);
+    struct insert rows = insert_into(
+        saver->store, "event", "profile_id, position, type, value, container, count, first, last");
     for (size_t i = 0; i < saver->profile->events.count; i++) {
         const struct event *event = &saver->profile->events.at[i];
         start_row(&rows, saver->id, i);
@@ -367,12 +389,13 @@ static void save_events(const struct saver *saver)
 static int64_t next_id(struct store *store, const char *sql)
 {
     int64_t last = db_integer(store, sql, 0);
-    return last >= 0 && last < INT64_MAX / 2
-               ? last + 1
-               : db_fail(store, "the database is damaged: an id is out of range");
+    if (last >= 0 && last < INT64_MAX / 2)
+        return last + 1;
+    db_fail(store, "the database is damaged: an id is out of range");
+    return 0;
 }
 
-bool store_save(struct store *store, struct profile *profile, const char *name)
+bool store_save(struct store *store, const struct profile *profile, const char *name)
 {
     if (db_find_profile(store, name))
         return db_fail(store,

@@ -20,17 +20,11 @@ bool store_commit(struct store *store);
 void store_close(struct store *store);
 
 /* Stores a profile and its tags. A name that is taken is an error. */
-bool store_save(struct store *store, struct profile *profile, const char *name);
+bool store_save(struct store *store, const struct profile *profile, const char *name);
 bool store_remove(struct store *store, const char *name);
 
-enum store_depth {
-    STORE_WHOLE,
-    STORE_FUNCTIONS, /* much faster: no tree, and so no threads or transforms */
-    STORE_HEADER,    /* names, tags and totals */
-};
-
 /* The profile of that name, or the newest for NULL. NULL after an error. */
-struct profile *store_load(struct store *store, const char *name, enum store_depth depth);
+struct profile *store_load(struct store *store, const char *name, enum depth depth);
 
 struct stored {
     char *name, *imported_at;

@@ -70,7 +70,7 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "C.UTF-8");
     double start = cpu_milliseconds();
     struct store *store = argc > 1 ? store_open(argv[1], STORE_READ, &diag) : NULL;
-    session->profiles[AFTER] = store ? store_load(store, NULL, STORE_WHOLE) : NULL;
+    session->profiles[AFTER] = store ? store_load(store, NULL, DEPTH_TREE) : NULL;
     store_close(store);
     if (!session->profiles[AFTER] || !session_start(session, &(struct selection){0}, &diag)) {
         fprintf(stderr, "usage: keys DATABASE [open-only]\n%s\n", diag.message);

@@ -105,13 +105,17 @@ static void show_info(struct report *report, const struct tree *tree)
 /* Each with the form of tree that its command asks for. */
 static const struct view {
     void (*show)(struct report *report, const struct tree *tree);
-    unsigned form;
+    struct tree_form form;
 } views[] = {
-    {show_summary, TREE_ANY_SHAPE},  {show_tree, TREE_MERGED},
-    {show_tree, TREE_BY_THREAD},     {show_inverted, TREE_MERGED},
-    {show_top, TREE_FUNCTIONS_ONLY}, {show_calls, TREE_FUNCTIONS_ONLY},
-    {show_hot, TREE_MERGED},         {show_threads, TREE_ANY_SHAPE},
-    {show_info, TREE_ANY_SHAPE},
+    {show_summary, {.any_order = true}},
+    {show_tree, {0}},
+    {show_tree, {.threads = THREADS_APART}},
+    {show_inverted, {0}},
+    {show_top, {.graph = GRAPH_KEPT, .any_order = true}},
+    {show_calls, {.graph = GRAPH_KEPT, .any_order = true}},
+    {show_hot, {0}},
+    {show_threads, {.any_order = true}},
+    {show_info, {.any_order = true}},
 };
 
 static void show(const struct view *view, struct profile *profile,
@@ -119,12 +123,14 @@ static void show(const struct view *view, struct profile *profile,
 {
     struct diag diag = {0};
     struct selected selected;
-    if (selection_apply(selection, profile, view->form, &selected, &diag)) {
+    struct study *study = study_new(profile);
+    if (selection_apply(selection, study, view->form, &selected, &diag)) {
         struct draft_report draft;
         view->show(begin(&draft, selected.tree, selection, style), selected.tree);
         end(&draft);
     }
     selected_free(&selected);
+    study_free(study);
     diag_clear(&diag);
 }
 
@@ -135,18 +141,21 @@ static void export_as_any(struct profile *profile, const struct selection *selec
                                     &exporter_callgrind, &exporter_svg,   &exporter_html};
     const struct exporter *exporter = all[fuzz_choose(choices, COUNT_OF(all))];
     struct diag diag = {0};
-    struct export_job job = {.selection = selection,
-                             .form = exporter->picture ? TREE_MERGED : TREE_EXACT_SELF,
-                             .out = mem_check(fopen("/dev/null", "we")),
-                             .diag = &diag};
+    struct export_job job = {
+        .selection = selection,
+        .form = {.graph = exporter->picture ? GRAPH_UNFOLDED : GRAPH_UNFOLDED_EXACT_SELF},
+        .out = mem_check(fopen("/dev/null", "we")),
+        .diag = &diag};
     struct selected selected;
-    if (selection_apply(selection, profile, job.form, &selected, &diag)) {
+    struct study *study = study_new(profile);
+    if (selection_apply(selection, study, job.form, &selected, &diag)) {
         job.tree = selected.tree;
         job.exporter = exporter;
         export_write(&job);
     }
     fclose(job.out);
     selected_free(&selected);
+    study_free(study);
     diag_clear(&job.notes);
     diag_clear(&diag);
 }
@@ -187,7 +196,7 @@ static void save_and_load(struct profile *profile)
     struct diag diag = {0};
     struct store *store = store_open(NULL, STORE_CREATE, &diag);
     if (store && store_save(store, profile, "saved"))
-        for (enum store_depth depth = STORE_WHOLE; depth <= STORE_HEADER; depth++)
+        for (enum depth depth = DEPTH_HEADER; depth <= DEPTH_TREE; depth++)
             profile_free(store_load(store, NULL, depth));
     if (diag.failed)
         fuzz_fault("what was read can be stored and loaded", diag.message);
@@ -204,8 +213,8 @@ static struct selection choose_metric(const struct profile *profile, uint64_t *c
 void fuzz_analyse_further(struct profile *profile, uint64_t choices)
 {
     struct selection selection = choose_metric(profile, &choices);
-    if (profile->functions_only) {
-        show(&(struct view){show_top, TREE_FUNCTIONS_ONLY}, profile, &selection,
+    if (profile->depth < DEPTH_TREE) {
+        show(&(struct view){show_top, TREE_OF_FUNCTIONS}, profile, &selection,
              choose_style(&choices));
         return;
     }
@@ -242,7 +251,7 @@ void fuzz_judge(struct profile *profile, const struct budget *budget, uint64_t c
     struct selection selection = {0};
     struct comparison comparison;
     if (comparison_make(&comparison, (struct profile *[]){profile, profile}, &selection,
-                        TREE_FUNCTIONS_ONLY, false, &diag)) {
+                        TREE_OF_FUNCTIONS, false, &diag)) {
         const struct diff *diff = fuzz_choose(&choices, 2) ? &comparison.diff : NULL;
         const struct tree *tree = diff ? diff->pairing.tree : comparison.sides[AFTER].tree;
         verdict_list verdicts = budget_check(budget, tree, diff, &diag);

@@ -104,8 +104,7 @@ static bool feed_rules(struct str bytes, uint64_t choices)
     struct diag diag = {.source = SOURCE};
     struct read_options options = choose_options(TAKES_WINDOW | TAKES_TIME_UNIT, &choices);
     struct input *in = input_from_memory(bytes, &diag);
-    struct builder *builder = builder_new(&diag);
-    builder->profile->format = "rules";
+    struct builder *builder = builder_new("rules", WHOLE_RECORDING, &diag);
     if (input_next_file(in))
         rules_apply(rules, in, builder, &options);
     struct profile *profile = builder_finish(builder);
@@ -134,16 +133,16 @@ static bool feed_budget(struct str bytes, uint64_t choices)
     return accepted;
 }
 
-static bool load_at_depth(struct store *store, struct diag *diag, enum store_depth depth,
+static bool load_at_depth(struct store *store, struct diag *diag, enum depth depth,
                           uint64_t choices)
 {
     struct profile *profile = store_load(store, NULL, depth);
     check_outcome(profile, diag);
     if (!profile)
         return false;
-    if (depth == STORE_WHOLE)
+    if (depth == DEPTH_TREE)
         fuzz_analyse(profile, choices);
-    if (depth != STORE_HEADER) /* it costs little beside opening the file */
+    if (depth != DEPTH_HEADER) /* it costs little beside opening the file */
         fuzz_analyse_further(profile, choices + 1);
     profile_free(profile);
     return true;
@@ -160,7 +159,7 @@ static bool load_database(const char *path, uint64_t choices)
     stored_list_free(&list);
     diag_clear(&diag);
     bool accepted = true;
-    for (enum store_depth depth = STORE_WHOLE; depth <= STORE_HEADER; depth++)
+    for (enum depth depth = DEPTH_HEADER; depth <= DEPTH_TREE; depth++)
         accepted &= load_at_depth(store, &diag, depth, choices);
     store_close(store);
     return accepted;

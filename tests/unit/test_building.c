@@ -4,6 +4,7 @@
 #include "src/analysis/join_threads.h"
 #include "src/analysis/rebuild.h"
 #include "src/model/builder.h"
+#include "src/model/builder_state.h"
 
 enum { SEEDS = 200, NAMES = 5, THREADS = 4, MOST_STACKS = 40, DEEPEST = 7 };
 
@@ -37,12 +38,13 @@ static void copying_subtrees_merges_threads_as_rebuilding_does(void **state)
     for (uint64_t number = 0; number < SEEDS; number++) {
         uint64_t seed = number << 32;
         struct diag diag = {0};
-        struct builder *builder = builder_new(&diag);
+        struct builder *builder = builder_new("", WHOLE_RECORDING, &diag);
         builder_metric(builder, STR("time"), UNIT_NS);
         for (uint32_t left = 1 + random_below(&seed, MOST_STACKS); left; left--)
             add_stack(builder, &seed, number % 2);
         struct profile *profile = builder_finish(builder);
-        struct tree *apart = tree_of(profile, 0, NULL, TREE_BY_THREAD);
+        struct study *study = study_new(profile);
+        struct tree *apart = tree_of(study, 0, NULL, TREE_BY_THREAD);
         struct tree *joined = join_threads(apart);
         struct tree *rebuilt = rebuild(apart, &(struct plan){.merge_threads = true});
         assert_int_equal(joined->nodes.count, rebuilt->nodes.count);
@@ -58,6 +60,7 @@ static void copying_subtrees_merges_threads_as_rebuilding_does(void **state)
         tree_free(rebuilt);
         tree_free(joined);
         tree_free(apart);
+        study_free(study);
         profile_free(profile);
     }
 }
@@ -91,7 +94,7 @@ static void a_node_past_the_limit_is_an_error(void **state)
 {
     (void)state;
     struct diag diag = {.source = "big", .line = 7};
-    struct builder *builder = builder_new(&diag);
+    struct builder *builder = builder_new("", WHOLE_RECORDING, &diag);
     builder->draft.count = 1 + MAX_NODES;
     assert_int_equal(builder_child(builder, ROOT, builder_function(builder, STR("f"))), ROOT);
     assert_null(builder_finish(builder));

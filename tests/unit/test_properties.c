@@ -49,8 +49,9 @@ static void for_each_sample(void (*check)(const struct sample *sample))
         for (uint32_t left = 2 + random_below(&seed, MOST_STACKS); left; left--)
             add_stack(&sample, &text, &seed);
         sample.profile = profile_from_text(strbuf_text(&text));
-        sample.tree = tree_of(sample.profile, 0, NULL, TREE_MERGED);
+        sample.tree = tree_of(study_new(sample.profile), 0, NULL, TREE_MERGED);
         check(&sample);
+        study_free(sample.tree->study);
         tree_free(sample.tree);
         profile_free(sample.profile);
         free(text.at);
@@ -186,10 +187,11 @@ static void check_store(const struct sample *sample)
     struct store *store = store_open(NULL, STORE_CREATE, &diag);
     assert_true(store_save(store, sample->profile, "p"));
     struct sample loaded = *sample;
-    loaded.profile = store_load(store, NULL, STORE_WHOLE);
-    loaded.tree = tree_of(loaded.profile, 0, NULL, TREE_MERGED);
+    loaded.profile = store_load(store, NULL, DEPTH_TREE);
+    loaded.tree = tree_of(study_new(loaded.profile), 0, NULL, TREE_MERGED);
     check_functions(&loaded);
     check_links(&loaded);
+    study_free(loaded.tree->study);
     tree_free(loaded.tree);
     profile_free(loaded.profile);
     store_close(store);

@@ -17,8 +17,9 @@ static uint32_t add_function(struct builder *builder, const char *stem, int leve
 /* Diamonds in a row have 2^30 paths. The edges claim far more than there is. */
 static struct profile *diamonds(struct diag *diag)
 {
-    struct builder *builder = builder_new(diag);
-    builder_metric(builder, STR("cost"), UNIT_COUNT);
+    struct builder *builder = builder_new("", WHOLE_RECORDING, diag);
+    builder_set_fidelity(builder, builder_metric(builder, STR("cost"), UNIT_COUNT),
+                         FIDELITY_ESTIMATED);
     uint32_t top = add_function(builder, "top", 0, 1);
     for (int level = 1; level <= LEVELS; level++) {
         uint32_t next = add_function(builder, "top", level, 1000003);
@@ -39,10 +40,11 @@ static void a_remainder_by_function_keeps_every_self(void **state)
     struct profile *profile = diamonds(&diag);
     struct draft draft;
     draft_init(&draft, 1);
-    unfold_graph(profile, 0, REMAINDER_BY_FUNCTION, &draft);
+    struct study *study = study_new(profile);
+    unfold_graph(study, 0, REMAINDER_BY_FUNCTION, &draft);
 
-    uint32_t remainder = frames_marker(&profile->frames, "[remainder]");
-    int64_t *self = xcalloc(profile->frames.count, sizeof *self), cut = 0;
+    uint32_t remainder = frames_marker(&study->frames, "[remainder]");
+    int64_t *self = xcalloc(study->frames.count, sizeof *self), cut = 0;
     for (uint32_t node = 1; node < draft.count; node++) {
         self[draft.frame[node]] += draft.columns.at[0].self[node];
         if (draft.frame[draft.parent[node]] == remainder)
@@ -54,6 +56,7 @@ static void a_remainder_by_function_keeps_every_self(void **state)
         assert_int_equal(self[profile->nodes.frame[node]], profile->metrics.at[0].costs.self[node]);
     free(self);
     draft_free(&draft);
+    study_free(study);
     profile_free(profile);
 }
 

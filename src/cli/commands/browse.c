@@ -47,13 +47,14 @@ static bool show_progress(void *context, const char *source, uint64_t done, uint
 static bool load(struct job *job, struct session *session, struct loading *loading)
 {
     const struct options *options = &job->options;
-    job->options.reading.progress = (struct progress){show_progress, loading};
+    job->loader.reading.progress = (struct progress){show_progress, loading};
+    job->loader.loaded = NULL; /* the browser shows warnings itself */
     session->by_thread = options->by_thread;
     session->normalize = options->normalize;
-    return (!options->baseline ||
-            (session->profiles[BEFORE] = input_load(job, options->baseline, STORE_WHOLE))) &&
-           (session->profiles[AFTER] =
-                inputs_load(job, job->arguments, job->argument_count, STORE_WHOLE)) &&
+    return (!options->baseline || (session->profiles[BEFORE] = load_input(
+                                       &job->loader, options->baseline, DEPTH_TREE, &job->diag))) &&
+           (session->profiles[AFTER] = load_merged(&job->loader, job->arguments,
+                                                   job->argument_count, DEPTH_TREE, &job->diag)) &&
            session_start(session, &options->selection, &job->diag);
 }
 
@@ -65,7 +66,7 @@ static const char *file_of(const char *word)
 static struct origin origin_of(const struct job *job, const struct location *first)
 {
     const struct options *options = &job->options;
-    struct origin origin = {.baseline = options->baseline};
+    struct origin origin = {.baseline = options->baseline, .loader.demangle = options->demangle};
     origin.database = job->argument_count == 1 && first->is_database ? first->path : NULL;
     for (size_t i = 0; i < job->argument_count; i++) {
         VEC_PUSH(origin.inputs, job->arguments[i]);
@@ -77,10 +78,8 @@ static struct origin origin_of(const struct job *job, const struct location *fir
         VEC_PUSH(origin.files, file_of(options->reading.rules));
     for (size_t i = 0; i < options->reading_words.count; i++)
         VEC_PUSH(origin.flags, options->reading_words.at[i]);
-    if (options->reading.demangle) {
+    if (options->demangle)
         VEC_PUSH(origin.flags, "--demangle");
-        origin.rename = input_demangled;
-    }
     return origin;
 }
 
@@ -102,14 +101,14 @@ static void run(struct job *job)
         diag_fail(&job->diag, "the browser needs a terminal; `proftree summary` prints a report");
         return;
     }
-    struct location first = input_locate(job->arguments[0]);
+    struct location first = load_locate(job->arguments[0]);
     struct browser browser = {.origin = origin_of(job, &first)};
     struct loading loading = {.job = job, .next = monotonic_seconds() + FIRST_DELAY};
     if (load(job, &browser.context.session, &loading) &&
         terminal_open(job->report.color, &job->diag))
         interact(&browser, &loading.screen);
     terminal_close();
-    job->options.reading.progress = (struct progress){0};
+    job->loader.reading.progress = (struct progress){0};
     screen_free(&loading.screen);
     browser_free(&browser);
     free(browser.origin.inputs.at);

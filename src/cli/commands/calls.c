@@ -20,7 +20,7 @@ static void run(struct job *job)
 {
     struct subject subject;
     bool *chosen = NULL;
-    if (subject_open(&subject, job, 1, TREE_FUNCTIONS_ONLY, STORE_WHOLE) &&
+    if (subject_open(&subject, job, 1, TREE_OF_FUNCTIONS, DEPTH_TREE) &&
         (chosen = choose_functions(subject.tree, job->arguments[0], &job->diag))) {
         job_begin_report(job, subject.tree);
         report_calls(&job->report, subject.tree, chosen,

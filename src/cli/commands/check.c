@@ -40,14 +40,12 @@ static void run(struct job *job)
         diag_fail(&job->diag, "check needs --budget FILE");
     } else if (read_budget(&budget, options->budget, &job->diag) && options->baseline) {
         struct pair_of_inputs inputs;
-        if (pair_open(&inputs, job, options->baseline, 0,
-                      TREE_FUNCTIONS_ONLY | (options->by_thread ? TREE_SPLIT_BY_THREAD : 0)))
+        if (pair_open(&inputs, job, options->baseline, 0, job_form(job, TREE_OF_FUNCTIONS)))
             judge(job, &budget, inputs.comparison.diff.pairing.tree, &inputs.comparison.diff);
         pair_close(&inputs);
     } else if (!job->diag.failed) {
         struct subject subject;
-        if (subject_open(&subject, job, 0, TREE_FUNCTIONS_ONLY,
-                         inputs_depth_for_functions(options)))
+        if (subject_open(&subject, job, 0, TREE_OF_FUNCTIONS, inputs_depth_for_functions(options)))
             judge(job, &budget, subject.tree, NULL);
         subject_close(&subject, job);
     }

@@ -22,9 +22,9 @@ static void run(struct job *job)
     const struct options *options = &job->options;
     bool by_path =
         options->diff_tree || options->invert || options->depth || options->min_percent >= 0;
-    unsigned form = !options->by_thread ? TREE_MERGED
-                    : by_path           ? TREE_BY_THREAD
-                                        : TREE_SPLIT_BY_THREAD;
+    struct tree_form form = job_form(job, TREE_MERGED);
+    if (options->by_thread && !by_path)
+        form.threads = THREADS_SPLIT;
     struct pair_of_inputs inputs;
     if (pair_open(&inputs, job, job->arguments[0], 1, form)) {
         const struct diff *diff = &inputs.comparison.diff;

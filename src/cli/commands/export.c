@@ -16,7 +16,7 @@ static bool is_input(const char *path, const char *word)
 {
     if (!word)
         return false;
-    struct location location = input_locate(word);
+    struct location location = load_locate(word);
     bool same = same_file(path, strcmp(word, "-") == 0 ? "/dev/stdin" : location.path);
     free(location.path);
     return same;
@@ -78,8 +78,8 @@ static void run(struct job *job)
     struct export_job export = {
         .exporter = exporter,
         .selection = &options->selection,
-        .form = (options->by_thread ? TREE_BY_THREAD : TREE_MERGED) |
-                (exporter->picture ? 0 : TREE_EXACT_SELF),
+        .form = {.threads = options->by_thread ? THREADS_APART : THREADS_MERGED,
+                 .graph = exporter->picture ? GRAPH_UNFOLDED : GRAPH_UNFOLDED_EXACT_SELF},
         .diag = &job->diag,
     };
     if (options->baseline) {
@@ -92,7 +92,7 @@ static void run(struct job *job)
         pair_close(&pair);
     } else {
         struct subject subject;
-        if (subject_open(&subject, job, 0, export.form, STORE_WHOLE)) {
+        if (subject_open(&subject, job, 0, export.form, DEPTH_TREE)) {
             export.tree = subject.tree;
             deliver(job, &export);
         }

@@ -20,8 +20,9 @@ static void survey_profile(struct survey *survey, struct profile *profile)
     struct selected selected;
     bool *chosen = NULL;
     selection.metric = survey->metric->name;
-    unsigned form = TREE_FUNCTIONS_ONLY | (job->options.by_thread ? TREE_SPLIT_BY_THREAD : 0);
-    if (selection_apply(&selection, profile, form, &selected, &job->diag) &&
+    struct study *study = study_new(profile);
+    if (selection_apply(&selection, study, job_form(job, TREE_OF_FUNCTIONS), &selected,
+                        &job->diag) &&
         (chosen = frames_matching(selected.tree, job->arguments[0], false, &job->diag))) {
         history_add(&survey->history, profile, selected.tree, chosen);
         for (size_t step = 0; step <= selection.transforms.count; step++)
@@ -29,6 +30,7 @@ static void survey_profile(struct survey *survey, struct profile *profile)
     }
     free(chosen);
     selected_free(&selected);
+    study_free(study);
 }
 
 /* The newest profile that has the metric asked for, or the newest of all. */
@@ -37,20 +39,21 @@ static struct profile *find_reference(struct job *job, struct store *store,
 {
     const char *metric = job->options.selection.metric;
     for (size_t i = stored->count; metric && i-- > 0 && !job->diag.failed;) {
-        struct profile *header = store_load(store, stored->at[i].name, STORE_HEADER);
+        struct profile *header = store_load(store, stored->at[i].name, DEPTH_HEADER);
         if (header && profile_find_metric(header, metric) != NO_ID)
             return header;
         profile_free(header);
     }
-    return store_load(store, NULL, STORE_HEADER);
+    return store_load(store, NULL, DEPTH_HEADER);
 }
 
 static void survey_database(struct survey *survey, struct store *store, const stored_list *stored)
 {
     struct job *job = survey->job;
     for (size_t i = 0; i < stored->count && !job->diag.failed; i++) {
-        struct profile *profile = input_load_stored(job, store, stored->at[i].name,
-                                                    inputs_depth_for_functions(&job->options));
+        struct profile *profile =
+            load_stored(&job->loader, store, stored->at[i].name,
+                        inputs_depth_for_functions(&job->options), &job->diag);
         if (profile)
             survey_profile(survey, profile);
         profile_free(profile);

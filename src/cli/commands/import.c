@@ -45,7 +45,8 @@ static void run(struct job *job)
     VEC(struct imported) done = {0};
     for (size_t i = 0; i < job->argument_count && !job->diag.failed; i++) {
         /* The first input is read before the database is locked, or made. */
-        struct profile *profile = input_load(job, job->arguments[i], STORE_WHOLE);
+        struct profile *profile =
+            load_input(&job->loader, job->arguments[i], DEPTH_TREE, &job->diag);
         if (profile && !store)
             store = store_open(options->database, STORE_CREATE, &job->diag);
         if (profile && store) {

@@ -4,7 +4,7 @@
 static void run(struct job *job)
 {
     struct subject subject;
-    if (subject_open(&subject, job, 0, TREE_ANY_SHAPE, STORE_WHOLE)) {
+    if (subject_open(&subject, job, 0, TREE_ANY_ORDER, DEPTH_TREE)) {
         job_begin_report(job, subject.tree);
         report_info(&job->report, subject.tree, job_limit(job, 20));
     }

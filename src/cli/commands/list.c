@@ -32,7 +32,7 @@ static void run(struct job *job)
     VEC(struct entry) entries = {0};
     for (size_t i = 0; i < stored.count && !job->diag.failed; i++)
         VEC_PUSH(entries,
-                 (struct entry){stored.at[i], store_load(store, stored.at[i].name, STORE_HEADER)});
+                 (struct entry){stored.at[i], store_load(store, stored.at[i].name, DEPTH_HEADER)});
     store_close(store);
     if (!job->diag.failed) {
         struct table table = TABLE_OF(entries, fill_entry, NULL);

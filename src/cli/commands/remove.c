@@ -2,7 +2,7 @@
 
 static void run(struct job *job)
 {
-    struct location location = input_locate(job->arguments[0]);
+    struct location location = load_locate(job->arguments[0]);
     if (!location.name) {
         diag_fail(&job->diag, "%s: %s", job->arguments[0],
                   location.is_database ? "name the profile to remove, as DATABASE:NAME"

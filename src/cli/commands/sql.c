@@ -55,17 +55,18 @@ static void add_profile(struct store *into, struct interner *names, struct profi
 
 static void add_input(struct job *job, struct store *into, struct interner *names, const char *word)
 {
-    struct location location = input_locate(word);
+    struct location location = load_locate(word);
     if (location.is_database && !location.name) {
         struct store *from = store_open(location.path, STORE_READ, &job->diag);
         stored_list stored = from ? store_list(from) : (stored_list){0};
         for (size_t i = 0; i < stored.count; i++)
-            add_profile(into, names, input_load_stored(job, from, stored.at[i].name, STORE_WHOLE),
+            add_profile(into, names,
+                        load_stored(&job->loader, from, stored.at[i].name, DEPTH_TREE, &job->diag),
                         word);
         stored_list_free(&stored);
         store_close(from);
     } else {
-        add_profile(into, names, input_load(job, word, STORE_WHOLE), word);
+        add_profile(into, names, load_input(&job->loader, word, DEPTH_TREE, &job->diag), word);
     }
     free(location.path);
 }
@@ -75,7 +76,7 @@ static struct store *open_inputs(struct job *job)
 {
     const struct options *options = &job->options;
     if (job->argument_count == 2 && store_is_database(job->arguments[1]) &&
-        !options->reading_words.count && !options->reading.demangle && !options->strict)
+        !options->reading_words.count && !options->demangle && !options->strict)
         return store_open(job->arguments[1], STORE_READ, &job->diag);
     struct store *store = store_open(NULL, STORE_CREATE, &job->diag);
     struct interner names = {0};

@@ -7,7 +7,7 @@ static void warn_of_missing_columns(const struct tree *tree, const struct top_re
     if ((request->order == BY_CALLS || request->order == BY_PER_CALL) && !tree_has_calls(tree))
         tell_user("note: there are no call counts for %s, so the order is by self cost",
                   metric->name);
-    if (request->order == BY_TOTAL && tree->lacks_total)
+    if (request->order == BY_TOTAL && tree_lacks_total(tree))
         tell_user("note: there are no totals for %s, so the order is by self cost", metric->name);
     if ((request->order == BY_MAX || request->spread) && !metric->spreads.count)
         tell_user("note: the file does not time single calls for %s", metric->name);
@@ -22,7 +22,7 @@ static void run(struct job *job)
     struct top_request request = {options->order, job_limit(job, 20), options->by_thread,
                                   options->spread, options->frame_types};
     struct subject subject;
-    if (subject_open(&subject, job, 0, TREE_FUNCTIONS_ONLY, inputs_depth_for_functions(options))) {
+    if (subject_open(&subject, job, 0, TREE_OF_FUNCTIONS, inputs_depth_for_functions(options))) {
         warn_of_missing_columns(subject.tree, &request);
         job_begin_report(job, subject.tree);
         report_top(&job->report, subject.tree, &request);

@@ -7,7 +7,7 @@ static void run(struct job *job)
     struct tree_request request = {options->invert, options->fold, options->of_parent,
                                    (size_t)options->depth, options->min_percent};
     struct subject subject;
-    if (subject_open(&subject, job, 0, TREE_MERGED, STORE_WHOLE)) {
+    if (subject_open(&subject, job, 0, TREE_MERGED, DEPTH_TREE)) {
         job_begin_report(job, subject.tree);
         report_tree(&job->report, subject.tree, &request);
     }

@@ -1,5 +1,5 @@
 /*
- * speedscope.h - a speedscope file between reading and building.
+ * file.h - a speedscope file between reading and building.
  *
  * A profile's unit may follow its values, and the frames may follow every profile. So samples are
  * summed in a tree of frame indexes, in small fractions of whatever the unit turns out to be, and
@@ -9,6 +9,7 @@
 
 #include "src/input/json.h"
 #include "src/model/definitions.h"
+#include "src/model/draft.h"
 #include "src/model/lanes.h"
 
 /* A value of the file times FIXED_ONE. */
@@ -61,7 +62,7 @@ struct scope_frame {
 
 struct speedscope {
     struct builder *builder;
-    struct window window;
+
     bool cut;
     struct strbuf exporter;
     VEC(struct scope_profile) profiles;
@@ -72,10 +73,7 @@ struct speedscope {
     int64_t empty_samples;
 };
 
-/* build.c */
-void speedscope_build(struct speedscope *file);
-/* The frame that a stack or an event names, once the build has begun. */
-struct scope_frame speedscope_frame(struct speedscope *file, uint32_t index);
-
-/* events.c: adds every evented profile. */
-void speedscope_add_events(struct speedscope *file, bool counts_calls);
+static inline bool exported_by(const struct speedscope *file, const char *tool)
+{
+    return str_starts(strbuf_str(&file->exporter), str_of(tool));
+}

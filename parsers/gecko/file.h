@@ -1,5 +1,5 @@
 /*
- * gecko.h - a Firefox Profiler file between reading and building. Both of its layouts are read
+ * file.h - a Firefox Profiler file between reading and building. Both of its layouts are read
  * into the same tables, since what a table refers to may come later in the file.
  */
 #pragma once
@@ -79,7 +79,7 @@ struct gecko_process {
 
 struct gecko {
     struct builder *builder;
-    struct window window;
+
     bool cut, symbolicated, has_samples;
     struct arena text;
     VEC(struct gecko_process) processes;
@@ -93,40 +93,3 @@ static inline int64_t table_cell(const struct table *table, enum column column, 
         return UNKNOWN;
     return table->columns[column].at[row];
 }
-
-/* tables.c */
-/* A copy of json_scalar that lasts as long as `file`. */
-struct str gecko_text(struct gecko *file, struct json *json);
-/* Reads the value of `key` into `tables` if it belongs there, and otherwise skips it. */
-void tables_read_field(struct gecko *file, struct json *json, struct str key,
-                       struct tables *tables);
-void tables_free(struct tables *tables);
-
-/* symbols.c: the names that `samply record --unstable-presymbolicate` saves beside a profile. */
-struct symbols {
-    struct interner libraries; /* by debug name and id */
-    struct id_map names;       /* library and address to an index into `strings` */
-    VEC(struct str) strings;
-    struct arena text;
-};
-
-/* Leaves `symbols` empty if the profile has no such file beside it. */
-void symbols_load(struct symbols *symbols, struct builder *builder);
-/* The function at an address such as "0xb27a8", or else the address. */
-struct str symbols_find(const struct symbols *symbols, struct library library, struct str address);
-void symbols_free(struct symbols *symbols);
-
-/* stacks.c */
-struct gecko_stacks;
-
-struct gecko_stacks *stacks_new(struct gecko *file);
-/* The node of a stack. Threads are taken one after another. */
-uint32_t stacks_place(struct gecko_stacks *stacks, size_t thread, uint32_t thread_node,
-                      int64_t stack);
-/* Warns of functions that have no names, and frees the stacks. */
-void stacks_finish(struct gecko_stacks *stacks);
-
-/* samples.c */
-/* Sums the samples of each stack into one row, which loses their times. */
-void gecko_merge_samples(struct table *samples, struct diag *diag);
-void gecko_build(struct gecko *file);

@@ -1,3 +1,6 @@
+-- Format 1. It is released: a change goes into a later script.
+-- Its readers compare the text of each statement, so comments stand only between them.
+
 CREATE TABLE profile (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
@@ -143,6 +146,8 @@ CREATE TABLE event (
     last INTEGER,
     PRIMARY KEY (profile_id, position)
 ) WITHOUT ROWID;
+
+-- The views are what scripts may rely on; docs/schema.md describes them.
 CREATE VIEW profiles AS
 SELECT p.name, p.source, p.format, p.fidelity, m.name AS metric, m.unit, m.total,
        p.last_node - p.first_node AS nodes, p.imported_at, p.id

@@ -1,0 +1,43 @@
+/*
+ * load.h - from the name of an input to its profile, whether it is a file or in a database.
+ *
+ * It prints nothing and shares nothing, so each thread can run a loader of its own.
+ */
+#pragma once
+
+#include "parsers/format.h"
+#include "src/store/store.h"
+
+/* Where an input is: a file, "-", a database, or DATABASE:NAME. */
+struct location {
+    char *path;       /* the caller frees it */
+    const char *name; /* of a profile in the database, or NULL */
+    bool is_database;
+};
+
+struct location load_locate(const char *word);
+
+/* All zeros, with WHOLE_RECORDING, loads as if no option was given. */
+struct loader {
+    struct read_options reading;
+    const char *file_option; /* one that was given and cannot act on a database, or NULL */
+    bool demangle;
+    bool strict; /* a warning is an error */
+    /* Called after each input, with NULL if it failed. Gets reading.progress.context. May be NULL.
+     */
+    void (*loaded)(void *context, const char *word, const struct profile *profile);
+};
+
+/* These return NULL after an error. A file may give more than `depth` asks for. */
+
+struct profile *load_input(const struct loader *loader, const char *word, enum depth depth,
+                           struct diag *diag);
+/* From a database that was opened with this diag, or is NULL because that failed. */
+struct profile *load_stored(const struct loader *loader, struct store *store, const char *name,
+                            enum depth depth, struct diag *diag);
+/* Several merged, holding one at a time beside the result. */
+struct profile *load_merged(const struct loader *loader, const char *const *words, size_t count,
+                            enum depth depth, struct diag *diag);
+
+/* The input that this thread loaded last, for a message when memory runs out; or NULL. */
+const char *load_latest_input(void);
