@@ -3,8 +3,6 @@
 #include <float.h>
 #include <math.h>
 
-#include "src/model/nesting/weights.h"
-
 /* The first search is cautious, so that the habits drawn from it rest on the clear cases. */
 #define FIRST_TRUST 0.5
 
@@ -16,9 +14,7 @@ struct row_facts {
 
 static double weigh(const struct nesting_evidence *evidence, enum clue clue, double amount)
 {
-    return amount * evidence->trust *
-           (evidence->call_cost > 0 ? clue_weights[clue].with_calls
-                                    : clue_weights[clue].without_calls);
+    return amount * evidence->trust * evidence->weights[clue];
 }
 
 /* Single precision is ample for a clue, and faster. */
@@ -203,6 +199,12 @@ static double score_as_caller(const struct nesting_evidence *evidence, uint32_t 
     return score;
 }
 
+static void score_callers(struct nesting_evidence *evidence)
+{
+    for (uint32_t row = 1; row < evidence->constraints->count; row++)
+        evidence->facts[row].as_caller = (float)score_as_caller(evidence, row);
+}
+
 static int compare_costs(const void *left, const void *right)
 {
     return COMPARE(*(const double *)left, *(const double *)right);
@@ -227,7 +229,7 @@ static double find_call_cost(const struct nesting_constraints *constraints, doub
 
 void nesting_evidence_init(struct nesting_evidence *evidence,
                            const struct nesting_constraints *constraints,
-                           const struct frame_table *frames)
+                           const struct frame_table *frames, const struct nesting_weights *weights)
 {
     int64_t least = INT64_MAX, most = 1;
     for (uint32_t row = 1; row < constraints->count; row++) {
@@ -247,8 +249,17 @@ void nesting_evidence_init(struct nesting_evidence *evidence,
     for (uint32_t row = 1; row < constraints->count; row++)
         evidence->facts[row] = (struct row_facts){
             .log_cost = (float)log_cost(evidence, constraints->rows[row].high),
-            .log_calls = (float)log_of((double)MAX(constraints->rows[row].calls, 1)),
-            .as_caller = (float)score_as_caller(evidence, row)};
+            .log_calls = (float)log_of((double)MAX(constraints->rows[row].calls, 1))};
+    evidence->kind = evidence->call_cost > 0 ? WITH_CALLS : WITHOUT_CALLS;
+    nesting_evidence_reweigh(evidence, weights);
+}
+
+void nesting_evidence_reweigh(struct nesting_evidence *evidence,
+                              const struct nesting_weights *weights)
+{
+    for (enum clue clue = 0; clue < CLUES; clue++)
+        evidence->weights[clue] = weights->of[clue][evidence->kind];
+    score_callers(evidence);
 }
 
 void nesting_evidence_learn(struct nesting_evidence *evidence, const struct belief *beliefs)
@@ -257,8 +268,7 @@ void nesting_evidence_learn(struct nesting_evidence *evidence, const struct beli
     evidence->habits = nesting_habits_count(evidence->constraints, &evidence->names, beliefs);
     evidence->has_habits = true;
     evidence->trust = 1;
-    for (uint32_t row = 1; row < evidence->constraints->count; row++)
-        evidence->facts[row].as_caller = (float)score_as_caller(evidence, row);
+    score_callers(evidence);
 }
 
 struct nesting_judge nesting_evidence_judge(const struct nesting_evidence *evidence)

@@ -6,14 +6,8 @@
 #include "src/model/nesting/nesting.h"
 
 #include "src/base/units.h"
-#include "src/model/nesting/evidence.h"
-
-/* The width of the search, and budgets in rows times width. */
-#define FULL_WIDTH 96
-#define TRUSTED_WIDTH 32 /* a narrower search drops too many rivals to be sure of anything */
-#define LEAST_WIDTH 2
-#define QUICK_BUDGET 200000   /* a larger input gives up what width it can spare */
-#define LARGEST_BUDGET 800000 /* and beyond this, width that it cannot */
+#include "src/model/nesting/rounds.h"
+#include "src/model/nesting/weights.h"
 
 /* The chance that a row's parent needs to lose its mark: in the end, and in the first search. */
 #define SURE 0.995
@@ -27,28 +21,17 @@ struct verdicts {
     struct belief *final;
 };
 
-static size_t search_width(size_t rows)
-{
-    size_t quick = MIN(QUICK_BUDGET / rows, FULL_WIDTH);
-    size_t needed = MIN(LARGEST_BUDGET / rows, TRUSTED_WIDTH);
-    return MAX(MAX(quick, needed), LEAST_WIDTH);
-}
-
-/* Each search after the first uses the habits that the one before it found. */
 static struct verdicts weigh_trees(const struct nesting_constraints *constraints,
-                                   const struct frame_table *frames, size_t width)
+                                   const struct frame_table *frames,
+                                   const struct nesting_weights *weights, size_t width)
 {
     struct verdicts verdicts = {xmalloc(constraints->count, sizeof(struct belief)),
                                 xmalloc(constraints->count, sizeof(struct belief))};
     struct nesting_evidence evidence;
-    nesting_evidence_init(&evidence, constraints, frames);
+    nesting_evidence_init(&evidence, constraints, frames, weights);
+    nesting_rounds_learn(&evidence, width, verdicts.unaided);
     struct nesting_judge judge = nesting_evidence_judge(&evidence);
-    nesting_search_beliefs(constraints, &judge, width, verdicts.unaided);
-    memcpy(verdicts.final, verdicts.unaided, constraints->count * sizeof(struct belief));
-    for (int repeats = width > TRUSTED_WIDTH ? 2 : 1; repeats; repeats--) {
-        nesting_evidence_learn(&evidence, verdicts.final);
-        nesting_search_beliefs(constraints, &judge, width, verdicts.final);
-    }
+    nesting_search_beliefs(constraints, &judge, width, verdicts.final);
     nesting_evidence_free(&evidence);
     return verdicts;
 }
@@ -104,9 +87,15 @@ static void warn_of_misfits(const struct nesting_constraints *constraints,
 void nesting_recover(struct nesting_row *rows, size_t count, const struct frame_table *frames,
                      struct diag *diag)
 {
+    nesting_recover_with(&shipped_weights, rows, count, frames, diag);
+}
+
+void nesting_recover_with(const struct nesting_weights *weights, struct nesting_row *rows,
+                          size_t count, const struct frame_table *frames, struct diag *diag)
+{
     struct nesting_constraints constraints = nesting_constraints_find(rows, count);
-    size_t width = search_width(constraints.count);
-    struct verdicts verdicts = weigh_trees(&constraints, frames, width);
+    size_t width = nesting_rounds_width(constraints.count);
+    struct verdicts verdicts = weigh_trees(&constraints, frames, weights, width);
     uint32_t *parents = xcalloc(constraints.count, sizeof *parents);
     struct nesting_judge judge = {.context = verdicts.final, .pair = score_by_belief};
     nesting_search_tree(&constraints, &judge, MAX(width / 4, LEAST_WIDTH), parents);

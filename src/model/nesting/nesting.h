@@ -21,3 +21,9 @@ struct nesting_row {
 /* Gives every row a depth. No total may be negative. Warns if the rows fit no tree. */
 void nesting_recover(struct nesting_row *rows, size_t count, const struct frame_table *frames,
                      struct diag *diag);
+
+struct nesting_weights;
+
+/* Likewise, with other weights than those of weights.h. */
+void nesting_recover_with(const struct nesting_weights *weights, struct nesting_row *rows,
+                          size_t count, const struct frame_table *frames, struct diag *diag);

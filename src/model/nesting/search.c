@@ -24,6 +24,7 @@
 #define CLIMB_PER_STATE 12  /* times the width: the open families that a row looks at */
 #define LINKS_PER_STATE 2   /* likewise: the placings that a row keeps */
 #define NEGLIGIBLE 16.0     /* a weight this far below another adds nothing to it */
+#define LEAST_STEP 1e-4     /* the chance that a step needs to be listed */
 
 struct state {
     struct family family;
@@ -310,6 +311,12 @@ static void credit_state(struct chart *chart, uint32_t id, double chance)
         chart->rows[state->family.last].ending_chance += chance;
 }
 
+static double link_chance(const struct chart *chart, struct link link)
+{
+    const struct state *to = &chart->states.at[link.to];
+    return to->chance * exp(link.weight - to->weight);
+}
+
 /* Hands the chances of a row's states back to the states that were open when it arrived. */
 static void share_out_chances(struct chart *chart, uint32_t row)
 {
@@ -319,8 +326,7 @@ static void share_out_chances(struct chart *chart, uint32_t row)
     } else {
         for (uint32_t i = chart->rows[row].first_link; i < chart->rows[row + 1].first_link; i++) {
             struct link link = chart->links.at[i];
-            const struct state *to = &chart->states.at[link.to];
-            credit_state(chart, link.from, to->chance * exp(link.weight - to->weight));
+            credit_state(chart, link.from, link_chance(chart, link));
         }
     }
     for (size_t i = chart->open.count; i--;) {
@@ -378,6 +384,36 @@ void nesting_search_beliefs(const struct nesting_constraints *constraints,
     for (uint32_t row = constraints->count; row > NESTING_TOP; row--)
         share_out_chances(&chart, row);
     collect_beliefs(&chart, beliefs);
+    chart_free(&chart);
+}
+
+static void list_step(struct nesting_steps *steps, struct nesting_step step)
+{
+    if (step.chance >= LEAST_STEP)
+        VEC_PUSH(*steps, step);
+}
+
+void nesting_search_steps(const struct nesting_constraints *constraints,
+                          const struct nesting_judge *judge, size_t width,
+                          struct nesting_steps *steps)
+{
+    struct chart chart = chart_build(constraints, judge, width);
+    for (uint32_t row = constraints->count; row > NESTING_TOP; row--)
+        share_out_chances(&chart, row);
+    /* A state ends with whatever chance its links do not carry on. */
+    double *carried = xcalloc(chart.states.count, sizeof *carried);
+    for (size_t i = 0; i < chart.links.count; i++) {
+        struct link link = chart.links.at[i];
+        double chance = link_chance(&chart, link);
+        carried[link.from] += chance;
+        list_step(steps, (struct nesting_step){chart.states.at[link.from].family,
+                                               chart.states.at[link.to].family.last, chance});
+    }
+    for (size_t id = 0; id < chart.states.count; id++) {
+        const struct state *state = &chart.states.at[id];
+        list_step(steps, (struct nesting_step){state->family, NO_ID, state->chance - carried[id]});
+    }
+    free(carried);
     chart_free(&chart);
 }
 

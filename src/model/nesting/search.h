@@ -27,6 +27,18 @@ struct belief {
 
 double belief_in_parent(const struct belief *belief, uint32_t parent);
 
+/* One step in the making of a tree: a family takes a row, or ends. */
+struct nesting_step {
+    struct family family;
+    uint32_t row;  /* or NO_ID if it ends */
+    double chance; /* that the tree has this step */
+};
+
+struct nesting_steps {
+    struct nesting_step *at;
+    size_t count, capacity;
+};
+
 /* Both fill one element for each row, and follow at most `width` placings of a row. */
 void nesting_search_beliefs(const struct nesting_constraints *constraints,
                             const struct nesting_judge *judge, size_t width,
@@ -34,3 +46,7 @@ void nesting_search_beliefs(const struct nesting_constraints *constraints,
 /* The tree of about the best score. It obeys the constraints. */
 void nesting_search_tree(const struct nesting_constraints *constraints,
                          const struct nesting_judge *judge, size_t width, uint32_t *parents);
+/* Appends the steps of the weighted trees, but for the least likely. Fitting needs them. */
+void nesting_search_steps(const struct nesting_constraints *constraints,
+                          const struct nesting_judge *judge, size_t width,
+                          struct nesting_steps *steps);
