@@ -2,12 +2,12 @@
 # make setup           install the packages that building and testing need
 # make demo            import a fixture into a database, and summarise it from there
 # make test            run the tests under ASan and UBSan (TESTS='word ...' picks files)
-# make install         also uninstall, deb and dist; PREFIX and DESTDIR apply
+# make install         also release, uninstall, deb and dist; PREFIX and DESTDIR apply
 # docs/development.md has the rest: lint, coverage, bench, fuzz, test-page, test-corpus.
 
 VERSION := 0.1.0
 PREFIX ?= /usr/local
-CFLAGS ?= -O2 -g $(LTO)
+CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
 BUILD ?= build
@@ -24,8 +24,6 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 # Expanded when first used, so that `make setup` can install pkg-config before then.
 MODULE_FLAGS = $(eval MODULE_FLAGS := $(patsubst -I%,-isystem %, \
 	$(shell $(PKG_CONFIG) --cflags $(MODULES))))$(MODULE_FLAGS)
-# Worth about a tenth in the parsers. Only for gcc: clang would need another linker for it.
-LTO = $(eval LTO := $(shell $(CC) -dM -E - </dev/null | grep -q __clang__ || echo -flto=auto))$(LTO)
 PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -iquote . -iquote $(BUILD) \
 	$(MODULE_FLAGS) $(WARNINGS)
 LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(MODULES)) -lcsv -l:libstdc++.so.6 -lm -pthread
@@ -54,16 +52,17 @@ $(BUILD)/packages-found: | $(AFTER_SETUP)
 
 define LINK
 @echo "  LD $@"
-@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
+@$(CC) $(BUILD_FLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
 endef
 
 $(BUILD)/proftree: $(OBJECTS)
 	$(LINK)
 
-$(BUILD)/%.o: %.c | $(EMBEDDED) $(BUILD)/packages-found
+# BUILD_FLAGS is what a build in a folder of its own, such as the release, adds to CFLAGS.
+$(BUILD)/%.o: %.c Makefile | $(EMBEDDED) $(BUILD)/packages-found
 	@mkdir -p $(@D)
 	@echo "  CC $<"
-	@$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	@$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(BUILD_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/%.inc: %
 	@mkdir -p $(@D)

@@ -4,7 +4,17 @@ DESCRIPTIONS := $(addprefix $(BUILD)/,proftree.1 proftree.bash _proftree)
 INSTALLED := bin/proftree share/man/man1/proftree.1 share/bash-completion/completions/proftree \
 	share/zsh/site-functions/_proftree
 
-.PHONY: install uninstall deb dist
+# Link-time optimisation is worth about a tenth in the parsers, but makes every link slow, so only
+# the release has it. Only for gcc: clang would need another linker. Without it, the plain build is
+# the release.
+LTO := $(shell $(CC) -dM -E - </dev/null 2>&1 | grep -q __clang__ || echo -flto=auto)
+RELEASE := $(BUILD)$(if $(LTO),/release)
+IN_RELEASE = BUILD=$(RELEASE) BUILD_FLAGS='$(LTO)'
+
+.PHONY: release install uninstall deb dist $(BUILD)/release/proftree
+
+$(BUILD)/release/proftree: | $(BUILD)/packages-found
+	@$(MAKE) $(IN_RELEASE) all
 
 $(BUILD)/packaging/describe: $(BUILD)/packaging/describe.o $(LIBRARY)
 	$(LINK)
@@ -12,8 +22,10 @@ $(BUILD)/packaging/describe: $(BUILD)/packaging/describe.o $(LIBRARY)
 $(DESCRIPTIONS): $(BUILD)/packaging/describe
 	@$< $(@F) >$@
 
-install: $(BUILD)/proftree $(DESCRIPTIONS)
-	install -D -m 755 $(BUILD)/proftree "$(DESTDIR)$(PREFIX)/$(word 1,$(INSTALLED))"
+release: $(RELEASE)/proftree $(DESCRIPTIONS)
+
+install: release
+	install -D -m 755 $(RELEASE)/proftree "$(DESTDIR)$(PREFIX)/$(word 1,$(INSTALLED))"
 	install -D -m 644 $(BUILD)/proftree.1 "$(DESTDIR)$(PREFIX)/$(word 2,$(INSTALLED))"
 	install -D -m 644 $(BUILD)/proftree.bash "$(DESTDIR)$(PREFIX)/$(word 3,$(INSTALLED))"
 	install -D -m 644 $(BUILD)/_proftree "$(DESTDIR)$(PREFIX)/$(word 4,$(INSTALLED))"
@@ -21,7 +33,7 @@ install: $(BUILD)/proftree $(DESCRIPTIONS)
 uninstall:
 	rm -f $(patsubst %,"$(DESTDIR)$(PREFIX)/%",$(INSTALLED))
 
-deb: $(BUILD)/proftree $(DESCRIPTIONS)
+deb: release
 	@rm -rf $(BUILD)/deb
 	@umask 022 && $(MAKE) -s install DESTDIR=$(BUILD)/deb PREFIX=/usr
 	@packaging/deb.sh $(VERSION) $(BUILD)/deb $(BUILD)

@@ -5,5 +5,6 @@
 $(BUILD)/tests/bench/keys: $(BUILD)/tests/bench/keys.o $(LIBRARY)
 	$(LINK)
 
-bench: all $(BUILD)/tests/bench/keys
-	@$(PYTHON) tests/bench/bench.py $(BUILD) "$(WORKLOADS)" $(BENCH_FLAGS)
+bench: $(RELEASE)/proftree
+	@$(MAKE) $(IN_RELEASE) $(RELEASE)/tests/bench/keys
+	@$(PYTHON) tests/bench/bench.py $(RELEASE) "$(WORKLOADS)" $(BENCH_FLAGS)

@@ -6,6 +6,8 @@ import subprocess
 from support import FIXTURES, ROOT, Case
 
 OPTION = r"--[a-z][\w-]*"
+# Makes a release of the plain build, which is there already.
+NO_LTO = "LTO="
 
 
 class Install(Case):
@@ -27,7 +29,7 @@ class Install(Case):
 
     def test_install_and_uninstall(self):
         places = f"DESTDIR={self.scratch}/a root", "PREFIX=/opt/p"
-        self.shell("make", "install", *places, cwd=ROOT)
+        self.shell("make", "install", NO_LTO, *places, cwd=ROOT)
         prefix = self.scratch / "a root/opt/p"
         self.assertEqual({file.name for file in prefix.rglob("*") if file.is_file()},
                          {"proftree", "proftree.1", "_proftree"})
@@ -35,8 +37,21 @@ class Install(Case):
         self.shell("make", "uninstall", *places, cwd=ROOT)
         self.assertEqual([file for file in prefix.rglob("*") if file.is_file()], [])
 
+    def test_only_the_release_is_optimised_at_link_time(self):
+        build = self.scratch / "build"
+        plan = self.shell("make", "-n", "-j1", "all", "install", f"BUILD={build}", "LTO=-flto",
+                          "CFLAGS=-Dmine", "PREFIX=/p", cwd=ROOT)
+        commands = {output: line.split() for line in plan.splitlines()
+                    for output in re.findall(f" -o {re.escape(str(build))}/(\\S+)", line)}
+        self.assertLessEqual({"proftree", "release/proftree"}, set(commands))
+        for output, words in commands.items():
+            self.assertIn("-Dmine", words, output)
+            self.assertEqual("-flto" in words, output.startswith("release/"), output)
+        self.assertIn(f'{build}/release/proftree "/p/bin/proftree"', plan)
+
     def test_the_package_names_its_libraries_and_runs(self):
-        package = ROOT / re.search(r"build/\S+\.deb", self.shell("make", "deb", cwd=ROOT))[0]
+        package = ROOT / re.search(r"build/\S+\.deb",
+                                   self.shell("make", "deb", NO_LTO, cwd=ROOT))[0]
         depends = self.shell("dpkg-deb", "--field", package, "Depends")
         for library in "sqlite3", "pcre2", "ncursesw", "yajl", "xml2", "archive", "csv", "stdc++":
             self.assertIn(f"lib{library}", depends)
