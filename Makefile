@@ -18,7 +18,7 @@ ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += -j$(shell nproc 2>/dev/null || echo 1)
 endif
 
-MODULES := sqlite3 libpcre2-8 ncursesw yajl libxml-2.0 zlib libarchive libxxhash
+MODULES := $(shell packaging/packages.sh modules build)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 
 # Expanded when first used, so that `make setup` can install pkg-config before then.

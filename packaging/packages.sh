@@ -1,9 +1,11 @@
 #!/bin/sh
 # Finds, and installs, the packages that proftree needs.
 # usage: packages.sh check|install GROUP...      groups: build, test, lint
+#        packages.sh modules GROUP               prints the group's pkg-config modules
 set -eu
 
 # Each line is a group, a Debian package, and a command that succeeds if it is there.
+# The program is compiled and linked with every module of the group `build`.
 needs() {
     cat <<EOF
 build gcc command -v ${CC:-cc}
@@ -57,6 +59,11 @@ missing() {
 
 action=$1
 shift
+if [ "$action" = modules ]; then
+    needs | sed -n "s/^$1 [^ ]* has_module //p"
+    exit
+fi
+
 packages=$(missing "$@")
 [ -n "$packages" ] || exit 0
 

@@ -2,6 +2,7 @@
 import os
 import re
 import subprocess
+from pathlib import Path
 
 from support import FIXTURES, ROOT, Case
 
@@ -52,11 +53,15 @@ class Install(Case):
     def test_the_package_names_its_libraries_and_runs(self):
         package = ROOT / re.search(r"build/\S+\.deb",
                                    self.shell("make", "deb", NO_LTO, cwd=ROOT))[0]
-        depends = self.shell("dpkg-deb", "--field", package, "Depends")
-        for library in "sqlite3", "pcre2", "ncursesw", "yajl", "xml2", "archive", "csv", "stdc++":
-            self.assertIn(f"lib{library}", depends)
         self.shell("dpkg-deb", "--extract", package, "root")
-        self.does_the_main_job(self.scratch / "root/usr/bin/proftree")
+        program = self.scratch / "root/usr/bin/proftree"
+        self.does_the_main_job(program)
+        depends = re.findall(r"(?:^|[,|] )([^\s,]+)",
+                             self.shell("dpkg-deb", "--field", package, "Depends"))
+        provided = {Path(file).name for file in self.shell("dpkg", "--listfiles", *depends).split()}
+        needed = set(re.findall(r"NEEDED +(\S+)", self.shell("objdump", "-p", program)))
+        self.assertTrue(needed)
+        self.assertEqual(needed - provided, set())
 
     def test_the_tarball_holds_every_source(self):
         tarball = ROOT / re.search(r"build/\S+\.tar\.gz", self.shell("make", "dist", cwd=ROOT))[0]
