@@ -28,12 +28,12 @@ PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -iquote . -iquot
 	$(MODULE_FLAGS) $(WARNINGS)
 LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(MODULES)) -lcsv -l:libstdc++.so.6 -lm -pthread
 
-SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c parsers/*.c parsers/*/*.c ui/*.c))
+FILES := $(sort $(shell find src parsers ui -type f ! -name '.*'))
+SOURCES := $(filter %.c,$(FILES))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY := $(filter-out $(BUILD)/src/cli/main.o,$(OBJECTS))
 # Text that the program carries, such as the schema, as lists of bytes for #include.
-EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(wildcard $(addprefix src/*/*.,sql js css html) \
-	$(addprefix src/*/*/*.,js css html)))
+EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(filter %.sql %.js %.css %.html,$(FILES)))
 # With `make setup GOAL`, the goal waits for the packages.
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 

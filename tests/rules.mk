@@ -4,7 +4,7 @@ SANITIZE := -O1 -g -DSANITIZED -fsanitize=address,undefined,float-cast-overflow 
 	-fno-sanitize-recover=all
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 OTHER_SOURCES := $(wildcard tests/*/*.c packaging/*.c)
-HEADERS := $(wildcard src/*/*.h src/*/*/*.h parsers/*.h parsers/*/*.h ui/*.h tests/*/*.h)
+HEADERS := $(filter %.h,$(FILES)) $(wildcard tests/*/*.h)
 SCRIPTS := .ci/run $(wildcard packaging/*.sh tests/*/*.sh fixtures/*/*.sh)
 # A folder of real profiles with their expected values. The project does not need it.
 CORPUS ?= ../shared
