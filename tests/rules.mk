@@ -2,6 +2,8 @@
 
 SANITIZE := -O1 -g -DSANITIZED -fsanitize=address,undefined,float-cast-overflow \
 	-fno-sanitize-recover=all
+# The sanitized build is where the compiler's warnings are errors.
+WERROR ?= -Werror
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 OTHER_SOURCES := $(wildcard tests/*/*.c packaging/*.c)
 HEADERS := $(filter %.h,$(FILES)) $(wildcard tests/*/*.h)
@@ -22,7 +24,7 @@ $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(BUILD)/tests/unit/sup
 unit-tests: $(UNIT_TESTS)
 
 sanitized: test-packages
-	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' all unit-tests
+	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE) $(WERROR)' all unit-tests
 
 test: all sanitized $(DESCRIPTIONS)
 	@$(PYTHON) tests/run.py $(TESTS)
@@ -45,11 +47,14 @@ coverage: test-packages all $(DESCRIPTIONS)
 # The analyzer's own budget for a function, 225,000 steps, would take ten minutes in all.
 ANALYZER := -Xclang -analyzer-config -Xclang max-nodes=12000
 
-# A file is linted again when it, a header or the settings change. Warnings are errors only here.
-$(BUILD)/lint/%.ok: %.c $(HEADERS) .clang-tidy | $(EMBEDDED) $(BUILD)/packages-found
+# A file is linted again when it, a header that it includes or the settings change.
+LINTED := $(patsubst %.c,$(BUILD)/lint/%.ok,$(SOURCES) $(OTHER_SOURCES))
+-include $(wildcard $(LINTED:.ok=.d))
+
+$(BUILD)/lint/%.ok: %.c .clang-tidy Makefile tests/rules.mk | $(EMBEDDED) $(BUILD)/packages-found
 	@mkdir -p $(@D)
 	@echo "  LINT $<"
-	@$(if $(filter $<,$(SOURCES)),$(CC) $(PROJECT_FLAGS) -Werror -fsyntax-only $<)
+	@$(CC) $(PROJECT_FLAGS) -MM -MP -MT $@ -MF $(@:.ok=.d) $<
 	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) -Werror $(ANALYZER) >$@.log 2>&1 || \
 		{ cat $@.log; exit 1; }
 	@touch $@
@@ -61,4 +66,4 @@ lint-scripts:
 	@shellcheck $(SCRIPTS)
 	@flake8 tests fixtures
 
-lint: lint-format lint-scripts $(patsubst %.c,$(BUILD)/lint/%.ok,$(SOURCES) $(OTHER_SOURCES))
+lint: lint-format lint-scripts $(LINTED)
