@@ -12,7 +12,7 @@ import subprocess
 import tarfile
 import zlib
 
-from support import ENVIRONMENT, FIXTURES, PLAIN_PROGRAM, Case
+from support import ENVIRONMENT, FIXTURES, PLAIN_PROGRAM, PROGRAM, Case
 
 MEGABYTE = 1 << 20
 BOMB_MEGABYTES = 3072
@@ -53,13 +53,16 @@ def zip_bomb(start, filler):
 
 
 class Confined(Case):
-    """Runs the plain build under `ulimit -v 1000000`, and a bound on CPU that stops a hang."""
+    """Runs the sanitized build, under a bound on CPU that stops a hang."""
+
+    program = PROGRAM
+    limits = {resource.RLIMIT_CPU: 30}
 
     def confined(self, *args, status=0):
         def limit():
-            resource.setrlimit(resource.RLIMIT_AS, (1000000 << 10,) * 2)
-            resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-        done = subprocess.run([PLAIN_PROGRAM, *map(str, args)], cwd=self.scratch, env=ENVIRONMENT,
+            for kind, most in self.limits.items():
+                resource.setrlimit(kind, (most, most))
+        done = subprocess.run([self.program, *map(str, args)], cwd=self.scratch, env=ENVIRONMENT,
                               stdin=subprocess.DEVNULL, capture_output=True, text=True,
                               preexec_fn=limit)
         self.assertEqual(done.returncode, status, f"proftree {args}: {done.stderr}")
@@ -71,6 +74,13 @@ class Confined(Case):
         done = self.confined("summary", "bad", *args, status=2)
         self.assertRegex(done.stderr, rf"\Aproftree: bad\b.*{saying}.*\n\Z")
         self.assertEqual(done.stdout, "")
+
+
+class InLittleMemory(Confined):
+    """Runs the plain build under `ulimit -v 1000000`, in which the sanitizers cannot start."""
+
+    program = PLAIN_PROGRAM
+    limits = {**Confined.limits, resource.RLIMIT_AS: 1000000 << 10}
 
 
 class NoProfile(Confined):
@@ -146,7 +156,11 @@ class Markup(Confined):
                                "declares entities")
 
 
-class Bombs(Confined):
+class MarkupInLittleMemory(InLittleMemory, Markup):
+    pass
+
+
+class Bombs(InLittleMemory):
     """Each file is at most 3 MB, and unpacks to 3 GB."""
 
     def test_zeros(self):
@@ -212,6 +226,8 @@ class Limits(Confined):
                          5001)
         self.check_refusal(start + b"x" * 64 * MEGABYTE + b"\n", "longer than the limit of 64 MB")
 
+
+class LimitsInLittleMemory(InLittleMemory, Limits):
     def test_max_memory(self):
         self.check_refusal("".join(f"main;f{n} 1\n" for n in range(200000)),
                            r"out of memory: the limit is 8 MB \(see --max-memory",
@@ -270,23 +286,6 @@ class DeepStack(Confined):
         found = [(int(row["depth"]), row["name"], int(row["total"])) for row in rows]
         self.assertTrue(found == expected)
 
-    def test_inverting_recursions_that_part_ways(self):
-        stacks = [(*start, *"f" * n, *end) for start in ("a", "fb", "bfffc")
-                  for n in range(1, 400) for end in ("", "g")]
-        weighted = {stack: 1 + n % 7 for n, stack in enumerate(stacks)}
-        lines = "".join(f"{';'.join(stack)} {weight}\n" for stack, weight in weighted.items())
-        totals, selfs, path = collections.Counter(), collections.Counter(), ""
-        for stack, weight in weighted.items():
-            inverted = "".join(reversed(stack))
-            selfs[inverted] = weight
-            for length in range(1, len(stack) + 1):
-                totals[inverted[:length]] += weight
-        found = {}
-        for node in self.json("tree", "--invert", "-", stdin=lines)["nodes"]:
-            path = path[:node["depth"]] + node["name"]
-            found[path] = node["total"], node["self"]
-        self.assertTrue(found == {path: (total, selfs[path]) for path, total in totals.items()})
-
     def test_transforms(self):
         self.file("recursive", "a;b;" * (self.DEPTH // 2) + "c 7\n")
         for args, frames in ((["deep", "--focus", "^f99990$"], self.names[-10:]),
@@ -304,6 +303,29 @@ class DeepStack(Confined):
                 self.assertEqual((top["name"], top["self"]), ("f99999", 7))
         for kind in "svg", "html":
             self.assertTrue("f0" in self.confined("export", "deep", "--to", kind).stdout)
+
+
+class DeepStackInLittleMemory(InLittleMemory, DeepStack):
+    pass
+
+
+class Recursions(Case):
+    def test_inverting_recursions_that_part_ways(self):
+        stacks = [(*start, *"f" * n, *end) for start in ("a", "fb", "bfffc")
+                  for n in range(1, 400) for end in ("", "g")]
+        weighted = {stack: 1 + n % 7 for n, stack in enumerate(stacks)}
+        lines = "".join(f"{';'.join(stack)} {weight}\n" for stack, weight in weighted.items())
+        totals, selfs, path = collections.Counter(), collections.Counter(), ""
+        for stack, weight in weighted.items():
+            inverted = "".join(reversed(stack))
+            selfs[inverted] = weight
+            for length in range(1, len(stack) + 1):
+                totals[inverted[:length]] += weight
+        found = {}
+        for node in self.json("tree", "--invert", "-", stdin=lines)["nodes"]:
+            path = path[:node["depth"]] + node["name"]
+            found[path] = node["total"], node["self"]
+        self.assertTrue(found == {path: (total, selfs[path]) for path, total in totals.items()})
 
 
 class Encodings(Case):
