@@ -9,6 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "fixtures"
+SOURCE_FOLDERS = "src", "parsers", "ui"
 # Tests run the sanitized build, except where a limit on memory rules it out.
 PROGRAM = os.environ.get("PROFTREE", str(ROOT / "build/sanitized/proftree"))
 PLAIN_PROGRAM = str(ROOT / "build/proftree")

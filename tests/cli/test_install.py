@@ -4,7 +4,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from support import FIXTURES, ROOT, Case
+from support import FIXTURES, ROOT, SOURCE_FOLDERS, Case
 
 OPTION = r"--[a-z][\w-]*"
 # Makes a release of the plain build, which is there already.
@@ -67,7 +67,7 @@ class Install(Case):
         tarball = ROOT / re.search(r"build/\S+\.tar\.gz", self.shell("make", "dist", cwd=ROOT))[0]
         self.shell("tar", "-xf", tarball, "--strip-components=1")
         planned = set(re.findall(r"CC (\S+\.c)", self.shell("make", "-n")))
-        self.assertEqual(planned, {str(file.relative_to(ROOT)) for top in ("src", "parsers", "ui")
+        self.assertEqual(planned, {str(file.relative_to(ROOT)) for top in SOURCE_FOLDERS
                                    for file in (ROOT / top).rglob("*.c")})
 
     def test_the_man_page_has_every_command_and_option(self):

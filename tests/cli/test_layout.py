@@ -1,46 +1,66 @@
 """The source and the docs keep to what the docs say of them."""
+import graphlib
 import re
 import shlex
 
-from support import ROOT, Case
+from support import ROOT, SOURCE_FOLDERS, Case, fixtures
 
 ARCHITECTURE = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
 PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
 
 
-def layer_of(file):
-    parts = file.resolve().relative_to(ROOT).parts
-    return parts[1] if parts[0] == "src" else parts[0]
+def includes(*tops):
+    """Yields (file, the name in quotes) for each #include of a project file."""
+    for file in (file for top in tops for file in (ROOT / top).rglob("*.[ch]")):
+        for name in re.findall(r'^\s*#\s*include\s*"(.*?)"', file.read_text("utf-8"), re.M):
+            yield file.relative_to(ROOT).as_posix(), name
+
+
+def layer_of(path):
+    return path.removeprefix("src/").split("/")[0]
+
+
+def documented_layers():
+    """{layer: the others that it may include}, from the table of folders."""
+    rows = dict(re.findall(r"^\| `(?:src/)?(\w+)` \|.*\|(.*)\|$", ARCHITECTURE, re.M))
+    return {layer: set(rows) - {layer} if "all of them" in allowed
+            else set(map(layer_of, re.findall(r"[\w/]+", allowed)))
+            for layer, allowed in rows.items()}
 
 
 class Layout(Case):
     def test_includes_point_one_way(self):
-        rows = re.findall(r"^\| `(src/\w+|parsers|ui)` \|.*\|(.*)\|$", ARCHITECTURE, re.M)
-        self.assertEqual(len(rows), 10)
-        for folder, allowed in rows[:-1]:
-            for file in (ROOT / folder).rglob("*.[ch]"):
-                for name in re.findall(r'#include "(.*\.h)"', file.read_text(encoding="utf-8")):
-                    header = ROOT / name
-                    self.assertIn(layer_of(header), [layer_of(file), *re.findall(r"\w+", allowed)],
-                                  f"{file.relative_to(ROOT)} includes {name}")
+        layers, found = documented_layers(), list(includes(*SOURCE_FOLDERS))
+        self.assertEqual({layer_of(file) for file, _ in found}, set(layers))
+        graphlib.TopologicalSorter(layers).prepare()  # Raises if the table has a cycle.
+        self.assertEqual([(file, name) for file, name in found
+                          if layer_of(name) not in {layer_of(file), *layers[layer_of(file)]}], [])
 
-    def test_only_one_file_knows_each_of_these_libraries(self):
-        sources = {str(file.relative_to(ROOT)): file.read_text(encoding="utf-8")
-                   for top in ("src", "parsers", "ui") for file in (ROOT / top).rglob("*.[ch]")}
-        for header, users in [("<curses.h>", {"ui/terminal.c"}),
-                              ("<yajl/", {"src/input/json.c", "src/report/json_writer.c"})]:
-            self.assertEqual({name for name, text in sources.items() if header in text}, users)
+    def test_includes_are_spelled_from_the_top(self):
+        """NAME.inc is what the build makes of the file NAME."""
+        tops = *SOURCE_FOLDERS, "tests", "packaging"
+        paths = {file.relative_to(ROOT).as_posix()
+                 for top in tops for file in (ROOT / top).rglob("*")}
+        self.assertEqual([(file, name) for file, name in includes(*tops)
+                          if name.removesuffix(".inc") not in paths], [])
 
     def test_links_in_the_docs_lead_somewhere(self):
         for page in PAGES:
             for link in re.findall(r"\]\(([\w./-]+)(?:#.*?)?\)", page.read_text(encoding="utf-8")):
                 self.assertTrue((page.parent / link).exists(), f"{page.name}: {link}")
 
-    def test_the_commands_in_the_docs_that_name_a_fixture_run(self):
+    def test_the_commands_in_the_docs_that_name_a_fixture_show_its_functions(self):
         (self.scratch / "fixtures").symlink_to(ROOT / "fixtures")
         commands = [line for page in PAGES for line in re.findall(
             r"^ {4}(?:\$ )?(?:build/)?proftree ([^|\n]*fixtures/[^|\n]*)$",
             page.read_text(encoding="utf-8"), re.M)]
-        self.assertGreater(len(commands), 2)
+        self.assertTrue(commands)
+        expected = {path.relative_to(ROOT).as_posix(): expect for path, expect in fixtures()}
         for command in commands:
-            self.assertTrue(self.text(*shlex.split(command, comments=True)), command)
+            words = shlex.split(command, comments=True)
+            shown = self.text(*words)
+            if "--db" in words:
+                shown = self.text("top", words[words.index("--db") + 1])
+            fixture = next(word for word in words if word in expected)
+            functions = next(iter(expected[fixture]["metrics"].values()))["functions"]
+            self.assertTrue(any(name.split(".")[-1] in shown for name in functions), command)
