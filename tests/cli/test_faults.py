@@ -14,7 +14,7 @@ import termios
 import time
 from pathlib import Path
 
-from support import ENVIRONMENT, PLAIN_PROGRAM, PROGRAM, Case
+from support import ENVIRONMENT, FIXTURES, PLAIN_PROGRAM, PROGRAM, Case
 
 OLD, OLD_COSTS = "main;old 3\n", {"main": (0, 3, None), "old": (3, 3, None)}
 NOBODY = 65534
@@ -267,6 +267,14 @@ class Damaged(WithDatabase):
                 self.db.write_bytes(self.before)
                 self.alter(change)
                 self.refused("tree", "db", saying="^proftree: db: .*is damaged")
+
+    def test_a_total_that_no_function_shares_has_no_hot_path(self):
+        self.db.unlink()
+        self.proftree("import", FIXTURES / "dottrace/mail.txt", "--db", "db")
+        self.alter("UPDATE node SET self = 0, total = NULL, calls = NULL WHERE id > 1")
+        summary = self.text("summary", "db")
+        self.assertIn("time 3 s", summary)
+        self.assertNotIn("Hot path", summary)
 
 
 class Output(WithDatabase):
