@@ -11,8 +11,8 @@ SCRIPTS := .ci/run $(wildcard packaging/*.sh tests/*/*.sh fixtures/*/*.sh)
 # A folder of real profiles with their expected values. The project does not need it.
 CORPUS ?= ../shared
 
-.PHONY: test test-packages unit-tests sanitized test-page test-corpus coverage lint lint-format \
-	lint-scripts
+.PHONY: test test-packages test-programs unit-tests sanitized test-page test-corpus coverage lint \
+	lint-format lint-scripts
 
 test-packages: | $(AFTER_SETUP)
 	@packaging/packages.sh check build test
@@ -26,7 +26,9 @@ unit-tests: $(UNIT_TESTS)
 sanitized: test-packages
 	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE) $(WERROR)' all unit-tests
 
-test: all sanitized $(DESCRIPTIONS)
+test-programs: all sanitized $(DESCRIPTIONS)
+
+test: test-programs
 	@$(PYTHON) tests/run.py $(TESTS)
 
 test-page: all

@@ -12,6 +12,9 @@ from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
 BUILD = Path(os.environ.get("PROFTREE_BUILD", TESTS.parent / "build/sanitized"))
+# These start first, so that no processor is left alone with one of them at the end.
+SLOW = {"test_bad_input", "test_export", "test_faults", "test_fixtures", "test_mutations",
+        "test_terminal", "test_views"}
 
 
 def run_file(file):
@@ -38,14 +41,17 @@ def main():
     files = [file for file in files
              if not sys.argv[1:] or any(word in f"{file.parent.name}/{file.name}"
                                         for word in sys.argv[1:])]
+    files.sort(key=lambda file: (file.stem not in SLOW, file))
     totals = [0, 0, 0]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for file, (*counts, output) in zip(sorted(files), pool.map(run_file, sorted(files))):
+        for file, (*counts, output) in zip(files, pool.map(run_file, files)):
             totals = [total + count for total, count in zip(totals, counts)]
             print(f"{output}{'FAIL' if counts[1] else 'ok  '} {file.relative_to(TESTS)} "
                   f"({counts[0]})", flush=True)
     passed, failed, skipped = totals
-    print(f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else ""))
+    if skipped:
+        print(f"{skipped} skipped")
+    print(f"{passed} passed, {failed} failed")
     return 1 if failed or not passed else 0
 
 
