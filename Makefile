@@ -19,6 +19,7 @@ MAKEFLAGS += -j$(shell nproc 2>/dev/null || echo 1)
 endif
 
 MODULES := $(shell packaging/packages.sh modules build)
+CLANG := $(shell $(CC) -dM -E - </dev/null 2>&1 | grep __clang__)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 
 # Expanded when first used, so that `make setup` can install pkg-config before then.
@@ -59,7 +60,7 @@ $(BUILD)/proftree: $(OBJECTS)
 	$(LINK)
 
 # BUILD_FLAGS is what a build in a folder of its own, such as the release, adds to CFLAGS.
-$(BUILD)/%.o: %.c Makefile | $(EMBEDDED) $(BUILD)/packages-found
+$(BUILD)/%.o: %.c Makefile tests/rules.mk | $(EMBEDDED) $(BUILD)/packages-found
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(BUILD_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<

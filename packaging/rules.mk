@@ -7,7 +7,7 @@ INSTALLED := bin/proftree share/man/man1/proftree.1 share/bash-completion/comple
 # Link-time optimisation is worth about a tenth in the parsers, but makes every link slow, so only
 # the release has it. Only for gcc: clang would need another linker. Without it, the plain build is
 # the release.
-LTO := $(shell $(CC) -dM -E - </dev/null 2>&1 | grep -q __clang__ || echo -flto=auto)
+LTO := $(if $(CLANG),,-flto=auto)
 RELEASE := $(BUILD)$(if $(LTO),/release)
 IN_RELEASE = BUILD=$(RELEASE) BUILD_FLAGS='$(LTO)'
 

@@ -1,7 +1,8 @@
 # Tests, linters and coverage.
 
-SANITIZE := -O1 -g -DSANITIZED -fsanitize=address,undefined,float-cast-overflow \
-	-fno-sanitize-recover=all
+SANITIZE := -DSANITIZED -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+# The tests start the program thousands of times, and these take a sixth off each start.
+QUICK_START := $(if $(CLANG),,-fno-pie -no-pie -static-libasan -static-libubsan)
 # The sanitized build is where the compiler's warnings are errors.
 WERROR ?= -Werror
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
@@ -24,7 +25,8 @@ $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(BUILD)/tests/unit/sup
 unit-tests: $(UNIT_TESTS)
 
 sanitized: test-packages
-	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE) $(WERROR)' all unit-tests
+	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE) $(WERROR)' \
+		BUILD_FLAGS='$(QUICK_START)' all unit-tests
 
 test-programs: all sanitized $(DESCRIPTIONS)
 

@@ -22,7 +22,7 @@ $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/target.o $(FUZZ_FEED) $(LIBRARY)
 	$(LINK)
 
 fuzzer:
-	@$(MAKE) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) CFLAGS='$(SANITIZE) $$(GUIDANCE)' \
+	@$(MAKE) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) CFLAGS='-O1 -g $(SANITIZE) $$(GUIDANCE)' \
 		$(BUILD)/fuzz/fuzzer $(BUILD)/fuzz/proftree
 
 fuzz: fuzzer
