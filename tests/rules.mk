@@ -24,8 +24,9 @@ $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(BUILD)/tests/unit/sup
 
 unit-tests: $(UNIT_TESTS)
 
+# -Og compiles faster than -O1, and hides fewer faults. -g1 is enough for stack traces.
 sanitized: test-packages
-	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE) $(WERROR)' \
+	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-Og -g1 $(SANITIZE) $(WERROR)' \
 		BUILD_FLAGS='$(QUICK_START)' all unit-tests
 
 test-programs: all sanitized $(DESCRIPTIONS)
