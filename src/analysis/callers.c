@@ -40,36 +40,21 @@ static void add_to_link(const struct tree *tree, uint32_t node, struct link *lin
     }
 }
 
-/* A few nodes at a time, so that the waits for the table, and then for the links, overlap. */
 static void sum_tree_links(const struct tree *tree, const bool *wanted, link_list *links)
 {
-    enum { AT_ONCE = 64 };
     struct id_map index = {0};
     VEC_RESERVE(*links, 1);
-    for (uint32_t node = 1; node < tree->nodes.count;) {
-        struct {
-            uint64_t pair;
-            uint32_t node, link;
-        } batch[AT_ONCE];
-        size_t count = 0;
-        for (; count < AT_ONCE && node < tree->nodes.count; node++) {
-            batch[count].node = node;
-            if ((batch[count].pair = pair_at(tree, wanted, node)))
-                id_map_prefetch(&index, batch[count++].pair);
+    for (uint32_t node = 1; node < tree->nodes.count; node++) {
+        uint64_t pair = pair_at(tree, wanted, node);
+        if (!pair)
+            continue;
+        uint32_t *at = id_map_at(&index, pair);
+        if (*at == NO_ID) {
+            *at = (uint32_t)links->count;
+            VEC_PUSH(*links, (struct link){.edge = {.caller = (uint32_t)(pair >> 32),
+                                                    .callee = (uint32_t)pair}});
         }
-        for (size_t i = 0; i < count; i++) {
-            uint32_t *at = id_map_at(&index, batch[i].pair);
-            if (*at == NO_ID) {
-                *at = (uint32_t)links->count;
-                VEC_PUSH(*links, (struct link){.edge = {.caller = (uint32_t)(batch[i].pair >> 32),
-                                                        .callee = (uint32_t)batch[i].pair}});
-            }
-            batch[i].link = *at;
-            __builtin_prefetch(&links->at[*at].edge.total, 1);
-            __builtin_prefetch(&links->at[*at].flags, 1);
-        }
-        for (size_t i = 0; i < count; i++)
-            add_to_link(tree, batch[i].node, &links->at[batch[i].link]);
+        add_to_link(tree, node, &links->at[*at]);
     }
     id_map_free(&index);
 }

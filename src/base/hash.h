@@ -67,12 +67,4 @@ static inline uint32_t id_map_get(const struct id_map *map, uint64_t key)
     return slot && slot->used ? slot->id : NO_ID;
 }
 
-/* Starts to fetch the key's place, for a look-up soon. */
-static inline __attribute__((always_inline)) void id_map_prefetch(const struct id_map *map,
-                                                                  uint64_t key)
-{
-    if (map->slots)
-        __builtin_prefetch(&map->slots[hash_u64(key) & map->mask]);
-}
-
 uint64_t hash_bytes(struct str bytes);

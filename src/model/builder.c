@@ -230,12 +230,14 @@ void builder_add_share(struct builder *builder, uint32_t node, uint32_t metric, 
     if (builder->diag->failed)
         return;
     int64_t *own_sum = share.own < 0 ? &sums->lost : &sums->gained;
-    if (__builtin_add_overflow(sums->self, share.self, &sums->self) ||
-        __builtin_add_overflow(sums->calls, share.calls, &sums->calls) ||
-        __builtin_add_overflow(*own_sum, llabs(share.own), own_sum)) {
+    if (share.self > INT64_MAX - sums->self || share.calls > INT64_MAX - sums->calls ||
+        llabs(share.own) > INT64_MAX - *own_sum) {
         fail_overflow(builder, metric);
         return;
     }
+    sums->self += share.self;
+    sums->calls += share.calls;
+    *own_sum += llabs(share.own);
     if (node == ROOT || builder->profile->frames.is_thread.at[builder->draft.frame[node]])
         node = builder_child(builder, node, builder_marker(builder, "[no stack]"));
     draft_add(&builder->draft, node, metric, share);

@@ -76,23 +76,17 @@ static inline uint32_t tag_of(uint64_t hash)
 
 static void grow_slots(struct draft *draft)
 {
-    enum { AHEAD = 16 };
-    uint64_t waiting[AHEAD] = {0}; /* nodes whose slots are being fetched, under their hashes */
     free(draft->slots);
     draft->slot_mask = draft->slot_mask * 2 + 1;
     draft->slots = xcalloc(draft->slot_mask + 1, sizeof *draft->slots);
-    for (uint32_t node = 1, turn = 0; node < draft->count + AHEAD; node++) {
-        bool real = node < draft->count;
-        if (real && draft->parent[node] + 1 == node)
+    for (uint32_t node = 1; node < draft->count; node++) {
+        if (draft->parent[node] + 1 == node)
             continue;
-        uint64_t hash = real ? hash_u64(id_pair(draft->parent[node], draft->frame[node])) : 0;
-        uint64_t due = waiting[turn % AHEAD];
-        waiting[turn++ % AHEAD] = real ? id_pair(tag_of(hash) | node, (uint32_t)hash) : 0;
-        __builtin_prefetch(&draft->slots[hash & draft->slot_mask], 1);
-        size_t i = (uint32_t)due;
-        while (due && draft->slots[i & draft->slot_mask])
+        uint64_t hash = hash_u64(id_pair(draft->parent[node], draft->frame[node]));
+        size_t i = (uint32_t)hash;
+        while (draft->slots[i & draft->slot_mask])
             i++;
-        draft->slots[i & draft->slot_mask] |= (uint32_t)(due >> 32);
+        draft->slots[i & draft->slot_mask] = tag_of(hash) | node;
     }
 }
 

@@ -2,9 +2,8 @@
 #include "src/model/draft.h"
 
 /*
- * Turns each node's own part into its total, in place. Parents precede their children. Rounding can
- * leave a total below 0; that is shown as 0, but passed up as it is, so that the whole is
- * conserved.
+ * Turns each node's own part into its total, in place. Parents precede their children. Rounding
+ * can leave a total below 0; that is shown as 0, but passed up as it is, to conserve the whole.
  */
 static void sum_upwards(int64_t *values, const uint32_t *parent, uint32_t count)
 {

@@ -1,5 +1,7 @@
 #include "src/model/lanes.h"
 
+#include "src/model/builder_state.h"
+
 #include <assert.h>
 
 struct lane lane_new(struct builder *builder, uint32_t metric, uint32_t thread)
@@ -15,8 +17,7 @@ struct lane lane_new(struct builder *builder, uint32_t metric, uint32_t thread)
 static void advance(struct lane *lane, int64_t time)
 {
     if (time < lane->now)
-        diag_count(builder_diag(lane->builder),
-                   "time steps back on a stack; such steps count as no time");
+        diag_count(lane->builder->diag, "time steps back on a stack; such steps count as no time");
     else
         lane->now = time;
 }
@@ -25,7 +26,7 @@ void lane_enter(struct lane *lane, uint32_t frame, int64_t time)
 {
     advance(lane, time);
     if (lane->open.count == MAX_STACK_DEPTH)
-        profile_too_deep(builder_diag(lane->builder));
+        profile_too_deep(lane->builder->diag);
     else
         VEC_PUSH(lane->open, (struct open_call){frame, NO_ID, lane->now, 0});
 }
@@ -50,20 +51,20 @@ bool lane_leave(struct lane *lane, int64_t time)
     advance(lane, time);
     struct open_call *call = &VEC_LAST(lane->open);
     int64_t start = call->start, end = lane->now, duration;
-    if (!builder_clip(lane->builder, &start, &end)) {
+    if (!window_clip(lane->builder->window, &start, &end)) {
         lane->open.count--;
         return true;
     }
     if (__builtin_sub_overflow(end, start, &duration))
-        fail_too_large(builder_diag(lane->builder), "the length of a call in ns");
-    if (!builder_failed(lane->builder)) {
+        fail_too_large(lane->builder->diag, "the length of a call in ns");
+    if (!lane->builder->diag->failed) {
         builder_add_calls(lane->builder, place_open_calls(lane), lane->metric,
                           duration - call->in_children, lane->counts_calls);
         if (lane->counts_calls)
             builder_time_call(lane->builder, lane->metric, call->frame, lane->thread, start,
                               duration);
     }
-    if (--lane->open.count && !builder_failed(lane->builder))
+    if (--lane->open.count && !lane->builder->diag->failed)
         VEC_LAST(lane->open).in_children += duration;
     return true;
 }
@@ -81,47 +82,26 @@ void lane_free(struct lane *lane)
     lane->open.count = lane->open.capacity = 0;
 }
 
-static inline bool span_precedes(const struct span *a, const struct span *b)
+static int compare_spans(const void *left, const void *right)
 {
+    const struct span *a = left, *b = right;
     if (a->start != b->start)
-        return a->start < b->start;
-    return a->end != b->end ? a->end > b->end : a->order < b->order;
-}
-
-/*
- * Shell's sort, with Sedgewick's gaps. qsort would take as much memory again, and gain nothing
- * from the order of traces, in which most spans are near their place already.
- */
-static void sort_spans(struct span *spans, size_t count)
-{
-    int step = 0;
-    while ((size_t)4 << 2 * step < count)
-        step++;
-    for (; step >= 0; step--) {
-        size_t gap = step ? ((size_t)1 << 2 * step) + ((size_t)3 << (step - 1)) + 1 : 1;
-        for (size_t i = gap; i < count; i++) {
-            if (!span_precedes(&spans[i], &spans[i - gap]))
-                continue;
-            struct span moved = spans[i];
-            size_t at = i;
-            for (; at >= gap && span_precedes(&moved, &spans[at - gap]); at -= gap)
-                spans[at] = spans[at - gap];
-            spans[at] = moved;
-        }
-    }
+        return COMPARE(a->start, b->start);
+    return a->end != b->end ? COMPARE(b->end, a->end) : COMPARE(a->order, b->order);
 }
 
 void lane_add_spans(struct lane *lane, struct span *spans, size_t count)
 {
     assert(!lane->open.count);
-    sort_spans(spans, count);
+    if (count)
+        qsort(spans, count, sizeof *spans, compare_spans);
     VEC(int64_t) ends = {0};
-    for (size_t i = 0; i < count && !builder_failed(lane->builder); i++) {
+    for (size_t i = 0; i < count && !lane->builder->diag->failed; i++) {
         while (ends.count && VEC_LAST(ends) <= spans[i].start)
             lane_leave(lane, ends.at[--ends.count]);
         int64_t end = MAX(spans[i].end, spans[i].start);
         if (ends.count && end > VEC_LAST(ends)) {
-            diag_count(builder_diag(lane->builder),
+            diag_count(lane->builder->diag,
                        "spans outlast the span they start in, and are cut there");
             end = VEC_LAST(ends);
         }

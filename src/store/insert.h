@@ -19,8 +19,7 @@ struct insert {
     sqlite3_stmt *batch;
     struct insert_value *values; /* `count` of them wait; the rest are as the batch last had them */
     size_t count, capacity;
-    /* The statement keeps its values, and about half are the same again, so only these are bound.
-     */
+    /* The statement keeps its values, and half are the same again, so only these are bound. */
     uint16_t *changed;
     size_t changed_count;
     struct arena copies;
