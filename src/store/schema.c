@@ -81,7 +81,7 @@ static bool run_scripts(struct store *store, int64_t from, int64_t to)
 static bool check_objects(struct store *store, int64_t version, enum store_access access)
 {
     static const char *const objects =
-        "SELECT sql, type, name FROM sqlite_master WHERE sql NOT NULL";
+        "SELECT sql, upper(type), name FROM sqlite_master WHERE sql NOT NULL";
     struct interner found = {0};
     struct strbuf tokens = {0};
     for (sqlite3_stmt *row = db_prepare(store, objects, 0, 0, 0); db_row(store, row);)
