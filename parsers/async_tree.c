@@ -23,7 +23,7 @@ static enum confidence async_tree_sniff(struct str head, bool whole)
     if (!str_find(head, STR("self:")))
         return SNIFF_NO;
     struct diag diag = {0};
-    struct pattern *pattern = pattern_compile(row_text, PATTERN_ANY_CASE, &diag);
+    struct pattern *pattern = pattern_compile(row_text, PATTERN_ANY_CASE | PATTERN_BYTES, &diag);
     bool found = false;
     for (struct str line; !found && str_next_line(&head, &line);)
         found = pattern_match(pattern, line, &diag);
@@ -57,7 +57,7 @@ static void async_tree_parse(struct input *in, struct builder *builder,
                              const struct read_options *options)
 {
     (void)options;
-    struct pattern *pattern = pattern_compile(row_text, PATTERN_ANY_CASE, in->diag);
+    struct pattern *pattern = pattern_compile(row_text, PATTERN_ANY_CASE | PATTERN_BYTES, in->diag);
     struct printed_tree *tree = NULL;
     bool counts_samples = true;
     for (struct str line; input_line(in, &line);) {

@@ -123,7 +123,7 @@ static void grammar_init(struct grammar *grammar, struct diag *diag)
 {
     for (size_t i = 0; i < SHAPES; i++) {
         char *anchored = xformat("^%s", shape_at(i)->pattern);
-        grammar->patterns[i] = pattern_compile(anchored, PATTERN_PLAIN, diag);
+        grammar->patterns[i] = pattern_compile(anchored, PATTERN_BYTES, diag);
         free(anchored);
     }
 }
@@ -277,7 +277,7 @@ static void hdf5_iod_parse(struct input *in, struct builder *builder,
     (void)options;
     struct parser parser = {.builder = builder};
     grammar_init(&parser.grammar, in->diag);
-    parser.failure = pattern_compile(failure_pattern, PATTERN_PLAIN, in->diag);
+    parser.failure = pattern_compile(failure_pattern, PATTERN_BYTES, in->diag);
     parser.events = builder_metric(builder, STR("events"), UNIT_COUNT);
     parser.failures = builder_metric(builder, STR("failures"), UNIT_COUNT);
     builder_describe(builder, parser.events, "operations begun, whether or not they failed");

@@ -44,6 +44,21 @@ static void compose_farewell(void)
     }
 }
 
+/* A terminal with direct colour takes any number from 8 on as red, green and blue. */
+static int from_palette(int color)
+{
+    if (COLORS <= 256 || tigetflag("RGB") <= 0 || color < 16)
+        return color;
+    if (color >= 232)
+        return (8 + 10 * (color - 232)) * 0x010101;
+    int rgb = 0;
+    for (int place = 36; place; place /= 6) {
+        int level = (color - 16) / place % 6;
+        rgb = rgb << 8 | (level ? 55 + 40 * level : 0);
+    }
+    return rgb;
+}
+
 /* Text keeps the terminal's own background, in colours that read on light and on dark. */
 static void choose_attributes(bool color)
 {
@@ -72,7 +87,8 @@ static void choose_attributes(bool color)
         bool rich = COLORS >= 256;
         short pair = (short)(tone + 1);
         terminal.attributes[tone] = styles[tone].plain;
-        if (color && (rich ? init_pair(pair, styles[tone].rich_text, styles[tone].rich_back)
+        if (color && (rich ? init_extended_pair(pair, from_palette(styles[tone].rich_text),
+                                                from_palette(styles[tone].rich_back))
                            : init_pair(pair, styles[tone].text, styles[tone].back)) == OK)
             terminal.attributes[tone] = styles[tone].colored | COLOR_PAIR(pair);
     }

@@ -18,8 +18,7 @@ static void *open_view(struct context *context)
     view->context = context;
     view->tree = session_tree_with_threads(&context->session);
     view->threads = threads_of(view->tree);
-    view->imbalance = imbalance_of(view->tree, view->threads.at,
-                                   view->threads.count > 1 ? view->threads.count : 0);
+    view->imbalance = imbalance_of(view->tree, &view->threads);
     return view;
 }
 

@@ -44,7 +44,7 @@ static bool match(struct jprofiler_grammar *grammar, struct pattern **pattern, c
                   struct str line)
 {
     if (!*pattern)
-        *pattern = pattern_compile(text, PATTERN_ANY_CASE, grammar->diag);
+        *pattern = pattern_compile(text, PATTERN_ANY_CASE | PATTERN_BYTES, grammar->diag);
     return *pattern && pattern_match(*pattern, line, grammar->diag);
 }
 

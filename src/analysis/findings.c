@@ -273,21 +273,10 @@ static void find_outliers(struct finder *finder)
     free(slow.at);
 }
 
-/* Threads whose names differ only in their digits are taken to share one job. */
-static uint32_t family_of(struct interner *families, const char *name)
+/* What many peers do as long is their role, and none of them is to blame. */
+static void find_imbalance(struct finder *finder)
 {
-    struct strbuf stem = {0};
-    for (; *name; name++)
-        if (!is_digit(*name))
-            strbuf_putc(&stem, *name);
-    uint32_t family = intern(families, strbuf_str(&stem));
-    free(stem.at);
-    return family;
-}
-
-static void find_imbalance_among(struct finder *finder, const thread_list *peers)
-{
-    imbalance_list rows = imbalance_of(finder->tree, peers->at, peers->count);
+    imbalance_list rows = imbalance_of(finder->tree, &finder->threads);
     for (size_t i = 0; i < rows.count; i++) {
         const struct imbalance *row = &rows.at[i];
         double excess = (double)row->max - row->mean;
@@ -295,40 +284,19 @@ static void find_imbalance_among(struct finder *finder, const thread_list *peers
         bool beyond_noise = samples < 0 || samples_in(finder, excess) >
                                                3 * sqrt(samples_in(finder, (double)row->max));
         if (!is_function(finder, row->frame) || row->threads < 2 || row->threads * 2 < row->among ||
-            (double)row->max < IMBALANCED * row->mean || excess < (double)peers->at[0].total / 10 ||
-            !is_at_least(finder, row->sum, NOTABLE_PERCENT) || !beyond_noise)
+            (double)row->max < IMBALANCED * row->mean || excess < (double)row->busiest / 10 ||
+            !is_at_least(finder, row->sum, NOTABLE_PERCENT) || !beyond_noise ||
+            row->alike > MAX(row->among / 4, 1))
             continue;
         enum unit unit = finder->tree->metric->unit;
         add(finder, "imbalance", row->frame,
-            fmin(share(finder, row->sum), excess / (double)peers->at[0].total),
+            fmin(share(finder, row->sum), excess / (double)row->busiest),
             xformat("%s takes %s on %s, %.1f times its mean of %s over %s threads named alike.",
                     name_of(finder, row->frame), format_value(row->max, unit).text,
                     name_of(finder, row->slowest), (double)row->max / row->mean,
                     format_mean(row->mean, unit).text, format_count(row->among).text));
     }
     free(rows.at);
-}
-
-static void find_imbalance(struct finder *finder)
-{
-    const thread_list threads = finder->threads;
-    struct interner names = {0};
-    VEC(thread_list) families = {0};
-    for (size_t i = 0; i < threads.count; i++) {
-        uint32_t family = family_of(&names, tree_frame(finder->tree, threads.at[i].frame)->name);
-        VEC_EXTEND(families, (size_t)family + 1);
-        VEC_PUSH(families.at[family], threads.at[i]);
-    }
-    for (size_t i = 0; i < families.count; i++) {
-        int64_t total = 0;
-        for (size_t t = 0; t < families.at[i].count; t++)
-            total += families.at[i].at[t].total;
-        if (families.at[i].count > 1 && is_at_least(finder, total, NOTABLE_PERCENT))
-            find_imbalance_among(finder, &families.at[i]);
-        free(families.at[i].at);
-    }
-    free(families.at);
-    interner_free(&names);
 }
 
 static void find_interpreted(struct finder *finder, const struct function *function)

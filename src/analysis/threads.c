@@ -115,37 +115,90 @@ static int compare_imbalance(const void *left, const void *right, void *frame_ta
     const struct frame *frames = frame_table;
     int sign = COMPARE((double)b->max - b->mean, (double)a->max - a->mean);
     sign = sign ? sign : COMPARE(b->sum, a->sum);
-    return sign ? sign : frame_compare(&frames[a->frame], &frames[b->frame]);
+    sign = sign ? sign : frame_compare(&frames[a->frame], &frames[b->frame]);
+    return sign ? sign : frame_compare(&frames[a->slowest], &frames[b->slowest]);
 }
 
-imbalance_list imbalance_of(const struct tree *tree, const struct thread_cost *threads,
-                            size_t count)
+static uint32_t family_of(struct interner *families, const char *name)
 {
-    imbalance_list list = {0};
-    uint32_t *place = xcalloc(tree_frame_count(tree), sizeof *place); /* in the list, from 1 */
-    struct thread_sums sums = {.self = xcalloc(tree_frame_count(tree), sizeof *sums.self)};
-    VEC_RESERVE(list, 1);
-    for (size_t t = 0; t < count; t++) {
-        sum_thread(tree, threads[t].node, &sums);
-        for (size_t i = 0; i < sums.frames.count; i++) {
-            uint32_t frame = sums.frames.at[i];
-            if (!place[frame]) {
-                VEC_PUSH(list, (struct imbalance){.frame = frame, .among = (int64_t)count});
-                place[frame] = (uint32_t)list.count;
+    struct strbuf stem = {0};
+    for (; *name; name++)
+        if (!is_digit(*name))
+            strbuf_putc(&stem, *name);
+    uint32_t family = intern(families, strbuf_str(&stem));
+    free(stem.at);
+    return family;
+}
+
+struct weighing {
+    const struct tree *tree;
+    imbalance_list rows;
+    uint32_t *place; /* by frame, its latest row, from 1 */
+    struct thread_sums sums;
+    VEC(struct share_of_row {
+        uint32_t row;
+        int64_t self;
+    }) shares;
+};
+
+static void weigh_peers(struct weighing *work, const thread_list *peers)
+{
+    struct imbalance blank = {.among = (int64_t)peers->count, .busiest = peers->at[0].total};
+    size_t first = work->rows.count;
+
+    work->shares.count = 0;
+    for (size_t t = 0; t < peers->count; t++) {
+        sum_thread(work->tree, peers->at[t].node, &work->sums);
+        for (size_t i = 0; i < work->sums.frames.count; i++) {
+            uint32_t frame = blank.frame = work->sums.frames.at[i];
+            int64_t self = work->sums.self[frame];
+            if (work->place[frame] <= first) {
+                VEC_PUSH(work->rows, blank);
+                work->place[frame] = (uint32_t)work->rows.count;
             }
-            struct imbalance *row = &list.at[place[frame] - 1];
-            row->sum += sums.self[frame];
-            row->mean = (double)row->sum / (double)count;
+            struct imbalance *row = &work->rows.at[work->place[frame] - 1];
+            row->sum += self;
+            row->mean = (double)row->sum / (double)peers->count;
             row->threads++;
-            if (sums.self[frame] > row->max) {
-                row->max = sums.self[frame];
-                row->slowest = threads[t].frame;
+            if (self > row->max) {
+                row->max = self;
+                row->slowest = peers->at[t].frame;
             }
+            if (self >= row->max - row->max / 5)
+                VEC_PUSH(work->shares, (struct share_of_row){work->place[frame] - 1, self});
         }
     }
-    free(sums.self);
-    free(sums.frames.at);
-    free(place);
-    qsort_r(list.at, list.count, sizeof *list.at, compare_imbalance, tree_frames(tree));
-    return list;
+    for (size_t i = 0; i < work->shares.count; i++) {
+        struct imbalance *row = &work->rows.at[work->shares.at[i].row];
+        row->alike += work->shares.at[i].self >= row->max - row->max / 5;
+    }
+}
+
+imbalance_list imbalance_of(const struct tree *tree, const thread_list *threads)
+{
+    struct interner names = {0};
+    VEC(thread_list) families = {0};
+    for (size_t i = 0; i < threads->count; i++) {
+        uint32_t family = family_of(&names, tree_frame(tree, threads->at[i].frame)->name);
+        VEC_EXTEND(families, (size_t)family + 1);
+        VEC_PUSH(families.at[family], threads->at[i]);
+    }
+    struct weighing work = {.tree = tree,
+                            .place = xcalloc(tree_frame_count(tree), sizeof *work.place),
+                            .sums.self = xcalloc(tree_frame_count(tree), sizeof *work.sums.self)};
+    VEC_RESERVE(work.rows, 1);
+    for (size_t i = 0; i < families.count; i++) {
+        if (families.at[i].count > 1)
+            weigh_peers(&work, &families.at[i]);
+        free(families.at[i].at);
+    }
+    free(families.at);
+    interner_free(&names);
+    free(work.sums.self);
+    free(work.sums.frames.at);
+    free(work.shares.at);
+    free(work.place);
+    qsort_r(work.rows.at, work.rows.count, sizeof *work.rows.at, compare_imbalance,
+            tree_frames(tree));
+    return work.rows;
 }

@@ -23,12 +23,17 @@ struct thread_cost {
 /* Threads that have cost, heaviest first. */
 typedef VEC(struct thread_cost) thread_list;
 
-/* Of one function's self cost. The mean is over all the threads given, idle in it or not. */
+/*
+ * Of one function's self cost among peers: threads whose names differ only in their digits, and
+ * so are taken to share one job. The mean is over all the peers, idle in the function or not.
+ */
 struct imbalance {
     uint32_t frame;
     uint32_t slowest; /* a thread's frame */
     int64_t sum, max;
     int64_t threads, among; /* it has cost on that many, of this many */
+    int64_t alike;   /* how many of them come within a fifth of `max`, the slowest included */
+    int64_t busiest; /* the whole cost of the busiest peer */
     double mean;
 };
 
@@ -37,5 +42,5 @@ typedef VEC(struct imbalance) imbalance_list;
 
 /* These need a tree that kept its threads. free(list.at) releases each list. */
 thread_list threads_of(const struct tree *tree);
-imbalance_list imbalance_of(const struct tree *tree, const struct thread_cost *threads,
-                            size_t count);
+/* A thread with no peer has no rows. */
+imbalance_list imbalance_of(const struct tree *tree, const thread_list *threads);

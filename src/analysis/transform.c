@@ -5,6 +5,7 @@
 #include "src/analysis/names.h"
 #include "src/analysis/rebuild.h"
 #include "src/base/pattern.h"
+#include "src/model/definitions.h"
 
 const char *transform_flag(enum transform_kind kind)
 {
@@ -65,7 +66,9 @@ static uint32_t group_of(struct frame_table *frames, uint32_t id, const char *le
     struct frame frame = frames->at[id];
     if (frame.kind != FRAME_FUNCTION)
         return id;
-    struct str group = str_of(*frame.module ? frame.module : frame.file);
+    struct definition place = {.file = str_of(frame.file)};
+    definition_split_place(&place);
+    struct str group = *frame.module ? str_of(frame.module) : place.file;
     if (strcmp(level, "module") != 0) {
         struct name_parts parts = name_split(frame.name);
         group = strcmp(level, "package") == 0 && parts.package.len ? parts.package : parts.class;

@@ -1,6 +1,9 @@
 #include "src/base/pattern.h"
 
+#include "src/base/text.h"
+
 #define PCRE2_CODE_UNIT_WIDTH 8
+#include <ctype.h>
 #include <pcre2.h>
 
 enum { JIT_STACK_START = 32 << 10, JIT_STACK_LIMIT = 8 << 20 };
@@ -8,6 +11,8 @@ enum { JIT_STACK_START = 32 << 10, JIT_STACK_LIMIT = 8 << 20 };
 struct pattern {
     char *text;
     pcre2_code *code;
+    pcre2_code *for_bytes; /* where `code` is for characters; NULL if only they can match */
+    bool by_character;
     pcre2_match_data *match;
     pcre2_match_context *context;
     pcre2_jit_stack *stack; /* NULL where the machine has no JIT */
@@ -16,13 +21,23 @@ struct pattern {
     int groups; /* that the last match set */
 };
 
-struct pattern *pattern_compile(const char *text, enum pattern_flags flags, struct diag *diag)
+static bool names_bytes(const char *text)
+{
+    for (const char *c = text; (c = strchr(c, '\\')) && c[1]; c += 2)
+        if (c[1] == 'x' && c[2] && strchr("89abcdefABCDEF", c[2]) && isxdigit((unsigned char)c[3]))
+            return true;
+    return !utf8_is_clean(str_of(text));
+}
+
+struct pattern *pattern_compile(const char *text, unsigned flags, struct diag *diag)
 {
     int status;
     PCRE2_SIZE offset;
-    uint32_t options = PCRE2_NEVER_UTF | (flags & PATTERN_ANY_CASE ? PCRE2_CASELESS : 0);
-    pcre2_code *code =
-        pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, options, &status, &offset, NULL);
+    bool by_character = !(flags & PATTERN_BYTES) && !names_bytes(text);
+    uint32_t options = flags & PATTERN_ANY_CASE ? PCRE2_CASELESS : 0;
+    pcre2_code *code = pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED,
+                                     options | (by_character ? PCRE2_UTF : PCRE2_NEVER_UTF),
+                                     &status, &offset, NULL);
     if (!code) {
         PCRE2_UCHAR cause[200];
         pcre2_get_error_message(status, cause, sizeof cause);
@@ -32,6 +47,10 @@ struct pattern *pattern_compile(const char *text, enum pattern_flags flags, stru
     struct pattern *pattern = xcalloc(1, sizeof *pattern);
     pattern->text = xstrdup(text);
     pattern->code = code;
+    pattern->by_character = by_character;
+    if (by_character)
+        pattern->for_bytes = pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED,
+                                           options | PCRE2_NEVER_UTF, &status, &offset, NULL);
     pattern->match = mem_check(pcre2_match_data_create_from_pattern(code, NULL));
     pattern->bounds = pcre2_get_ovector_pointer(pattern->match);
     pattern->context = mem_check(pcre2_match_context_create(NULL));
@@ -53,6 +72,7 @@ void pattern_free(struct pattern *pattern)
     pcre2_match_context_free(pattern->context);
     pcre2_match_data_free(pattern->match);
     pcre2_code_free(pattern->code);
+    pcre2_code_free(pattern->for_bytes);
     free(pattern->text);
     free(pattern);
 }
@@ -60,9 +80,13 @@ void pattern_free(struct pattern *pattern)
 bool pattern_match(struct pattern *pattern, struct str subject, struct diag *diag)
 {
     pattern->subject = subject.ptr ? subject.ptr : "";
-    int status = (pattern->stack ? pcre2_jit_match : pcre2_match)(
-        pattern->code, (PCRE2_SPTR)pattern->subject, subject.len, 0, 0, pattern->match,
-        pattern->context);
+    bool usual = !pattern->by_character || utf8_is_clean(subject);
+    const pcre2_code *code = usual ? pattern->code : pattern->for_bytes;
+    int status = PCRE2_ERROR_NOMATCH;
+    if (code)
+        status = (usual && pattern->stack ? pcre2_jit_match : pcre2_match)(
+            code, (PCRE2_SPTR)pattern->subject, subject.len, 0, PCRE2_NO_UTF_CHECK, pattern->match,
+            pattern->context);
     pattern->groups = MAX(status, 0);
     if (status < 0 && status != PCRE2_ERROR_NOMATCH)
         return diag_fail(diag,

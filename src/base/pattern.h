@@ -1,14 +1,19 @@
-/* pattern.h - PCRE2 patterns, matched on bytes. A pattern remembers its last match. */
+/*
+ * pattern.h - PCRE2 patterns. A pattern remembers its last match.
+ *
+ * It matches characters. It matches bytes if it or the subject is not UTF-8, or if it spells out a
+ * byte from \x80 on.
+ */
 #pragma once
 
 #include "src/base/diag.h"
 
 struct pattern;
 
-enum pattern_flags { PATTERN_PLAIN = 0, PATTERN_ANY_CASE = 1 };
+enum pattern_flags { PATTERN_PLAIN = 0, PATTERN_ANY_CASE = 1, PATTERN_BYTES = 2 };
 
 /* NULL on a bad pattern, with the cause and its offset in `diag`. */
-struct pattern *pattern_compile(const char *text, enum pattern_flags flags, struct diag *diag);
+struct pattern *pattern_compile(const char *text, unsigned flags, struct diag *diag);
 void pattern_free(struct pattern *pattern);
 
 /* True if it matches anywhere in `subject`. Reaching PCRE2's match limit is an error in `diag`. */

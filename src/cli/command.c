@@ -1,5 +1,7 @@
 #include "src/cli/command.h"
 
+#include <signal.h>
+
 extern const struct command command_browse, command_summary, command_tree, command_top, command_hot,
     command_calls, command_threads, command_info, command_diff, command_check, command_export,
     command_import, command_list, command_remove, command_history, command_sql, command_formats;
@@ -22,4 +24,10 @@ void tell_user(const char *format, ...)
     fprintf(stderr, "proftree: %s\n", strbuf_text(&visible));
     free(visible.at);
     free(text);
+}
+
+void job_commit(struct job *job)
+{
+    job->committed = true;
+    signal(SIGPIPE, SIG_IGN);
 }

@@ -16,6 +16,7 @@ struct job {
     struct progress_bar bar;
     struct report report;
     bool gate_failed;
+    bool committed; /* a database was changed, so the job is done whatever becomes of its report */
 };
 
 struct command {
@@ -42,6 +43,9 @@ extern const struct command *const commands[];
 void help_print(const struct command *command, FILE *out);
 /* Writes "proftree: " and a line to standard error, safe for a terminal. */
 void tell_user(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Says that a database was changed. A closed pipe then no longer ends the program. */
+void job_commit(struct job *job);
 
 /* --limit, or `usual` if it was not given. */
 static inline size_t job_limit(const struct job *job, size_t usual)

@@ -18,6 +18,7 @@ static void report_exhaustion(void)
 {
     terminal_restore();
     outfile_remove_unfinished();
+    store_remove_unfinished();
     const char *source = load_latest_input();
     fputs("proftree: ", stderr);
     for (const char *c = source; c && *c; c++)
@@ -119,7 +120,11 @@ int main(int argc, char **argv)
         job_prepare_loader(&job);
         dispatch(&job, to_terminal);
     }
-    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
+    bool unwritten = (fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE;
+    if (unwritten && job.committed)
+        tell_user("warning: the change is stored, but its report cannot be written: %s",
+                  strerror(errno));
+    else if (unwritten)
         diag_fail(&job.diag, "cannot write the output: %s", strerror(errno));
     enum exit_status status = job.diag.failed   ? EXIT_ERROR
                               : job.gate_failed ? EXIT_GATE_FAILED

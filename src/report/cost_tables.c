@@ -236,6 +236,7 @@ void fill_imbalance(const void *context, const void *item, struct row *row)
     row_per_call(row, "mean", "mean", imbalance->sum, imbalance->among, unit);
     row_value(row, "max", "max", imbalance->max, unit);
     row_value(row, "threads", "threads", imbalance->threads, UNIT_COUNT)->spare = 1;
+    row_value(row, "peers", "of peers", imbalance->among, UNIT_COUNT)->spare = 1;
     row_thread(row, "slowest", "slowest", tree, imbalance->slowest);
 }
 

@@ -108,16 +108,21 @@ void report_calls(struct report *report, const struct tree *tree, const bool *ch
 void report_threads(struct report *report, const struct tree *tree, size_t limit)
 {
     thread_list threads = threads_of(tree);
-    imbalance_list imbalance = imbalance_of(tree, threads.at, threads.count);
+    imbalance_list imbalance = imbalance_of(tree, &threads);
     report_gap(report);
     if (!threads.count)
         report_sentence(report, TONE_PLAIN, "%s", describe_no_threads(tree));
     if (threads.count || !report_is_for_people(report))
         report_limited(report, "threads", TABLE_MAIN, TABLE_OF(threads, fill_thread, tree),
                        report_is_for_people(report) ? limit : 0, "threads");
-    if (threads.count > 1 || report->json) {
-        report_heading(report, "Imbalance of self cost, over all %s threads",
-                       format_count((int64_t)threads.count).text);
+    if (threads.count > 1 && !imbalance.count) {
+        report_gap(report);
+        report_sentence(report, TONE_FAINT,
+                        "No two threads are named alike, so none is measured against peers.");
+    }
+    if (imbalance.count || report->json) {
+        report_heading(report,
+                       "Imbalance of self cost, among threads whose names differ only in digits");
         report_limited(report, "functions", TABLE_EXTRA, TABLE_OF(imbalance, fill_imbalance, tree),
                        limit, "functions");
     }

@@ -16,7 +16,9 @@ struct store {
     sqlite3 *db;
     struct diag *diag;
     char *path;
-    bool created; /* the file did not exist before */
+    const char *journal; /* its path, while the file is unfinished */
+    int hold;            /* a descriptor that keeps the file from being removed, or -1 */
+    bool created;        /* the file did not exist before */
 };
 
 /* Records an error that names the database. Always returns false. */

@@ -1,4 +1,6 @@
 /* Opens a database, after making sure that it is ours and that nothing in it can run. */
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -21,20 +23,40 @@ bool store_is_database(const char *path)
     return is_database;
 }
 
-/* True if the file was removed while this connection waited for its lock; see store_close. */
-static bool has_moved(struct store *store)
+/*
+ * Whoever has the file open shares a lock on its first byte, which SQLite does not use. A file is
+ * removed only by the sole holder, since a connection to a removed file would take the journal of
+ * its successor for its own.
+ */
+static bool lock_first_byte(int descriptor, short type, int how)
 {
-    int moved = 0;
-    sqlite3_file_control(store->db, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
-    return moved;
+    return fcntl(descriptor, how, &(struct flock){.l_type = type, .l_len = 1}) == 0;
+}
+
+/* If the file cannot be opened, SQLite is left to say why. */
+static void hold_file(struct store *store, enum store_access access)
+{
+    for (struct stat held, named;; close(store->hold)) {
+        store->hold = access == STORE_CREATE
+                          ? open(store->path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0644)
+                          : -1;
+        store->created = store->hold >= 0;
+        bool existed = !store->created && access == STORE_CREATE && errno == EEXIST;
+        if (!store->created)
+            store->hold = open(store->path, O_RDONLY | O_CLOEXEC);
+        if (store->hold < 0 && existed && lstat(store->path, &named) != 0)
+            continue;
+        if (store->hold < 0 || !lock_first_byte(store->hold, F_RDLCK, F_OFD_SETLKW) ||
+            (fstat(store->hold, &held) == 0 && held.st_nlink))
+            return;
+    }
 }
 
 /* Readers too ask for write access, which SQLite needs to undo an import that was killed. */
-static bool connect(struct store *store, enum store_access access)
+static bool connect(struct store *store, const char *path, enum store_access access)
 {
     /* The prefix keeps SQLite from giving a meaning to names such as ":memory:" or "file:x". */
-    char *name = store->path ? xformat("%s%s", *store->path == '/' ? "" : "./", store->path)
-                             : xstrdup(":memory:");
+    char *name = path ? xformat("%s%s", *path == '/' ? "" : "./", path) : xstrdup(":memory:");
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
                 (access == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
     sqlite3_close_v2(store->db);
@@ -50,64 +72,97 @@ static bool connect(struct store *store, enum store_access access)
     return true;
 }
 
+/*
+ * The empty tables are committed by themselves. So whatever ends the first import leaves a sound
+ * database, and a file that is still empty reads as one with no profiles.
+ */
 static bool begin(struct store *store, enum store_access access)
 {
     const char *sql = access == STORE_READ
                           ? "PRAGMA query_only = 1; PRAGMA cell_size_check = 1; BEGIN"
                           : "PRAGMA cell_size_check = 1; PRAGMA page_size = 16384; BEGIN IMMEDIATE";
-    while (connect(store, access)) {
-        int status = sqlite3_exec(store->db, sql, NULL, NULL, NULL);
-        if (!has_moved(store))
-            return status == SQLITE_OK || db_fail_from_sqlite(store);
+    if (!connect(store, store->path, access) || !db_execute(store, sql))
+        return false;
+    if (schema_is_absent(store)) {
+        if (access != STORE_CREATE && connect(store, NULL, access))
+            db_execute(store, "BEGIN");
+        if (schema_create(store) && db_execute(store, "COMMIT"))
+            db_execute(store, sql);
     }
-    return false;
+    return schema_admit(store, access);
+}
+
+/* A new database that this process is filling, and that nobody else has added to. */
+static struct store *volatile unfinished;
+
+static bool has_no_profile(struct store *store)
+{
+    return !db_integer(store, "SELECT count(*) FROM profile", 0) && !store->diag->failed;
 }
 
 struct store *store_open(const char *path, enum store_access access, struct diag *diag)
 {
-    struct store *store = xcalloc(1, sizeof *store);
+    struct store *store = xmalloc(1, sizeof *store);
     struct stat status;
-    store->diag = diag;
-    store->path = path ? xstrdup(path) : NULL;
-    bool exists = path && stat(path, &status) == 0;
-    store->created = path && !exists && access == STORE_CREATE;
-    /*
-     * SQLite would take a device, or a file of one byte, for an empty database, and write over it.
-     */
-    if (exists && (!S_ISREG(status.st_mode) || status.st_size == 1))
+    *store = (struct store){.diag = diag, .hold = -1, .path = path ? xstrdup(path) : NULL};
+    /* SQLite would take a device, or a file of one byte, for empty, and write over it. */
+    if (path && stat(path, &status) == 0 && (!S_ISREG(status.st_mode) || status.st_size == 1))
         db_fail(store, "not a proftree database");
-    else if (begin(store, access) && schema_admit(store, access))
-        return store;
-    store_close(store);
-    return NULL;
+    else if (path)
+        hold_file(store, access);
+    if (diag->failed || !begin(store, access)) {
+        store_close(store);
+        return NULL;
+    }
+    if (store->created && has_no_profile(store)) {
+        store->journal = sqlite3_filename_journal(sqlite3_db_filename(store->db, "main"));
+        unfinished = store;
+    }
+    return store;
+}
+
+void store_remove_unfinished(void)
+{
+    struct store *store = unfinished;
+    if (store && lock_first_byte(store->hold, F_WRLCK, F_OFD_SETLK)) {
+        unlink(store->journal);
+        unlink(store->path);
+    }
 }
 
 bool store_commit(struct store *store)
 {
+    if (unfinished == store)
+        unfinished = NULL;
     bool committed = db_execute(store, "COMMIT");
     store->created &= !committed;
     return committed;
 }
 
-/* Under the lock, since another import may have opened the new file too. That one starts again. */
+/* Another import may have come and gone since this one made the file. */
 static void remove_if_empty(struct store *store)
 {
-    struct stat status;
+    struct diag ignored = {0};
+    store->diag = &ignored;
     sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
     sqlite3_busy_timeout(store->db, 0);
-    if (sqlite3_exec(store->db, "PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE", NULL, NULL,
-                     NULL) == SQLITE_OK &&
-        !has_moved(store) && stat(store->path, &status) == 0 && !status.st_size)
+    if (lock_first_byte(store->hold, F_WRLCK, F_OFD_SETLK) && db_execute(store, "BEGIN") &&
+        (schema_is_absent(store) || has_no_profile(store)))
         unlink(store->path);
+    store->diag = NULL;
 }
 
 void store_close(struct store *store)
 {
     if (!store)
         return;
-    if (store->created)
+    if (unfinished == store)
+        unfinished = NULL;
+    if (store->created && store->db)
         remove_if_empty(store);
     sqlite3_close_v2(store->db);
+    if (store->hold >= 0)
+        close(store->hold);
     free(store->path);
     free(store);
 }

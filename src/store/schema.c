@@ -116,14 +116,22 @@ static bool migrate(struct store *store, int64_t version)
     return done;
 }
 
+bool schema_is_absent(struct store *store)
+{
+    return !db_integer(store, "PRAGMA application_id", 0) &&
+           !db_integer(store, "PRAGMA user_version", 0) &&
+           !db_integer(store, "SELECT count(*) FROM sqlite_master", 0) && !store->diag->failed;
+}
+
+bool schema_create(struct store *store)
+{
+    return migrate(store, 0);
+}
+
 bool schema_admit(struct store *store, enum store_access access)
 {
     int64_t application = db_integer(store, "PRAGMA application_id", 0);
     int64_t version = db_integer(store, "PRAGMA user_version", 0);
-    bool empty =
-        !application && !version && !db_integer(store, "SELECT count(*) FROM sqlite_master", 0);
-    if (empty && access == STORE_CREATE)
-        return migrate(store, 0);
     if (application != APPLICATION_ID || version < 1)
         return db_fail(store, "not a proftree database");
     if (version > SCHEMA_VERSION)

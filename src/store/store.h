@@ -16,6 +16,8 @@ bool store_is_database(const char *path);
 /* A NULL path makes one in memory. NULL after an error; later errors go to the same diag. */
 struct store *store_open(const char *path, enum store_access access, struct diag *diag);
 bool store_commit(struct store *store);
+/* Removes a new database that nothing was committed to yet. Safe in a signal handler. */
+void store_remove_unfinished(void);
 /* Drops whatever was not committed. */
 void store_close(struct store *store);
 

@@ -1,4 +1,7 @@
 """Functions, paths, callers and transforms, on trees small enough to sum by eye."""
+import json
+
+from cli.jfr_writer import Chunk
 from profiles import call_tree
 from support import Case
 
@@ -74,6 +77,19 @@ class Analysis(Case):
                          [("app.Main.main", 150, 1333), ("app.io.Reader.load", 50, 2000)])
 
 
+class Patterns(Case):
+    def chosen(self, pattern):
+        return set(self.costs("-", "--focus", pattern, stdin="größe 1\ngrosse 2\nGRÖSSE 4\n"))
+
+    def test_they_match_characters(self):
+        self.assertEqual(self.chosen("^gr[öo](ß|ss)e$"), {"größe", "grosse"})
+        self.assertEqual(self.chosen("^.{5}$"), {"größe"})
+        self.assertEqual(self.chosen("(?i)grö"), {"größe", "GRÖSSE"})
+
+    def test_bytes_that_are_spelled_out_still_match(self):
+        self.assertEqual(self.chosen(r"^gr\xc3\xb6"), {"größe"})
+
+
 class Transforms(Case):
     def test_focus_merges_the_outermost_matches(self):
         self.assertEqual(self.outline("-", "--focus", "^read$", stdin=STACKS), [(0, "read", 45)])
@@ -141,3 +157,22 @@ class Transforms(Case):
         self.assertEqual(self.costs("-", "--group-by", "class", "--drop", "C", stdin=flat),
                          {"a.B": (40_000, None, 20)})
         self.assertIn("flat list", self.text("tree", "-", stdin=flat))
+
+
+class Details(Case):
+    def test_one_script_is_one_module(self):
+        frames = [{"name": name, "file": "app.js", "line": line, "col": 1}
+                  for name, line in [("main", 1), ("(anonymous)", 5), ("(anonymous)", 9)]]
+        file = json.dumps({"$schema": "https://www.speedscope.app/file-format-schema.json",
+                           "shared": {"frames": frames},
+                           "profiles": [{"type": "sampled", "unit": "none", "weights": [1, 2, 4],
+                                         "samples": [[0], [0, 1], [2]]}]})
+        self.assertEqual(self.costs("-", "--group-by", "module", stdin=file),
+                         {"app.js": (7, 7, None)})
+
+    def test_frame_types_are_withheld_when_a_function_loses_as_much_as_it_gains(self):
+        chunk = Chunk().sample(("gone", "Interpreted"), ("f", "Interpreted"))
+        chunk.sample(("f", "JIT compiled"), ("callee", "JIT compiled"))
+        row = self.functions("-", "--frame-types", "--drop", "gone", "--hide", "callee",
+                             stdin=chunk.bytes())["A.f"]
+        self.assertEqual((row["self"], row["interpreted"]), (1, None))

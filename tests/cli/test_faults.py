@@ -110,8 +110,31 @@ class Interrupted(WithDatabase):
     def test_first_import_killed_at_each_write(self):
         for _ in self.fail_each_write("import", "old", "--db", "db", env={"FAULT_KILLS": "1"},
                                       before=None):
+            self.assertEqual(self.finish(self.start("list", "db", "--json",
+                                                    program=PLAIN_PROGRAM))[0], '{"profiles":[]}\n')
             self.finish(self.start("import", "old", "--db", "db", program=PLAIN_PROGRAM))
         self.assertEqual(self.totals(), {"old": 3})
+
+    def test_a_first_import_that_is_interrupted_leaves_no_file(self):
+        self.file("large", wide(300000))
+        for number in signal.SIGTERM, signal.SIGHUP:
+            process = self.start_held_import("large", "--db", "fresh", program=PLAIN_PROGRAM)
+            process.send_signal(number)
+            self.assertEqual(process.wait(), -number)
+            self.assertEqual(list(self.scratch.glob("fresh*")), [])
+
+    def test_a_large_first_import_that_is_killed_leaves_an_empty_database(self):
+        process = self.start_held_import(self.file("large", wide(300000)), "--db", "fresh",
+                                         program=PLAIN_PROGRAM)
+        process.kill()
+        process.wait()
+        self.refused("top", "fresh", saying="holds no profiles")
+
+    def test_an_import_whose_report_is_lost_says_that_it_was_stored(self):
+        with open("/dev/full", "w", encoding="utf-8") as full:
+            _, errors = self.finish(self.start("import", "new", "--db", "db", stdout=full))
+        self.assertRegex(errors, "is stored, but its report cannot be written")
+        self.assertEqual(self.totals(), {"old": 3, "new": 1000})
 
     def test_disk_full_at_each_write(self):
         for status, errors in self.fail_each_write("import", "new", "--db", "db", env={},
@@ -155,6 +178,16 @@ class Together(WithDatabase):
                              [("", 0)] * 4)
             self.assertEqual(self.totals(database),
                              {**earlier, "1": 100, "2": 200, "3": 300, "4": 400})
+
+    def test_a_failing_import_never_takes_a_good_one_along(self):
+        self.file("bad", "no profile")
+        for database in map("new{}".format, range(40)):
+            processes = [self.start("import", *words, "--db", database, program=PLAIN_PROGRAM)
+                         for words in [("old", "bad"), ("old", "--name", "a"),
+                                       ("old", "--name", "b")]]
+            for process, status in zip(processes, (2, 0, 0)):
+                self.finish(process, status=status)
+            self.assertEqual(self.totals(database), {"a": 3, "b": 3})
 
     def test_a_writer_waits_and_a_reader_sees_only_what_is_committed(self):
         first = self.start_held_import(self.file("a", wide(10)), "--db", "db")

@@ -70,6 +70,14 @@ class Findings(Case):
         unlike = ["main", "logger", "worker", "timer"]
         self.assertEqual(self.found("imbalance", ranks(unlike, 100, 100, 500, 100)), [])
 
+    def test_what_half_of_the_ranks_do_is_a_role(self):
+        def ranks(*sends):
+            return trace(*((f"rank-{n}", "send" if time else "receive", 0, time or 200)
+                           for n, time in enumerate(sends)))
+        for idle in 0, 1:
+            self.assertEqual(self.found("imbalance", ranks(*[198, idle, 202, idle] * 2)), [])
+        self.fires("imbalance", ranks(198, 9, 900, 9, 198, 9, 202, 9), "send", "on rank-2")
+
     def test_interpreted(self):
         def recording(interpreted, compiled):
             chunk = Chunk().sample(("hot", "Interpreted"), times=interpreted)

@@ -17,6 +17,13 @@ class Threads(Case):
         self.assertEqual(self.outline("-", "--by-thread", stdin=RANKS)[:3],
                          [(0, "rank-2", 65_000), (1, "work", 60_000), (1, "save", 5000)])
 
+    def test_a_function_is_measured_only_among_threads_named_alike(self):
+        threads = trace(("pool-1", "f", 0, 10), ("pool-2", "f", 0, 30), ("main", "f", 0, 900),
+                        ("main", "g", 900, 5), ("io-1", "f", 0, 7), ("io-2", "f", 0, 7))
+        rows = self.json("threads", "-", stdin=threads)["functions"]
+        self.assertEqual([(row["name"], row["imbalance"], row["peers"], row["slowest"])
+                          for row in rows], [("f", 1.5, 2, "pool-2"), ("f", 1, 2, "io-1")])
+
     def test_the_limit_is_the_number_of_rows(self):
         text = self.text("threads", "-", "--limit", 1, stdin=RANKS)
         self.assertRegex(text, r"1 of 3 threads(.|\n)*1 of 3 functions")

@@ -1,6 +1,7 @@
 """The browser in awkward terminals and on awkward profiles."""
 import re
 import shlex
+import subprocess
 
 from screen.tmux import ScreenCase
 from support import FIXTURES, PROGRAM
@@ -43,6 +44,18 @@ class Terminal(ScreenCase):
         body = "\n".join(self.screen("-e").splitlines()[2:])
         self.assertRegex(body, r"\[31m")
         self.assertNotRegex(body, r"\[4[0-8](;\d+)*m|\[3[07]m")
+
+    def test_a_terminal_with_direct_colour_gets_the_same_colours(self):
+        """Colour 209 of the usual 256 is #ff875f."""
+        rgb = r"8;2;%p1%{65536}%/%d;%p1%{256}%/%{255}%&%d;%p1%{255}%&%d%;m"
+        self.file("direct.ti", "direct|direct colour,\n RGB, colors#0x1000000, "
+                  rf"setaf=\E[%?%p1%{{8}}%<%t3%p1%d%e3{rgb}, "
+                  rf"setab=\E[%?%p1%{{8}}%<%t4%p1%d%e4{rgb},"
+                  " initc@, ccc@, use=xterm-256color,\n")
+        subprocess.run(["tic", "-x", "-o", ".", "direct.ti"], cwd=self.scratch, check=True)
+        self.browse(SHOP, before="TERMINFO=. TERM=direct")
+        self.press("5")
+        self.wait(lambda: self.screen("-e"), r"\[48;2;255;135;95m")
 
     def test_the_c_locale_gets_ascii(self):
         screens = [self.browse(self.file("s", "m;café;a 500\nm;b 400\n"), before="LC_ALL=C")]

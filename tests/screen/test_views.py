@@ -120,7 +120,7 @@ Enter open  * hot path  ] next path  / search  f focus  m hide  ? help  q quit
         self.browse(self.file("t.json", trace(("rank-0", "work", 0, 10), ("rank-1", "work", 0, 30),
                                               ("rank-0", "wait", 10, 5))))
         self.press("6")
-        self.sees(r"1.50× +40 µs +20 µs +30 µs +2 rank-1 +work")
+        self.sees(r"1.50× +40 µs +20 µs +30 µs +2 +2 rank-1 +work")
         self.press("j", "Enter")
         self.sees(r"time 15 µs of 45 µs(.|\n)*› thread rank-0(.|\n)*66.7%.*work")
         self.press("u")

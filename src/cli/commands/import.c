@@ -1,3 +1,4 @@
+#include "src/base/outfile.h"
 #include "src/cli/inputs.h"
 
 struct imported {
@@ -41,6 +42,7 @@ static void run(struct job *job)
         diag_fail(&job->diag, "import needs --db FILE");
     if (options->name && job->argument_count > 1)
         diag_fail(&job->diag, "--name can name only one input; import them one by one");
+    outfile_clean_up_on_signals(store_remove_unfinished);
     struct store *store = NULL;
     VEC(struct imported) done = {0};
     for (size_t i = 0; i < job->argument_count && !job->diag.failed; i++) {
@@ -62,6 +64,7 @@ static void run(struct job *job)
         profile_free(profile);
     }
     if (store && store_commit(store)) {
+        job_commit(job);
         struct table table = TABLE_OF(done, fill_imported, options->database);
         table.verbatim = true;
         report_begin(&job->report);

@@ -19,8 +19,8 @@ const struct command command_threads = {
     .fewest = 1,
     .most = ANY_NUMBER,
     .summary = "cost by thread or rank, and each function's imbalance across them",
-    .details = "Imbalance is a function's largest self cost on one thread, over its mean on all "
-               "threads that have any cost. Narrow those with --thread.",
+    .details = "Imbalance is a function's largest self cost on one thread, over its mean on that "
+               "thread's peers: those whose names differ from its own only in digits.",
     .example = "proftree threads mpi.trace --thread '^rank'",
     .run = run,
 };
