@@ -1,4 +1,4 @@
-/* json_writer.h - streams one JSON document. The only file that writes through yajl. */
+/* json_writer.h - streams one JSON document. */
 #pragma once
 
 #include <stdio.h>
