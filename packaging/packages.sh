@@ -14,7 +14,6 @@ build pkg-config command -v ${PKG_CONFIG:-pkg-config}
 build libsqlite3-dev has_module sqlite3
 build libpcre2-dev has_module libpcre2-8
 build libncurses-dev has_module ncursesw
-build libyajl-dev has_module yajl
 build libxml2-dev has_module libxml-2.0
 build zlib1g-dev has_module zlib
 build libarchive-dev has_module libarchive

@@ -1,168 +1,41 @@
-/* yajl pushes tokens through callbacks; they are queued here a chunk at a time, to be pulled. */
+/* The lexer queues tokens a chunk at a time; here they are pulled, and read as values. */
 #include "src/input/json.h"
 
 #include <inttypes.h>
-#include <malloc.h>
-#include <yajl/yajl_parse.h>
 
 #include "src/base/units.h"
-
-enum { CHUNK = 4 << 10 }; /* its tokens stay in the processor's cache */
-
-static inline int push(struct json *json, enum json_kind kind, struct str text, size_t at)
-{
-    VEC_PUSH(json->tokens, (struct json_token){text, (uint32_t)at, kind});
-    return true;
-}
-
-/* The last byte that yajl has taken from the chunk. */
-static size_t last_byte(const struct json *json)
-{
-    return MAX(yajl_get_bytes_consumed(json->parser), 1) - 1;
-}
-
-/* Text with escapes, or that began in an earlier chunk, is in a buffer that yajl uses again. */
-static __attribute__((noinline)) int push_any_text(struct json *json, enum json_kind kind,
-                                                   const char *text, size_t length)
-{
-    size_t at = (uintptr_t)text - (uintptr_t)json->chunk.ptr;
-    if (at >= json->chunk.len) {
-        text = arena_copy(&json->copies, text, length);
-        at = last_byte(json);
-    }
-    return push(json, kind, (struct str){text, length}, at);
-}
-
-/* The usual case calls nothing, and so has no registers to save. */
-static inline int push_text(struct json *json, enum json_kind kind, const char *text, size_t length)
-{
-    size_t at = (uintptr_t)text - (uintptr_t)json->chunk.ptr;
-    if (at >= json->chunk.len || json->tokens.count == json->tokens.capacity)
-        return push_any_text(json, kind, text, length);
-    json->tokens.at[json->tokens.count++] = (struct json_token){{text, length}, (uint32_t)at, kind};
-    return true;
-}
-
-static int on_null(void *json)
-{
-    return push(json, JSON_NULL, STR(""), last_byte(json));
-}
-
-static int on_boolean(void *json, int value)
-{
-    return push(json, JSON_BOOLEAN, value ? STR("true") : STR("false"), last_byte(json));
-}
-
-static int on_number(void *json, const char *text, size_t length)
-{
-    return push_text(json, JSON_NUMBER, text, length);
-}
-
-static int on_string(void *json, const unsigned char *text, size_t length)
-{
-    return push_text(json, JSON_STRING, (const char *)text, length);
-}
-
-static int push_open(struct json *json, enum json_kind kind)
-{
-    if (++json->depth <= MAX_JSON_DEPTH)
-        return push(json, kind, STR(""), last_byte(json));
-    json->state = JSON_TOO_DEEP;
-    return false;
-}
-
-static int on_object(void *json)
-{
-    return push_open(json, JSON_OBJECT);
-}
-
-static int on_array(void *json)
-{
-    return push_open(json, JSON_ARRAY);
-}
-
-/* Stops yajl at the end of the document: it would pass over an unfinished token behind it. */
-static int on_close(void *context)
-{
-    struct json *json = context;
-    push(json, JSON_CLOSE, STR(""), last_byte(json));
-    if (!--json->depth)
-        json->state = JSON_COMPLETE;
-    return json->depth > 0;
-}
-
-/* yajl does not test what its allocator returns. */
-static void *allocate(void *context, size_t size)
-{
-    (void)context;
-    return xmalloc(size, 1);
-}
-
-/* yajl grows its stack by a fixed step, which is quadratic wherever realloc copies. */
-static void *reallocate(void *context, void *old, size_t size)
-{
-    (void)context;
-    return malloc_usable_size(old) >= size ? old : xrealloc(old, size + size / 2, 1);
-}
-
-static void release(void *context, void *memory)
-{
-    (void)context;
-    free(memory);
-}
+#include "src/input/json_lexer.h"
 
 void json_open(struct json *json, struct input *in)
 {
-    static const yajl_callbacks callbacks = {
-        .yajl_null = on_null,
-        .yajl_boolean = on_boolean,
-        .yajl_number = on_number,
-        .yajl_string = on_string,
-        .yajl_start_map = on_object,
-        .yajl_map_key = on_string,
-        .yajl_end_map = on_close,
-        .yajl_start_array = on_array,
-        .yajl_end_array = on_close,
-    };
-    yajl_alloc_funcs memory = {.malloc = allocate, .realloc = reallocate, .free = release};
     *json = (struct json){.in = in};
-    json->parser = yajl_alloc(&callbacks, &memory, json);
-    yajl_config(json->parser, yajl_dont_validate_strings, 1);
     if (json_peek(json) != JSON_OBJECT && json_peek(json) != JSON_ARRAY)
         input_fail(in, "expected JSON that starts with { or [");
 }
 
-/* Queues the tokens that end in the next `size` bytes. False at the end of the input. */
-static bool parse_chunk(struct json *json, size_t size)
+/*
+ * Queues tokens, if more has come than the `unfinished` bytes that the lexer left last time.
+ * Returns how many it leaves now.
+ */
+static size_t lex_chunk(struct json *json, size_t unfinished)
 {
-    json->chunk_offset = input_offset(json->in);
-    json->chunk = input_peek(json->in, size);
-    json->chunk.len = MIN(json->chunk.len, size);
-    if (!json->chunk.len)
-        return false;
-    if (yajl_parse(json->parser, (const unsigned char *)json->chunk.ptr, json->chunk.len)) {
-        json->state = json->state == JSON_READING ? JSON_DAMAGED : json->state;
-        json->chunk.len = MIN(last_byte(json) + 1, json->chunk.len);
-    }
-    input_skip(json->in, json->chunk.len);
-    return true;
+    /* An unfinished token is scanned again each time, so chunks grow with it. */
+    struct str chunk = input_peek(json->in, MIN(2 * unfinished, MAX_LINE_BYTES) + 1);
+    json->cut = chunk.len <= unfinished;
+    json->chunk_offset = input_offset(json->in) + (json->cut ? chunk.len : 0);
+    size_t done = json->cut ? chunk.len : json_lex(json, chunk);
+    input_skip(json->in, done);
+    return chunk.len - done;
 }
 
 static void fail_where_stopped(struct json *json)
 {
-    json->in->diag->offset = input_offset(json->in) - 1;
-    if (json->state == JSON_TOO_DEEP) {
+    json->in->diag->offset = MAX(input_offset(json->in), 1) - 1;
+    if (json->state == JSON_TOO_DEEP)
         input_fail(json->in, "the JSON is nested deeper than the limit of %s levels",
                    format_count(MAX_JSON_DEPTH).text);
-        return;
-    }
-    unsigned char *error = yajl_get_error(json->parser, 0, NULL, 0);
-    struct str reason = str_trim(str_of((const char *)error));
-    str_cut(&reason, ' '); /* "lexical error: " or "parse error: " */
-    str_cut(&reason, ' ');
-    reason.len -= str_ends(reason, STR("."));
-    input_fail(json->in, "not valid JSON: %.*s", (int)reason.len, reason.ptr);
-    yajl_free_error(json->parser, error);
+    else
+        input_fail(json->in, "not valid JSON: %s", json->damage);
 }
 
 void json_refill(struct json *json)
@@ -170,22 +43,21 @@ void json_refill(struct json *json)
     json->tokens.count = json->next = 0;
     arena_free(&json->copies);
     uint64_t start = input_offset(json->in);
+    size_t unfinished = 0;
     while (!json->tokens.count && json->state == JSON_READING && !json->cut && input_ok(json->in)) {
-        /* yajl scans an unfinished token again with each chunk, so chunks grow with the token. */
-        size_t unfinished = input_offset(json->in) - start;
-        if (unfinished > MAX_LINE_BYTES) {
+        if (input_offset(json->in) - start + unfinished > MAX_LINE_BYTES) {
             json->in->diag->offset = start;
             input_fail(json->in, "a JSON value is longer than the limit of %zu MB",
                        MAX_LINE_BYTES >> 20);
         } else {
-            json->cut = !parse_chunk(json, MAX(CHUNK, unfinished / 8));
+            unfinished = lex_chunk(json, unfinished);
         }
     }
     if (json->tokens.count)
         return;
     if (json->state > JSON_COMPLETE && input_ok(json->in))
         fail_where_stopped(json);
-    push(json, JSON_END, STR(""), 0);
+    VEC_PUSH(json->tokens, (struct json_token){STR(""), 0, JSON_END});
 }
 
 static void warn_of_trailing_content(struct input *in)
@@ -210,7 +82,8 @@ void json_close(struct json *json)
     else if (json->state == JSON_COMPLETE)
         warn_of_trailing_content(json->in);
     diag_leave_place(json->in->diag);
-    yajl_free(json->parser);
+    free(json->outer.at);
+    free(json->decoded.at);
     arena_free(&json->copies);
     free(json->tokens.at);
 }

@@ -8,6 +8,7 @@
  *                     ... one call that consumes a value ...
  *
  * A slice lasts until the next call. Strings are not checked to be UTF-8; the builder does that.
+ * A comma before a closing bracket, and a control byte or bare backslash in a string, are warnings.
  * A value of the wrong kind is an error at its offset, except that null stands for any absent
  * value. After an error, or where the file is cut short, everything is absent and every loop ends.
  */
@@ -43,10 +44,12 @@ struct json {
 
     VEC(struct json_token) tokens; /* of one chunk of the input */
     size_t next;
-    struct str chunk;
     uint64_t chunk_offset;
     struct arena copies; /* text that is not in the chunk as it stands */
-    void *parser;
+    struct strbuf decoded;
+    uint8_t place;      /* in the lexer's grammar */
+    VEC(uint8_t) outer; /* for each of `depth`, the place that follows its end */
+    const char *damage;
     enum { JSON_READING, JSON_COMPLETE, JSON_TOO_DEEP, JSON_DAMAGED } state;
 };
 

@@ -1,7 +1,5 @@
 #include "tests/fuzz/analyse.h"
 
-#include <yajl/yajl_parse.h>
-
 #include "src/analysis/comparison.h"
 #include "src/export/export.h"
 #include "src/model/merge.h"
@@ -9,6 +7,7 @@
 #include "src/report/on_several_profiles.h"
 #include "src/store/store.h"
 #include "tests/fuzz/choose.h"
+#include "tests/fuzz/json.h"
 
 /* One profile in so many gets more than a summary, which leaves most of the time to the parsers. */
 enum { THOROUGH_ODDS = 16, STORE_ODDS = 16 };
@@ -40,13 +39,9 @@ static void end(struct draft_report *draft)
 {
     report_end(&draft->report);
     fclose(draft->report.out);
-    if (draft->report.style == STYLE_JSON) {
-        yajl_handle parser = yajl_alloc(NULL, NULL, NULL);
-        if (yajl_parse(parser, (unsigned char *)draft->text, draft->size) != yajl_status_ok ||
-            yajl_complete_parse(parser) != yajl_status_ok)
-            fuzz_fault("JSON is valid", draft->text);
-        yajl_free(parser);
-    }
+    if (draft->report.style == STYLE_JSON &&
+        !fuzz_json_is_valid((struct str){draft->text, draft->size}))
+        fuzz_fault("JSON is valid", draft->text);
     if (memchr(draft->text, '\033', draft->size))
         fuzz_fault("no escape code reaches the terminal", "a report has one");
     free(draft->text);

@@ -7,6 +7,7 @@
 #include "src/store/store.h"
 #include "tests/fuzz/analyse.h"
 #include "tests/fuzz/choose.h"
+#include "tests/fuzz/json.h"
 
 #define SOURCE "fuzzed-file"
 
@@ -190,8 +191,10 @@ bool fuzz_feed(const char *reader, struct str bytes)
         return feed_budget(bytes, choices);
     if (strcmp(reader, "database") == 0)
         return feed_database(bytes, choices);
+    if (strcmp(reader, "json") == 0)
+        return fuzz_json(bytes, choices);
     for (size_t i = 0; i < formats_count; i++)
         if (strcmp(reader, formats[i]->name) == 0)
             return feed_format(formats[i], bytes, choices);
-    fuzz_fault("the reader is a format, detect, rules, budget or database", reader);
+    fuzz_fault("the reader is a format, detect, json, rules, budget or database", reader);
 }

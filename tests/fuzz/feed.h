@@ -7,7 +7,7 @@
 #define FUZZ_MARKER "\n%%\n"
 
 /*
- * `reader` is the name of a format, "detect", "rules", "budget" or "database". Returns whether the
- * bytes were accepted. The same bytes always take the same path.
+ * `reader` is the name of a format, "detect", "json", "rules", "budget" or "database". Returns
+ * whether the bytes were accepted. The same bytes always take the same path.
  */
 bool fuzz_feed(const char *reader, struct str bytes);

@@ -5,7 +5,7 @@ SECONDS ?= 180
 FUZZ_CC ?= clang
 # Corpora and the inputs that fail are kept here, in a folder for each target.
 FUZZ_WORK ?= $(BUILD)/fuzz/work
-FUZZ_FEED := $(addprefix $(BUILD)/tests/fuzz/,feed.o analyse.o mutate.o)
+FUZZ_FEED := $(addprefix $(BUILD)/tests/fuzz/,feed.o analyse.o json.o mutate.o)
 
 # Coverage guides the fuzzer. Tracing the layout of reports too would take most of its time.
 GUIDANCE = -fsanitize=fuzzer-no-link
@@ -16,6 +16,11 @@ $(BUILD)/src/analysis/%.o $(BUILD)/src/model/%.o $(BUILD)/src/base/%.o: \
 .PHONY: fuzz fuzzer
 
 $(BUILD)/tests/unit/test_mutations: $(FUZZ_FEED)
+
+# For tests/cli/test_json.py.
+unit-tests: $(BUILD)/tests/fuzz/json_tokens
+$(BUILD)/tests/fuzz/json_tokens: $(BUILD)/tests/fuzz/json_tokens.o $(FUZZ_FEED) $(LIBRARY)
+	$(LINK)
 
 $(BUILD)/fuzzer: LDLIBS += -fsanitize=fuzzer
 $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/target.o $(FUZZ_FEED) $(LIBRARY)

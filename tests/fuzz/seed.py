@@ -29,6 +29,7 @@ e calls <= 1,000
 i per-call <= 20ms
 o self <= +5%
 . total <= +2MB"""
+JSON = rb'{"a\n\u00e9\ud83d\ude00": [-0.5e+3, true, false, null, "C:\users", {},],}'
 # Extreme variable-length integers, and words that no reader's source holds.
 WORDS = ["\xff" * 8 + "\x7f", "\xff" * 9 + "\x01", "\x80" * 9 + "\x01", "\x80" * 8 + "\x40",
          "\xff" * 4 + "\x0f", "0x7fffffffffffffff", "nan", "inf", "\x1b[m"]
@@ -79,6 +80,8 @@ def database(program, path):
 def seeds(program, target):
     if target == "detect":
         return [*small_fixtures(), *packed(b"main;work 3\nmain 1\n")]
+    if target == "json":
+        return [JSON, *(data for data in small_fixtures() if data.startswith((b"{", b"[")))]
     if target == "budget":
         return [rule + MARKER + data for data in small_fixtures() for rule in BUDGET.splitlines()]
     if target == "database":
