@@ -1,11 +1,19 @@
 /* Scans a chunk's events, and sums the weight of each under its thread and stack. */
 #include "parsers/jfr/recording.h"
 
+/* The weight of an event that has no part in the window. */
+enum { OUTSIDE = -1 };
+
 struct jfr_event_kind {
     const char *name;
-    void (*add)(struct jfr_recording *recording, const struct jfr_record *event);
     enum jfr_source source; /* JFR_SOURCE_COUNT if it feeds no metric */
     enum jfr_slot weight;   /* the field that gives it; F_IGNORED if each event weighs 1 */
+    /* Each may be NULL. The first gives the weight inside the window, for add_weight. */
+    int64_t (*weigh)(struct jfr_recording *recording, const struct jfr_record *event);
+    /* Chooses the source, where events of one name mean different things. */
+    enum jfr_source (*sort)(struct jfr_recording *recording, const struct jfr_record *event);
+    /* Keeps whatever else the event has to say. */
+    void (*add)(struct jfr_recording *recording, const struct jfr_record *event);
 };
 
 static const struct jfr_event_kind *kind_named(struct str name);
@@ -42,48 +50,56 @@ static void add_to_sum(struct jfr_recording *recording, int64_t *sum, int64_t va
     add_checked(sum, value, "a sum of events", recording->chunk.diag);
 }
 
-static void add_weight(struct jfr_recording *recording, const struct jfr_record *event,
-                       int64_t weight)
+static enum jfr_state state_of(struct jfr_recording *recording, const struct jfr_record *event)
 {
     struct jfr_chunk *chunk = &recording->chunk;
-    enum jfr_source source = event->type->kind->source;
+    return chunk->from_async_profiler
+               ? jfr_state(&recording->stacks, jfr_entry_of(chunk, event, F_STATE))
+               : STATE_OTHER;
+}
+
+/* Every event that has a weight and a stack comes through here, once. */
+static void add_weight(struct jfr_recording *recording, const struct jfr_record *event,
+                       enum jfr_source source, int64_t weight)
+{
+    struct jfr_chunk *chunk = &recording->chunk;
     struct jfr_sums *sums = &recording->sums[source];
     add_to_sum(recording, &sums->weight, weight);
     if (chunk->diag->failed)
         return;
-    uint32_t thread = jfr_thread(&recording->stacks, jfr_entry_of(chunk, event, F_THREAD)).node;
+    uint32_t thread = jfr_thread(&recording->threads, jfr_entry_of(chunk, event, F_THREAD)).node;
     uint32_t stack =
         jfr_number(event, F_FAILED) ? NO_ID : jfr_entry_of(chunk, event, F_STACK_TRACE);
     struct jfr_sum *sum = jfr_sum_for(recording, source, stack, thread);
     sum->events++;
     sum->weight += weight;
-    if (chunk->from_async_profiler &&
-        jfr_is_asleep(&recording->stacks, jfr_entry_of(chunk, event, F_STATE))) {
+    if (state_of(recording, event) == STATE_SLEEPING) {
         sum->asleep += weight;
         sums->asleep += weight;
     }
 }
 
-static int64_t start_of(const struct jfr_recording *recording, const struct jfr_record *event)
+int64_t jfr_time_of(const struct jfr_recording *recording, const struct jfr_record *event)
 {
-    return jfr_time(&recording->chunk.header, jfr_number(event, F_START_TIME), recording->origin);
+    enum jfr_slot slot = event->type->slot[F_ALLOCATION_TIME] ? F_ALLOCATION_TIME : F_START_TIME;
+    return jfr_time(&recording->chunk.header, jfr_number(event, slot), recording->origin);
 }
 
-static bool in_window(const struct jfr_recording *recording, const struct jfr_record *event)
+bool jfr_in_window(const struct jfr_recording *recording, const struct jfr_record *event)
 {
     return !builder_has_window(recording->builder) ||
-           builder_holds(recording->builder, start_of(recording, event));
+           builder_holds(recording->builder, jfr_time_of(recording, event));
 }
 
-static void add_instant(struct jfr_recording *recording, const struct jfr_record *event)
+static int64_t weigh_instant(struct jfr_recording *recording, const struct jfr_record *event)
 {
-    if (!in_window(recording, event))
-        return;
+    if (!jfr_in_window(recording, event))
+        return OUTSIDE;
     enum jfr_slot slot = event->type->kind->weight;
     int64_t weight = slot ? jfr_number(event, slot) : 1;
     if (slot == F_TLAB_SIZE && !weight)
         weight = jfr_number(event, F_ALLOCATION_SIZE);
-    add_weight(recording, event, jfr_usable(recording, weight));
+    return jfr_usable(recording, weight);
 }
 
 static int64_t timespan_of(struct jfr_recording *recording, const struct jfr_record *event)
@@ -92,23 +108,22 @@ static int64_t timespan_of(struct jfr_recording *recording, const struct jfr_rec
                       jfr_timespan(&recording->chunk, event, event->type->kind->weight, 1));
 }
 
-static void add_cpu_sample(struct jfr_recording *recording, const struct jfr_record *event)
+static int64_t weigh_period(struct jfr_recording *recording, const struct jfr_record *event)
 {
-    if (in_window(recording, event))
-        add_weight(recording, event, timespan_of(recording, event));
+    return jfr_in_window(recording, event) ? timespan_of(recording, event) : OUTSIDE;
 }
 
-static void add_wait(struct jfr_recording *recording, const struct jfr_record *event)
+static int64_t weigh_wait(struct jfr_recording *recording, const struct jfr_record *event)
 {
     int64_t duration = timespan_of(recording, event);
     if (builder_has_window(recording->builder)) {
-        int64_t start = start_of(recording, event), end = start;
+        int64_t start = jfr_time_of(recording, event), end = start;
         add_to_sum(recording, &end, duration);
         if (recording->chunk.diag->failed || !builder_clip(recording->builder, &start, &end))
-            return;
+            return OUTSIDE;
         duration = end - start;
     }
-    add_weight(recording, event, duration);
+    return duration;
 }
 
 /* How many of `samples`, evenly spaced from `start` to `start + span`, come before `time`. */
@@ -121,24 +136,38 @@ static int64_t samples_before(int64_t time, int64_t start, int64_t span, int64_t
 }
 
 /* async-profiler writes one event for a run of samples in which a thread did not move. */
-static void add_batch(struct jfr_recording *recording, const struct jfr_record *event)
+static int64_t weigh_batch(struct jfr_recording *recording, const struct jfr_record *event)
 {
     struct window window = builder_window(recording->builder);
     int64_t samples = jfr_usable(recording, (int32_t)jfr_number(event, F_SAMPLES));
     if (samples && window_is_set(window)) {
-        int64_t start = start_of(recording, event);
+        int64_t start = jfr_time_of(recording, event);
         int64_t span = jfr_timespan(&recording->chunk, event, F_TIME_SPAN, 1);
         recording->facts.batch_in_window |= samples > 1 && span == UNKNOWN;
         samples = samples_before(window.until, start, span, samples) -
                   samples_before(window.from, start, span, samples);
     }
-    if (samples > 0)
-        add_weight(recording, event, samples);
+    return samples > 0 ? samples : OUTSIDE;
+}
+
+/* Before 3.0, async-profiler's CPU samples were STATE_RUNNABLE too; its settings tell them apart.
+ */
+static enum jfr_source sort_sample(struct jfr_recording *recording, const struct jfr_record *event)
+{
+    struct jfr_engines engines = recording->facts.engines;
+    return state_of(recording, event) == STATE_OTHER || (engines.cpu && !engines.wall)
+               ? SOURCE_SAMPLES
+               : SOURCE_UNBATCHED_WALL;
+}
+
+static enum jfr_source sort_park(struct jfr_recording *recording, const struct jfr_record *event)
+{
+    return jfr_parks_on_lock(recording, event) ? SOURCE_LOCK_PARK : SOURCE_OTHER_PARK;
 }
 
 static void add_lost_samples(struct jfr_recording *recording, const struct jfr_record *event)
 {
-    if (in_window(recording, event))
+    if (jfr_in_window(recording, event))
         add_to_sum(recording, &recording->facts.lost_samples,
                    jfr_usable(recording, jfr_number(event, F_LOST_SAMPLES)));
 }
@@ -170,28 +199,33 @@ static void add_jvm_version(struct jfr_recording *recording, const struct jfr_re
 
 /* No other event is decoded, so environment variables and system properties are never seen. */
 static const struct jfr_event_kind kinds[] = {
-    {"jdk.ExecutionSample", add_instant, SOURCE_SAMPLES, F_IGNORED},
-    {"jdk.CPUTimeSample", add_cpu_sample, SOURCE_CPU_TIME, F_SAMPLING_PERIOD},
-    {"profiler.WallClockSample", add_batch, SOURCE_WALL, F_SAMPLES},
-    {"jdk.MethodTrace", jfr_trace_add, SOURCE_METHOD_TRACE, F_DURATION},
-    {"jdk.MethodTiming", jfr_timing_add, SOURCE_METHOD_TIMING, F_AVERAGE},
-    {"jdk.ObjectAllocationSample", add_instant, SOURCE_ALLOC, F_WEIGHT},
-    {"jdk.ObjectAllocationInNewTLAB", add_instant, SOURCE_TLAB, F_TLAB_SIZE},
-    {"jdk.ObjectAllocationOutsideTLAB", add_instant, SOURCE_TLAB, F_ALLOCATION_SIZE},
-    {"jdk.JavaMonitorEnter", add_wait, SOURCE_LOCK, F_DURATION},
-    {"jdk.ThreadPark", add_wait, SOURCE_PARK, F_DURATION},
-    {"jdk.FileRead", add_wait, SOURCE_IO, F_DURATION},
-    {"jdk.FileWrite", add_wait, SOURCE_IO, F_DURATION},
-    {"jdk.FileForce", add_wait, SOURCE_IO, F_DURATION},
-    {"jdk.SocketRead", add_wait, SOURCE_IO, F_DURATION},
-    {"jdk.SocketWrite", add_wait, SOURCE_IO, F_DURATION},
-    {"jdk.NativeMethodSample", add_instant, SOURCE_NATIVE_SAMPLES, F_IGNORED},
-    {"jdk.JavaExceptionThrow", add_instant, SOURCE_EXCEPTIONS, F_IGNORED},
-    {"profiler.Malloc", add_instant, SOURCE_NATIVE_ALLOC, F_SIZE},
-    {"jdk.CPUTimeSamplesLost", add_lost_samples, JFR_SOURCE_COUNT, F_IGNORED},
-    {"jdk.DataLoss", add_data_loss, JFR_SOURCE_COUNT, F_IGNORED},
-    {"jdk.ActiveSetting", add_setting, JFR_SOURCE_COUNT, F_IGNORED},
-    {"jdk.JVMInformation", add_jvm_version, JFR_SOURCE_COUNT, F_IGNORED},
+    {"jdk.ExecutionSample", SOURCE_SAMPLES, .weigh = weigh_instant, .sort = sort_sample},
+    {"jdk.CPUTimeSample", SOURCE_CPU_TIME, F_SAMPLING_PERIOD, .weigh = weigh_period,
+     .add = jfr_caveats_add_cpu_sample},
+    {"profiler.WallClockSample", SOURCE_WALL, F_SAMPLES, .weigh = weigh_batch},
+    {"jdk.MethodTrace", SOURCE_METHOD_TRACE, F_DURATION, .add = jfr_trace_add},
+    {"jdk.MethodTiming", SOURCE_METHOD_TIMING, F_AVERAGE, .add = jfr_timing_add},
+    {"jdk.ObjectAllocationSample", SOURCE_ALLOC, F_WEIGHT, .weigh = weigh_instant,
+     .add = jfr_caveats_add_allocation},
+    {"jdk.ObjectAllocationInNewTLAB", SOURCE_TLAB, F_TLAB_SIZE, .weigh = weigh_instant},
+    {"jdk.ObjectAllocationOutsideTLAB", SOURCE_TLAB, F_ALLOCATION_SIZE, .weigh = weigh_instant},
+    {"jdk.JavaMonitorEnter", SOURCE_LOCK, F_DURATION, .weigh = weigh_wait},
+    {"jdk.ThreadPark", SOURCE_OTHER_PARK, F_DURATION, .weigh = weigh_wait, .sort = sort_park},
+    {"jdk.FileRead", SOURCE_IO, F_DURATION, .weigh = weigh_wait},
+    {"jdk.FileWrite", SOURCE_IO, F_DURATION, .weigh = weigh_wait},
+    {"jdk.FileForce", SOURCE_IO, F_DURATION, .weigh = weigh_wait},
+    {"jdk.SocketRead", SOURCE_IO, F_DURATION, .weigh = weigh_wait},
+    {"jdk.SocketWrite", SOURCE_IO, F_DURATION, .weigh = weigh_wait},
+    {"jdk.NativeMethodSample", SOURCE_NATIVE_SAMPLES, .weigh = weigh_instant},
+    {"jdk.JavaExceptionThrow", SOURCE_EXCEPTIONS, .weigh = weigh_instant},
+    {"profiler.Malloc", SOURCE_NATIVE_ALLOC, F_SIZE, .weigh = weigh_instant},
+    {"profiler.LiveObject", SOURCE_LIVE, F_ALLOCATION_SIZE, .weigh = weigh_instant},
+    {"profiler.NativeLock", SOURCE_NATIVE_LOCK, F_DURATION, .weigh = weigh_wait},
+    {"jdk.ExceptionStatistics", JFR_SOURCE_COUNT, .add = jfr_caveats_add_statistics},
+    {"jdk.CPUTimeSamplesLost", JFR_SOURCE_COUNT, .add = add_lost_samples},
+    {"jdk.DataLoss", JFR_SOURCE_COUNT, .add = add_data_loss},
+    {"jdk.ActiveSetting", JFR_SOURCE_COUNT, .add = add_setting},
+    {"jdk.JVMInformation", JFR_SOURCE_COUNT, .add = add_jvm_version},
 };
 
 static const struct jfr_event_kind *kind_named(struct str name)
@@ -200,6 +234,12 @@ static const struct jfr_event_kind *kind_named(struct str name)
         if (str_is(name, kinds[i].name))
             return &kinds[i];
     return NULL;
+}
+
+enum jfr_source jfr_source_named(struct str name)
+{
+    const struct jfr_event_kind *kind = kind_named(name);
+    return kind ? kind->source : JFR_SOURCE_COUNT;
 }
 
 static void meet_type(struct jfr_recording *recording, struct jfr_type *type)
@@ -226,9 +266,15 @@ static void read_event(struct jfr_recording *recording, struct jfr_type *type,
                   type->kind->name);
         return;
     }
-    if (type->kind->source != JFR_SOURCE_COUNT)
-        recording->sums[type->kind->source].seen++;
-    type->kind->add(recording, &event);
+    const struct jfr_event_kind *kind = type->kind;
+    enum jfr_source source = kind->sort ? kind->sort(recording, &event) : kind->source;
+    if (source != JFR_SOURCE_COUNT)
+        recording->sums[source].seen++;
+    int64_t weight = kind->weigh ? kind->weigh(recording, &event) : OUTSIDE;
+    if (weight != OUTSIDE)
+        add_weight(recording, &event, source, weight);
+    if (kind->add)
+        kind->add(recording, &event);
 }
 
 void jfr_read_events(struct jfr_recording *recording)
@@ -238,6 +284,8 @@ void jfr_read_events(struct jfr_recording *recording)
     int64_t samples = sums[SOURCE_SAMPLES].seen, alloc = sums[SOURCE_ALLOC].seen,
             tlab = sums[SOURCE_TLAB].seen;
     jfr_stacks_reset(&recording->stacks);
+    jfr_threads_open_chunk(&recording->threads);
+    recording->facts.engines = (struct jfr_engines){0};
 
     uint64_t id;
     struct jfr_cursor body = {.end = chunk->start + JFR_HEADER_SIZE};
@@ -253,6 +301,7 @@ void jfr_read_events(struct jfr_recording *recording)
 
     for (size_t source = 0; source < JFR_SOURCE_COUNT; source++)
         id_map_free(&recording->sums[source].by_entry);
+    id_map_free(&recording->lock_entries);
     recording->facts.async_samples |=
         chunk->from_async_profiler && sums[SOURCE_SAMPLES].seen > samples;
     recording->facts.tlab_only_chunk |=

@@ -38,16 +38,27 @@ static const char *find_among(struct str name, const char *const *names)
     return *names;
 }
 
+static void add_engine(struct jfr_facts *facts, const char *setting, struct str value)
+{
+    if (strcmp(setting, "event") == 0 && value.len)
+        *(str_is(value, "wall") ? &facts->engines.wall : &facts->engines.cpu) = true;
+    else if (strcmp(setting, "wall") == 0 && value.len && is_digit(value.ptr[0]))
+        facts->engines.wall = true;
+    facts->cpu_and_wall |= facts->engines.cpu && facts->engines.wall;
+}
+
 /* Only the settings that bear on a metric's meaning are kept. Others may hold any text. */
 void jfr_facts_add_setting(struct jfr_recording *recording, const struct jfr_record *event,
                            const char *owner)
 {
     static const char *const of_jvm[] = {"period", "threshold", "throttle", NULL};
-    static const char *const of_async[] = {"version", "event", "engine",    "interval", "wall",
-                                           "alloc",   "lock",  "nativemem", NULL};
+    static const char *const of_async[] = {"version", "event", "engine",    "interval",   "wall",
+                                           "alloc",   "lock",  "nativemem", "nativelock", NULL};
     struct jfr_chunk *chunk = &recording->chunk;
     const char *name =
         find_among(jfr_text(chunk, event, F_NAME), chunk->from_async_profiler ? of_async : of_jvm);
+    if (name)
+        add_engine(&recording->facts, name, jfr_text(chunk, event, F_VALUE));
     if (!name || recording->facts.settings.keys.count >= MOST_SETTINGS)
         return;
     struct strbuf setting = {0};
@@ -55,6 +66,18 @@ void jfr_facts_add_setting(struct jfr_recording *recording, const struct jfr_rec
     strbuf_add(&setting, jfr_text(chunk, event, F_VALUE));
     intern(&recording->facts.settings, strbuf_str(&setting));
     free(setting.at);
+}
+
+struct str jfr_facts_throttle(const struct jfr_facts *facts, enum jfr_source source)
+{
+    for (size_t i = 0; i < facts->settings.keys.count; i++) {
+        struct str value = facts->settings.keys.at[i], name = str_cut(&value, '=');
+        struct str owner = str_cut(&name, ' ');
+        if (str_is(name, "throttle") && value.len && is_digit(value.ptr[0]) &&
+            jfr_source_named(owner) == source && intern_find(&facts->event_types, owner) != NO_ID)
+            return value;
+    }
+    return STR("");
 }
 
 static void add_header_fields(struct jfr_recording *recording)

@@ -8,9 +8,9 @@
  * it. The magic number also occurs inside chunks, so it is never searched for.
  *
  *   cursor, schema, record, chunk   integers and strings, types, values, constant pools
- *   stacks                          names, threads and stack traces
- *   events, trace, timing           what each event adds
- *   metrics, facts                  what the builder is told at the end
+ *   stacks, threads                 names, stack traces and threads
+ *   events, parks, trace, timing    what each event adds
+ *   metrics, caveats, facts         what the builder is told at the end
  */
 #include <inttypes.h>
 
@@ -147,6 +147,7 @@ static void free_recording(struct jfr_recording *recording)
 {
     jfr_chunk_free(&recording->chunk);
     jfr_stacks_free(&recording->stacks);
+    jfr_threads_free(&recording->threads);
     for (size_t source = 0; source < JFR_SOURCE_COUNT; source++) {
         free(recording->sums[source].all.at);
         id_map_free(&recording->sums[source].by_node);
@@ -156,6 +157,7 @@ static void free_recording(struct jfr_recording *recording)
     interner_free(&recording->timing.methods);
     free(recording->timing.totals.at);
     free(recording->timing.key.at);
+    free(recording->caveats.first_samples.at);
     interner_free(&recording->facts.event_types);
     free(recording->facts.event_counts.at);
     interner_free(&recording->facts.settings);
@@ -166,12 +168,14 @@ static void jfr_parse(struct input *in, struct builder *builder, const struct re
     (void)options;
     struct jfr_recording recording = {.builder = builder, .chunk.diag = in->diag};
     recording.stacks = (struct jfr_stacks){.chunk = &recording.chunk, .builder = builder};
+    recording.threads = (struct jfr_threads){.chunk = &recording.chunk, .builder = builder};
     while (read_chunk(in, &recording))
         continue;
     diag_leave_place(in->diag);
     if (input_ok(in)) {
         if (!jfr_add_metrics(&recording))
             jfr_facts_warn_of_no_metric(&recording);
+        jfr_threads_finish(&recording.threads);
         jfr_facts_finish(&recording);
     }
     free_recording(&recording);

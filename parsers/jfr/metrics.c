@@ -1,51 +1,83 @@
 /* Turns the sums of a whole recording into metrics, and says how to take them. */
 #include "parsers/jfr/recording.h"
 
-static const struct source_metric {
+#define OF(source) (1u << SOURCE_##source)
+#define ANY_WALL (OF(WALL) | OF(UNBATCHED_WALL))
+#define ANY_PARK (OF(LOCK_PARK) | OF(OTHER_PARK))
+
+/* What a metric takes from each sum. */
+enum part { PART_WEIGHT, PART_EVENTS, PART_AWAKE };
+
+/* In order of preference for the primary one. A row of another part follows that of the weight. */
+static const struct metric_row {
     const char *name;
     enum unit unit;
-    bool counts_samples;
+    unsigned sources;
     const char *about;
-    const char *awake; /* the name of its part that leaves out sleeping threads */
-} metrics[JFR_SOURCE_COUNT] = {
-    [SOURCE_SAMPLES] = {"samples", UNIT_COUNT, true, "threads seen running Java code; not CPU time",
-                        "samples-awake"},
-    [SOURCE_CPU_TIME] = {"cpu-time", UNIT_NS, false, "CPU time, sampled", NULL},
-    [SOURCE_WALL] = {"wall", UNIT_COUNT, true, "wall-clock samples of threads, running or not",
-                     "wall-awake"},
-    [SOURCE_METHOD_TRACE] = {"method-time", UNIT_NS, false,
-                             "elapsed time in the traced methods; self includes untraced callees",
-                             NULL},
-    [SOURCE_METHOD_TIMING] = {"method-stats", UNIT_NS, false,
-                              "calls times mean duration, callees included, so the rows overlap",
-                              NULL},
-    [SOURCE_ALLOC] = {"alloc", UNIT_BYTES, false,
-                      "heap allocated, sampled; a thread's first sample may include earlier bytes",
-                      NULL},
-    [SOURCE_TLAB] = {"alloc", UNIT_BYTES, false,
-                     "heap allocated, estimated from new TLABs and objects outside them", NULL},
-    [SOURCE_LOCK] = {"lock", UNIT_NS, false,
-                     "time blocked entering a monitor; waits under the threshold are missing",
-                     NULL},
-    [SOURCE_PARK] = {"park", UNIT_NS, false,
-                     "time parked, idle threads included; waits under the threshold are missing",
-                     NULL},
-    [SOURCE_IO] = {"io", UNIT_NS, false,
-                   "time in file and socket calls; those under the threshold are missing", NULL},
-    [SOURCE_NATIVE_SAMPLES] = {"native-samples", UNIT_COUNT, true,
-                               "samples of threads in native methods, running or blocked", NULL},
-    [SOURCE_EXCEPTIONS] = {"exceptions", UNIT_COUNT, false,
-                           "exceptions created, thrown or not; an Error counts twice", NULL},
-    [SOURCE_NATIVE_ALLOC] = {"native-alloc", UNIT_BYTES, false,
-                             "native memory requested in the recorded calls, freed or not", NULL},
+    enum part part;
+    bool counts_samples;
+    unsigned also_with; /* other sources that make it exist, as it is then known to be 0 */
+    /* Adds the costs that are not in the sums, or the caveats. May be NULL. */
+    void (*finish)(struct jfr_recording *recording, uint32_t metric);
+} rows[] = {
+    {"samples", UNIT_COUNT, OF(SAMPLES), "threads seen running Java code; not CPU time",
+     .counts_samples = true},
+    {"samples-awake", UNIT_COUNT, OF(SAMPLES), "the same samples, less those of sleeping threads",
+     PART_AWAKE, .counts_samples = true},
+    {"cpu-time", UNIT_NS, OF(CPU_TIME), "CPU time, sampled", .finish = jfr_caveats_of_cpu_time},
+    {"cpu-time-samples", UNIT_COUNT, OF(CPU_TIME), "the samples behind cpu-time, with frame types",
+     PART_EVENTS, .counts_samples = true},
+    {"wall", UNIT_COUNT, ANY_WALL, "wall-clock samples of threads, running or not",
+     .counts_samples = true},
+    {"wall-awake", UNIT_COUNT, ANY_WALL, "the same samples, less those of sleeping threads",
+     PART_AWAKE, .counts_samples = true},
+    {"method-time", UNIT_NS, OF(METHOD_TRACE),
+     "elapsed time in the traced methods; self includes untraced callees",
+     .finish = jfr_trace_finish},
+    {"method-stats", UNIT_NS, OF(METHOD_TIMING),
+     "calls times mean duration, callees included, so the rows overlap",
+     .finish = jfr_timing_finish},
+    {"alloc", UNIT_BYTES, OF(ALLOC),
+     "heap allocated, sampled; a thread's first sample may include earlier bytes",
+     .finish = jfr_caveats_of_alloc},
+    {"alloc", UNIT_BYTES, OF(TLAB),
+     .about = "heap allocated, estimated from new TLABs and objects outside them"},
+    {"lock", UNIT_NS, OF(LOCK),
+     .about = "time blocked entering a monitor; waits under the threshold are missing"},
+    {"park", UNIT_NS, ANY_PARK,
+     .about = "time parked, idle threads included; waits under the threshold are missing"},
+    {"contention", UNIT_NS, OF(LOCK) | OF(LOCK_PARK),
+     "time waiting for monitors and locks; waits under the threshold are missing",
+     .also_with = OF(OTHER_PARK)},
+    {"io", UNIT_NS, OF(IO), "time in file and socket calls; those under the threshold are missing",
+     .finish = jfr_caveats_of_io},
+    {"native-samples", UNIT_COUNT, OF(NATIVE_SAMPLES),
+     "samples of threads in native methods, running or blocked", .counts_samples = true},
+    {"exceptions", UNIT_COUNT, OF(EXCEPTIONS),
+     "exceptions created, thrown or not; an Error counts twice",
+     .finish = jfr_caveats_of_exceptions},
+    {"native-alloc", UNIT_BYTES, OF(NATIVE_ALLOC),
+     .about = "native memory requested in the recorded calls, freed or not"},
+    {"live", UNIT_BYTES, OF(LIVE),
+     "size of the sampled objects that were not collected; not the whole heap",
+     .finish = jfr_caveats_of_live},
+    {"native-lock", UNIT_NS, OF(NATIVE_LOCK),
+     .about = "time waiting for native locks; waits under the threshold are missing"},
 };
 
-static uint32_t add_metric(struct builder *builder, const char *name, enum unit unit,
-                           const char *about)
+/* The counts of several sources together. */
+static struct jfr_sums total_of(struct jfr_recording *recording, unsigned sources)
 {
-    uint32_t metric = builder_metric(builder, str_of(name), unit);
-    builder_describe(builder, metric, about);
-    return metric;
+    struct jfr_sums total = {0};
+    for (size_t source = 0; source < JFR_SOURCE_COUNT; source++) {
+        const struct jfr_sums *sums = &recording->sums[source];
+        if (!(sources >> source & 1) || !sums->seen)
+            continue;
+        total.seen += sums->seen;
+        total.counted += sums->counted;
+        total.truncated += sums->truncated;
+    }
+    return total;
 }
 
 static void add_samples(struct builder *builder, uint32_t metric, const struct jfr_sum *sum,
@@ -65,65 +97,68 @@ static void add_samples(struct builder *builder, uint32_t metric, const struct j
                        type, samples);
 }
 
-static void add_sums(struct builder *builder, const struct jfr_sums *sums, uint32_t metric,
-                     bool counts_samples)
+static void add_sums(struct builder *builder, const struct jfr_sums *sums,
+                     const struct metric_row *row, uint32_t metric)
 {
-    if (counts_samples)
-        builder_set_samples(builder, metric, metric);
     for (size_t i = 0; i < sums->all.count; i++) {
         const struct jfr_sum *sum = &sums->all.at[i];
-        if (counts_samples)
-            add_samples(builder, metric, sum, sum->weight);
-        else
-            builder_add(builder, sum->stack.node, metric, sum->weight);
+        int64_t value = row->part == PART_EVENTS ? sum->events : sum->weight;
+        if (row->part == PART_AWAKE)
+            value -= sum->asleep;
+        if (row->counts_samples)
+            add_samples(builder, metric, sum, value);
+        else if (sum->events) /* traced calls have sums only for their stacks */
+            builder_add(builder, sum->stack.node, metric, value);
     }
 }
 
-static void add_cpu_time_samples(struct builder *builder, const struct jfr_sums *sums,
-                                 uint32_t cpu_time)
+static bool has_sleepers(const struct jfr_recording *recording, const struct metric_row *row)
 {
-    uint32_t metric = add_metric(builder, "cpu-time-samples", UNIT_COUNT,
-                                 "the samples behind cpu-time, with frame types");
-    builder_set_samples(builder, metric, metric);
-    builder_set_samples(builder, cpu_time, metric);
-    for (size_t i = 0; i < sums->all.count; i++)
-        add_samples(builder, metric, &sums->all.at[i], sums->all.at[i].events);
+    for (size_t source = 0; source < JFR_SOURCE_COUNT; source++)
+        if (row->sources >> source & 1 && recording->sums[source].asleep)
+            return true;
+    return false;
 }
 
-static void add_awake_part(struct builder *builder, const struct jfr_sums *sums,
-                           const struct source_metric *whole)
+static const char *about(const struct jfr_recording *recording, const struct metric_row *row)
 {
-    uint32_t metric = add_metric(builder, whole->awake, UNIT_COUNT,
-                                 "the same samples, less those of sleeping threads");
-    builder_set_samples(builder, metric, metric);
-    for (size_t i = 0; i < sums->all.count; i++)
-        add_samples(builder, metric, &sums->all.at[i],
-                    sums->all.at[i].weight - sums->all.at[i].asleep);
-    if (strcmp(builder_metric_name(builder, 0), whole->name) == 0)
-        builder_note(builder, "%s of the samples are of sleeping threads; --metric %s omits them.",
-                     format_percent(fraction_of(sums->asleep, sums->weight)).text, whole->awake);
+    if (row != rows || !recording->facts.async_samples)
+        return row->about;
+    return has_sleepers(recording, row)
+               ? "async-profiler's wall-clock samples of threads, running or not"
+               : "async-profiler's samples of its chosen event, by default CPU time";
 }
 
-static void add_source(struct jfr_recording *recording, enum jfr_source source)
+static void add_metric(struct jfr_recording *recording, const struct metric_row *row)
 {
     struct builder *builder = recording->builder;
-    const struct source_metric *wanted = &metrics[source];
-    const struct jfr_sums *sums = &recording->sums[source];
-    const char *about = wanted->about;
-    if (source == SOURCE_SAMPLES && recording->facts.async_samples)
-        about = sums->asleep ? "async-profiler's wall-clock samples of threads, running or not"
-                             : "async-profiler's samples of its chosen event, by default CPU time";
-    uint32_t metric = add_metric(builder, wanted->name, wanted->unit, about);
-    if (source == SOURCE_METHOD_TRACE)
-        jfr_trace_finish(recording, metric);
-    else if (source == SOURCE_METHOD_TIMING)
-        jfr_timing_finish(recording, metric);
-    else
-        add_sums(builder, sums, metric, wanted->counts_samples);
-    if (source == SOURCE_CPU_TIME)
-        add_cpu_time_samples(builder, sums, metric);
-    if (sums->asleep && wanted->awake)
-        add_awake_part(builder, sums, wanted);
+    uint32_t metric = builder_metric(builder, str_of(row->name), row->unit), whole = metric - 1;
+    builder_describe(builder, metric, about(recording, row));
+    if (row->counts_samples)
+        builder_set_samples(builder, metric, metric);
+    for (size_t source = 0; source < JFR_SOURCE_COUNT; source++)
+        if (row->sources >> source & 1)
+            add_sums(builder, &recording->sums[source], row, metric);
+    if (row->finish)
+        row->finish(recording, metric);
+    if (row->part == PART_EVENTS)
+        builder_set_samples(builder, whole, metric);
+    if (row->part == PART_AWAKE && whole == 0) {
+        int64_t all = builder_total(builder, whole), asleep = all - builder_total(builder, metric);
+        builder_note(builder, "%s of the samples are of sleeping threads; --metric %s omits them.",
+                     format_percent(fraction_of(asleep, all)).text, row->name);
+    }
+}
+
+/* In a recording of wall-clock time alone, jdk.ExecutionSample is `samples`, as it is elsewhere. */
+static void promote_lone_wall(struct jfr_recording *recording)
+{
+    struct jfr_sums *sums = recording->sums, none = sums[SOURCE_SAMPLES];
+    if (none.seen || !sums[SOURCE_UNBATCHED_WALL].seen || recording->facts.cpu_and_wall)
+        return;
+    sums[SOURCE_SAMPLES] = sums[SOURCE_UNBATCHED_WALL];
+    sums[SOURCE_UNBATCHED_WALL] = none;
+    recording->facts.async_samples = true;
 }
 
 /* Forgets the events that cannot be used, and says so where something is lost by it. */
@@ -154,15 +189,15 @@ static void set_aside(struct jfr_recording *recording)
 /* Speaks of the first metric that has any, which is the primary one if that does. */
 static void note_truncation(struct jfr_recording *recording)
 {
-    for (size_t source = 0; source < JFR_SOURCE_COUNT; source++) {
-        const struct jfr_sums *sums = &recording->sums[source];
-        if (!sums->seen || !sums->truncated)
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct jfr_sums total = total_of(recording, rows[i].sources);
+        if (!total.truncated)
             continue;
         builder_note(recording->builder,
                      "%s of %s stacks in '%s' lost their outer callers, and are under [truncated "
                      "stacks]. Raise the depth with -XX:FlightRecorderOptions=stackdepth=N.",
-                     format_count(sums->truncated).text, format_count(sums->counted).text,
-                     metrics[source].name);
+                     format_count(total.truncated).text, format_count(total.counted).text,
+                     rows[i].name);
         return;
     }
 }
@@ -171,19 +206,17 @@ bool jfr_add_metrics(struct jfr_recording *recording)
 {
     struct builder *builder = recording->builder;
     set_aside(recording);
-    int64_t counted = 0;
-    for (enum jfr_source source = 0; source < JFR_SOURCE_COUNT; source++) {
-        if (recording->sums[source].seen) {
-            add_source(recording, source);
-            counted += recording->sums[source].counted;
-        }
-    }
+    promote_lone_wall(recording);
+    for (const struct metric_row *row = rows; row < rows + COUNT_OF(rows); row++)
+        if (total_of(recording, row->sources | row->also_with).seen &&
+            (row->part != PART_AWAKE || has_sleepers(recording, row)))
+            add_metric(recording, row);
     if (!builder_metric_count(builder)) {
-        add_source(recording, SOURCE_SAMPLES);
+        add_metric(recording, rows);
         return false;
     }
     note_truncation(recording);
-    if (!counted && builder_has_window(recording->builder))
+    if (!total_of(recording, ~0u).counted && builder_has_window(recording->builder))
         builder_note(builder, "No event falls in the window. The recording lasts %s.",
                      format_value(recording->facts.duration, UNIT_NS).text);
     if (recording->facts.batch_in_window)

@@ -31,6 +31,13 @@ static inline void jfr_read(struct jfr_cursor *cursor, const struct jfr_type *ty
     *cursor = local;
 }
 
+/* The pool key in a field; 0 if the record has none such. */
+static inline uint64_t jfr_key(const struct jfr_record *record, enum jfr_slot slot)
+{
+    const struct jfr_field *field = record->type->slot[slot];
+    return field && field->shape == JFR_KEY && !field->is_array ? record->value[slot].bits : 0;
+}
+
 /* An integer or boolean field; 0 if the record has none such. */
 static inline int64_t jfr_number(const struct jfr_record *record, enum jfr_slot slot)
 {

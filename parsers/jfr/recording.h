@@ -7,23 +7,28 @@
 #pragma once
 
 #include "parsers/jfr/stacks.h"
+#include "parsers/jfr/threads.h"
 #include "src/model/lanes.h"
 
-/* What an event adds to, in order of preference for the primary metric. */
+/* What an event adds to: one of these. A metric is made of one or more; see metrics.c. */
 enum jfr_source {
     SOURCE_SAMPLES,
     SOURCE_CPU_TIME,
     SOURCE_WALL,
+    SOURCE_UNBATCHED_WALL, /* async-profiler's, written as jdk.ExecutionSample */
     SOURCE_METHOD_TRACE,
     SOURCE_METHOD_TIMING,
     SOURCE_ALLOC,
     SOURCE_TLAB, /* stands in for SOURCE_ALLOC in a file that has none of that */
     SOURCE_LOCK,
-    SOURCE_PARK,
+    SOURCE_LOCK_PARK,
+    SOURCE_OTHER_PARK,
     SOURCE_IO,
     SOURCE_NATIVE_SAMPLES,
     SOURCE_EXCEPTIONS,
     SOURCE_NATIVE_ALLOC,
+    SOURCE_LIVE,
+    SOURCE_NATIVE_LOCK,
     JFR_SOURCE_COUNT
 };
 
@@ -60,14 +65,29 @@ struct jfr_timing {
     struct strbuf key;
 };
 
+/* The evidence that a count is not what it seems. */
+struct jfr_caveats {
+    int64_t biased_samples;
+    VEC(struct jfr_first_sample) first_samples; /* of allocation, by the thread's identity */
+    /* The JVM's own count of exceptions: its range in this stretch, and its rise in all. */
+    int64_t stretch, fewest_thrown, most_thrown, thrown;
+};
+
+/* What async-profiler's settings say it was sampling. */
+struct jfr_engines {
+    bool cpu, wall;
+};
+
 /* What the file says about itself. */
 struct jfr_facts {
     int64_t chunks, duration;
     int64_t lost_samples, lost_bytes;
     struct interner event_types;
-    VEC(int64_t) event_counts; /* by type */
-    struct interner settings;  /* "owner name=value" */
-    bool async_samples;        /* async-profiler wrote some of the jdk.ExecutionSample events */
+    VEC(int64_t) event_counts;  /* by type */
+    struct interner settings;   /* "owner name=value" */
+    bool async_samples;         /* async-profiler wrote some of the jdk.ExecutionSample events */
+    struct jfr_engines engines; /* of this chunk */
+    bool cpu_and_wall;          /* some chunk had both */
     bool tlab_only_chunk, batch_in_window;
 };
 
@@ -77,9 +97,12 @@ struct jfr_recording {
     int64_t origin; /* the start of the first chunk, in ns from 1970 */
     struct jfr_chunk chunk;
     struct jfr_stacks stacks;
+    struct jfr_threads threads;
+    struct id_map lock_entries; /* whether a class or stack trace of this chunk shows a lock */
     struct jfr_sums sums[JFR_SOURCE_COUNT];
     struct jfr_trace trace;
     struct jfr_timing timing;
+    struct jfr_caveats caveats;
     struct jfr_facts facts;
 };
 
@@ -92,6 +115,30 @@ struct jfr_sum *jfr_sum_for(struct jfr_recording *recording, enum jfr_source sou
                             uint32_t thread);
 /* The value, or 0 and a warning if it is negative or UNKNOWN. */
 int64_t jfr_usable(struct jfr_recording *recording, int64_t value);
+/* When it happened, in ns from the origin. A live object's time is that of its allocation. */
+int64_t jfr_time_of(const struct jfr_recording *recording, const struct jfr_record *event);
+bool jfr_in_window(const struct jfr_recording *recording, const struct jfr_record *event);
+/* What the events of this name add to before they are sorted, or JFR_SOURCE_COUNT. */
+enum jfr_source jfr_source_named(struct str name);
+
+/* parks.c */
+
+/* Whether a jdk.ThreadPark waited for a lock, rather than for work, a signal or a result. */
+bool jfr_parks_on_lock(struct jfr_recording *recording, const struct jfr_record *event);
+
+/* caveats.c */
+
+void jfr_caveats_add_cpu_sample(struct jfr_recording *recording, const struct jfr_record *event);
+void jfr_caveats_add_allocation(struct jfr_recording *recording, const struct jfr_record *event);
+void jfr_caveats_add_statistics(struct jfr_recording *recording, const struct jfr_record *event);
+
+/* Each notes what applies to one metric in this recording. */
+
+void jfr_caveats_of_cpu_time(struct jfr_recording *recording, uint32_t metric);
+void jfr_caveats_of_alloc(struct jfr_recording *recording, uint32_t metric);
+void jfr_caveats_of_io(struct jfr_recording *recording, uint32_t metric);
+void jfr_caveats_of_exceptions(struct jfr_recording *recording, uint32_t metric);
+void jfr_caveats_of_live(struct jfr_recording *recording, uint32_t metric);
 
 /* trace.c and timing.c */
 
@@ -114,6 +161,8 @@ void jfr_facts_add_chunk(struct jfr_recording *recording);
 /* A jdk.ActiveSetting. Its owner is an event type, or JFR_ASYNC_PROFILER. */
 void jfr_facts_add_setting(struct jfr_recording *recording, const struct jfr_record *event,
                            const char *owner);
+/* The rate, such as "300/s", that some of a source's events were limited to. Empty if none. */
+struct str jfr_facts_throttle(const struct jfr_facts *facts, enum jfr_source source);
 /* Adds the header fields and counts, and warns of what the JVM lost. */
 void jfr_facts_finish(struct jfr_recording *recording);
 /* Says that no event makes a metric, and which events there are. */

@@ -13,8 +13,11 @@ static const struct {
     enum jfr_slot slot;
 } slot_names[] = {
     {"allocationSize", F_ALLOCATION_SIZE},
+    {"allocationTime", F_ALLOCATION_TIME},
     {"amount", F_AMOUNT},
     {"average", F_AVERAGE},
+    {"biased", F_BIASED},
+    {"classLoader", F_CLASS_LOADER},
     {"descriptor", F_DESCRIPTOR},
     {"duration", F_DURATION},
     {"eventThread", F_THREAD},
@@ -25,6 +28,7 @@ static const struct {
     {"javaName", F_JAVA_NAME},
     {"javaThreadId", F_JAVA_THREAD_ID},
     {"jvmVersion", F_JVM_VERSION},
+    {"klass", F_PARKED_CLASS}, /* in format 1 */
     {"lostSamples", F_LOST_SAMPLES},
     {"maximum", F_MAXIMUM},
     {"method", F_METHOD},
@@ -32,6 +36,7 @@ static const struct {
     {"name", F_NAME},
     {"osName", F_OS_NAME},
     {"osThreadId", F_OS_THREAD_ID},
+    {"parkedClass", F_PARKED_CLASS},
     {"sampledThread", F_THREAD},
     {"samples", F_SAMPLES},
     {"samplingPeriod", F_SAMPLING_PERIOD},
@@ -39,6 +44,7 @@ static const struct {
     {"stackTrace", F_STACK_TRACE},
     {"startTime", F_START_TIME},
     {"state", F_STATE},
+    {"throwables", F_THROWABLES},
     {"timeSpan", F_TIME_SPAN},
     {"tlabSize", F_TLAB_SIZE},
     {"truncated", F_TRUNCATED},

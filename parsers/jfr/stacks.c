@@ -1,14 +1,12 @@
 #include "parsers/jfr/stacks.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 
 /* What an entry has been found to stand for; 0 until it is needed. */
 struct jfr_memo {
     uint32_t frame[2];  /* of a method: as Java code, and as machine code */
-    uint32_t thread;    /* index + 1 */
     uint8_t frame_type; /* + 1 */
-    enum { STATE_NOT_READ, STATE_AWAKE, STATE_ASLEEP } state;
+    uint8_t state;      /* + 1 */
 };
 
 /* Valid until the next call. */
@@ -21,48 +19,16 @@ static inline struct jfr_memo *memo_of(struct jfr_stacks *stacks, uint32_t entry
 
 void jfr_stacks_reset(struct jfr_stacks *stacks)
 {
-    stacks->memos.count = stacks->threads.count = 0;
+    stacks->memos.count = 0;
     VEC_EXTEND(stacks->memos, stacks->chunk->entries.count + 1);
 }
 
 void jfr_stacks_free(struct jfr_stacks *stacks)
 {
     free(stacks->memos.at);
-    free(stacks->threads.at);
     free(stacks->path.at);
     free(stacks->name.at);
     free(stacks->owner.at);
-}
-
-static struct jfr_thread read_thread(struct jfr_stacks *stacks, uint32_t entry)
-{
-    struct jfr_record record;
-    jfr_read_entry(stacks->chunk, entry, &record);
-    struct jfr_thread thread = {.os_id = jfr_number(&record, F_OS_THREAD_ID),
-                                .java_id = jfr_number(&record, F_JAVA_THREAD_ID)};
-    struct str name = jfr_text(stacks->chunk, &record, F_JAVA_NAME);
-    if (!name.len)
-        name = jfr_text(stacks->chunk, &record, F_OS_NAME);
-    struct strbuf *id = &stacks->name;
-    strbuf_truncate(id, 0);
-    if (!name.len && jfr_number(&record, F_VIRTUAL))
-        name = STR("[virtual threads]"); /* there may be millions */
-    else if (entry != NO_ID)
-        strbuf_printf(id, "%" PRId64 "/%" PRId64, thread.os_id, thread.java_id);
-    thread.node = builder_thread(stacks->builder, ROOT, name.len ? name : STR("[unknown thread]"),
-                                 strbuf_str(id));
-    return thread;
-}
-
-struct jfr_thread jfr_thread(struct jfr_stacks *stacks, uint32_t entry)
-{
-    struct jfr_memo *memo = memo_of(stacks, entry);
-    if (!memo->thread) {
-        struct jfr_thread thread = read_thread(stacks, entry);
-        VEC_PUSH(stacks->threads, thread);
-        memo->thread = (uint32_t)stacks->threads.count;
-    }
-    return stacks->threads.at[memo->thread - 1];
 }
 
 /* Removes one of `separators`, then `prefix`, then one or more digits, if `name` ends so. */
@@ -186,6 +152,23 @@ static void read_methods_alone(struct jfr_stacks *stacks, const struct jfr_type 
     stacks->path.count += count;
 }
 
+static inline void read_frame(const struct jfr_chunk *chunk, const struct jfr_field *frames,
+                              struct jfr_cursor *cursor, struct jfr_record *frame)
+{
+    if (frames->shape == JFR_KEY)
+        jfr_read_entry(chunk, id_map_get(&frames->type->pool, jfr_varint(cursor)), frame);
+    else
+        jfr_read(cursor, frames->type, frame);
+}
+
+/* NULL if the stack trace has no frames that can be read. */
+static const struct jfr_field *frames_field(const struct jfr_record *trace)
+{
+    const struct jfr_field *frames = trace->type->slot[F_FRAMES];
+    return frames && frames->is_array && frames->type && frames->type->slot[F_METHOD] ? frames
+                                                                                      : NULL;
+}
+
 /* Fills stacks->path, leaf first, and returns the type of the leaf. */
 static enum frame_type read_frames(struct jfr_stacks *stacks, const struct jfr_field *frames,
                                    const uint8_t *at)
@@ -204,10 +187,7 @@ static enum frame_type read_frames(struct jfr_stacks *stacks, const struct jfr_f
             read_methods_alone(stacks, frames->type, cursor, count - 1);
             break;
         }
-        if (frames->shape == JFR_KEY)
-            jfr_read_entry(chunk, id_map_get(&frames->type->pool, jfr_varint(&cursor)), &frame);
-        else
-            jfr_read(&cursor, frames->type, &frame);
+        read_frame(chunk, frames, &cursor, &frame);
         if (!i)
             leaf_type = frame_type_of(stacks, &frame);
         /* In the JVM's own recordings, a native frame is a Java method that is declared native. */
@@ -225,9 +205,9 @@ struct jfr_stack jfr_stack(struct jfr_stacks *stacks, uint32_t entry, uint32_t t
     struct jfr_stack stack = {.node = thread, .leaf_type = FRAME_TYPE_COUNT};
     struct jfr_record trace;
     jfr_read_entry(stacks->chunk, entry, &trace);
-    const struct jfr_field *frames = trace.type->slot[F_FRAMES];
+    const struct jfr_field *frames = frames_field(&trace);
     stacks->path.count = 0;
-    if (frames && frames->is_array && frames->type && frames->type->slot[F_METHOD])
+    if (frames)
         stack.leaf_type = read_frames(stacks, frames, trace.value[F_FRAMES].at);
 
     stack.truncated = stacks->path.count && jfr_number(&trace, F_TRUNCATED);
@@ -238,11 +218,31 @@ struct jfr_stack jfr_stack(struct jfr_stacks *stacks, uint32_t entry, uint32_t t
     return stack;
 }
 
-bool jfr_is_asleep(struct jfr_stacks *stacks, uint32_t entry)
+size_t jfr_inner_methods(struct jfr_stacks *stacks, uint32_t entry, uint32_t *methods, size_t most)
+{
+    struct jfr_chunk *chunk = stacks->chunk;
+    struct jfr_record trace, frame;
+    jfr_read_entry(chunk, entry, &trace);
+    const struct jfr_field *frames = frames_field(&trace);
+    if (!frames)
+        return 0;
+    struct jfr_cursor cursor = {trace.value[F_FRAMES].at, chunk->end, false};
+    size_t count = jfr_count(&cursor);
+    count = MIN(count, most);
+    for (size_t i = 0; i < count; i++) {
+        read_frame(chunk, frames, &cursor, &frame);
+        methods[i] = jfr_entry_of(chunk, &frame, F_METHOD);
+    }
+    return count;
+}
+
+enum jfr_state jfr_state(struct jfr_stacks *stacks, uint32_t entry)
 {
     struct jfr_memo *memo = memo_of(stacks, entry);
-    if (!memo->state)
-        memo->state = str_is(jfr_entry_text(stacks->chunk, entry), "STATE_SLEEPING") ? STATE_ASLEEP
-                                                                                     : STATE_AWAKE;
-    return memo->state == STATE_ASLEEP;
+    if (!memo->state) {
+        struct str name = jfr_entry_text(stacks->chunk, entry);
+        enum jfr_state state = str_is(name, "STATE_RUNNABLE") ? STATE_RUNNABLE : STATE_OTHER;
+        memo->state = (uint8_t)((str_is(name, "STATE_SLEEPING") ? STATE_SLEEPING : state) + 1);
+    }
+    return (enum jfr_state)(memo->state - 1);
 }

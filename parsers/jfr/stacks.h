@@ -1,13 +1,11 @@
-/* stacks.h - turns a chunk's methods, threads and stack traces into frames and nodes. */
+/* stacks.h - turns a chunk's methods and stack traces into frames and nodes. */
 #pragma once
 
 #include "parsers/jfr/chunk.h"
 #include "src/model/builder.h"
 
-struct jfr_thread {
-    uint32_t node; /* shared by all virtual threads that have no name */
-    int64_t os_id, java_id;
-};
+/* As async-profiler uses them. From 3.0, only its wall-clock samples have one of the last two. */
+enum jfr_state { STATE_OTHER, STATE_RUNNABLE, STATE_SLEEPING };
 
 struct jfr_stack {
     uint32_t node; /* of the leaf; the thread's own if there are no frames */
@@ -20,7 +18,6 @@ struct jfr_stacks {
     struct jfr_chunk *chunk;
     struct builder *builder;
     VEC(struct jfr_memo) memos; /* by entry + 1, so that NO_ID has one too */
-    VEC(struct jfr_thread) threads;
     VEC(uint32_t) path;
     struct strbuf name, owner;
 };
@@ -31,10 +28,10 @@ void jfr_stacks_free(struct jfr_stacks *stacks);
 
 /* Each takes an entry of the chunk, or NO_ID. */
 
-struct jfr_thread jfr_thread(struct jfr_stacks *stacks, uint32_t entry);
 /* The frame of a Java method. */
 uint32_t jfr_method(struct jfr_stacks *stacks, uint32_t entry);
 /* Places a stack trace under a thread's node. */
 struct jfr_stack jfr_stack(struct jfr_stacks *stacks, uint32_t entry, uint32_t thread);
-/* Whether a thread state is the one that async-profiler gives to threads that are off the CPU. */
-bool jfr_is_asleep(struct jfr_stacks *stacks, uint32_t entry);
+/* Gives the method entries of a stack trace, leaf first, and returns how many. Makes no frames. */
+size_t jfr_inner_methods(struct jfr_stacks *stacks, uint32_t entry, uint32_t *methods, size_t most);
+enum jfr_state jfr_state(struct jfr_stacks *stacks, uint32_t entry);

@@ -16,7 +16,10 @@ static void add_to_key(struct jfr_recording *recording, const struct jfr_record 
     strbuf_putc(&recording->timing.key, '\0');
 }
 
-/* Overloads share a frame, but each has totals of its own. */
+/*
+ * Overloads share a frame, and so do the copies of a class in several loaders, but each has totals
+ * of its own. Loaders often have no name; the JVM gives each the same key in all of its chunks.
+ */
 static struct jfr_totals *totals_of(struct jfr_recording *recording, uint32_t entry)
 {
     struct jfr_timing *timing = &recording->timing;
@@ -25,6 +28,8 @@ static struct jfr_totals *totals_of(struct jfr_recording *recording, uint32_t en
     jfr_read_entry(chunk, entry, &method);
     jfr_read_entry(chunk, jfr_entry_of(chunk, &method, F_TYPE), &class);
     strbuf_truncate(&timing->key, 0);
+    uint64_t loader = jfr_key(&class, F_CLASS_LOADER);
+    strbuf_add(&timing->key, (struct str){(const char *)&loader, sizeof loader});
     add_to_key(recording, &class, F_NAME);
     add_to_key(recording, &method, F_NAME);
     add_to_key(recording, &method, F_DESCRIPTOR);

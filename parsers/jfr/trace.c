@@ -78,18 +78,12 @@ static void time_call(struct jfr_recording *recording, const struct jfr_record *
         call->end = jfr_time(clock, ticks + jfr_number(event, F_DURATION), recording->origin);
 }
 
-/* The JVM's stack starts at the caller. async-profiler's includes the method, and this key is 0. */
-static bool has_method_key(const struct jfr_record *event)
-{
-    const struct jfr_field *field = event->type->slot[F_METHOD];
-    return field && field->shape == JFR_KEY && !field->is_array && event->value[F_METHOD].bits;
-}
-
 void jfr_trace_add(struct jfr_recording *recording, const struct jfr_record *event)
 {
     struct jfr_chunk *chunk = &recording->chunk;
     struct jfr_trace *trace = &recording->trace;
-    struct jfr_thread thread = jfr_thread(&recording->stacks, jfr_entry_of(chunk, event, F_THREAD));
+    struct jfr_thread thread =
+        jfr_thread(&recording->threads, jfr_entry_of(chunk, event, F_THREAD));
     struct jfr_call call = {.thread = thread.node,
                             .lane = lane_of(recording, thread),
                             .order = trace->calls.count & INT32_MAX};
@@ -102,7 +96,8 @@ void jfr_trace_add(struct jfr_recording *recording, const struct jfr_record *eve
     call.node = jfr_sum_for(recording, SOURCE_METHOD_TRACE, stack, thread.node)->stack.node;
     call.has_stack = call.node != thread.node;
     uint32_t method = jfr_entry_of(chunk, event, F_METHOD);
-    if (method != NO_ID || !call.has_stack || has_method_key(event))
+    /* The JVM's stack starts at the caller. async-profiler's has the method, and this key is 0. */
+    if (method != NO_ID || !call.has_stack || jfr_key(event, F_METHOD))
         call.node =
             builder_child(recording->builder, call.node, jfr_method(&recording->stacks, method));
     VEC_PUSH(trace->calls, call);
