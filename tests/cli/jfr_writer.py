@@ -11,7 +11,8 @@ TYPES = {
     "Symbol": "string:java.lang.String",
     "State": "name:java.lang.String",
     "jdk.types.FrameType": "description:java.lang.String",
-    "java.lang.Class": "name:Symbol*",
+    "ClassLoader": "name:Symbol*",
+    "java.lang.Class": "classLoader:ClassLoader* name:Symbol*",
     "Method": "type:java.lang.Class* name:Symbol* descriptor:Symbol*",
     "StackFrame": "method:Method* lineNumber:int type:jdk.types.FrameType*",
     "StackTrace": "truncated:boolean frames:StackFrame[]",
@@ -20,7 +21,7 @@ TYPES = {
     "jdk.ExecutionSample": SAMPLE,
     "jdk.NativeMethodSample": SAMPLE,
     "profiler.WallClockSample": SAMPLE + " samples:int timeSpan:long@TICKS",
-    "jdk.CPUTimeSample": COMMON + " failed:boolean samplingPeriod:long@TICKS",
+    "jdk.CPUTimeSample": COMMON + " failed:boolean samplingPeriod:long@TICKS biased:boolean",
     "jdk.CPUTimeSamplesLost": "startTime:long lostSamples:int",
     "jdk.DataLoss": "startTime:long amount:long",
     "jdk.MethodTrace": TIMED + " method:Method*",
@@ -30,7 +31,12 @@ TYPES = {
     "jdk.ObjectAllocationInNewTLAB": COMMON + " allocationSize:long tlabSize:long",
     "jdk.ObjectAllocationOutsideTLAB": COMMON + " allocationSize:long",
     "profiler.Malloc": COMMON + " size:long",
-    **{"jdk." + name: TIMED for name in "JavaMonitorEnter ThreadPark FileRead FileWrite FileForce "
+    "profiler.LiveObject": COMMON + " allocationSize:long allocationTime:long",
+    "profiler.NativeLock": TIMED,
+    "jdk.JavaExceptionThrow": COMMON,
+    "jdk.ExceptionStatistics": "startTime:long throwables:long",
+    "jdk.ThreadPark": TIMED + " parkedClass:java.lang.Class*",
+    **{"jdk." + name: TIMED for name in "JavaMonitorEnter FileRead FileWrite FileForce "
                                         "SocketRead SocketWrite".split()},
     "jdk.InitialEnvironmentVariable": "key:java.lang.String value:java.lang.String",
     "jdk.InitialSystemProperty": "key:java.lang.String value:java.lang.String",
@@ -133,6 +139,11 @@ class Chunk:
 
     def sample(self, *frames, **how):
         return self.add("jdk.ExecutionSample", stack(*frames), **how)
+
+    def settings(self, kind, **values):
+        for name, value in values.items():
+            self.add("jdk.ActiveSetting", id=self.ids[kind], name=name, value=value)
+        return self
 
     def metadata(self):
         strings = {}

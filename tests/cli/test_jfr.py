@@ -2,9 +2,10 @@
 import gzip
 import struct
 
+from cli.jfr_case import JfrCase
 from cli.jfr_writer import (COMMON, SECOND, Chunk, counted, method, record, stack, string, thread,
                             varint)
-from support import FIXTURES, Case
+from support import FIXTURES
 
 NO_VALUE = -2**63
 WORK = FIXTURES / "jfr/jdk17-work.jfr.gz"
@@ -14,26 +15,6 @@ SERVE = FIXTURES / "jfr/jdk25-serve.jfr.gz"
 def patched(data, offset, value):
     """With another value in one of the header's 8-byte fields."""
     return data[:offset] + struct.pack(">q", value) + data[offset + 8:]
-
-
-class JfrCase(Case):
-    def saved(self, *parts):
-        return self.file("recording", b"".join(
-            part.bytes() if isinstance(part, Chunk) else part for part in parts))
-
-    def selfs(self, path, *args):
-        return {name: own for name, (own, _, _) in self.costs(path, *args).items() if own}
-
-    def metrics(self, path, *args):
-        return [metric["name"] for metric in self.json("info", path, *args)["metrics"]]
-
-    def warned(self, path, saying):
-        warnings = self.json("top", path)["warnings"]
-        self.assertEqual(len(warnings), 1, warnings)
-        self.assertRegex(warnings[0], saying)
-
-    def noted(self, path, *args, saying):
-        self.assertRegex(" ".join(self.json("info", path, "--strict", *args)["notes"]), saying)
 
 
 class Names(JfrCase):
