@@ -221,7 +221,7 @@ struct jfr_stack jfr_stack(struct jfr_stacks *stacks, uint32_t entry, uint32_t t
 size_t jfr_inner_methods(struct jfr_stacks *stacks, uint32_t entry, uint32_t *methods, size_t most)
 {
     struct jfr_chunk *chunk = stacks->chunk;
-    struct jfr_record trace, frame;
+    struct jfr_record trace, frame = {0};
     jfr_read_entry(chunk, entry, &trace);
     const struct jfr_field *frames = frames_field(&trace);
     if (!frames)
