@@ -80,7 +80,8 @@ static void read_trace(struct trace *trace, struct input *in)
 
 static bool holds_costs(const struct track *track)
 {
-    return track->spans.count || track->marks.count || track->samples.count || track->profiled;
+    return track->spans.count || track->marks.count || track->samples.count || track->profiled ||
+           track->has_async;
 }
 
 /* uftrace names a thread in an event that has the thread's id for a pid. */
@@ -159,7 +160,24 @@ static bool add_threads(struct trace *trace)
     return sliced;
 }
 
-static void report_counts(const struct trace *trace)
+static void report_faults(const struct trace *trace)
+{
+    struct diag *diag = builder_diag(trace->builder);
+    struct overlap_sum cut = trace->overlaps.cut, doubled = trace->overlaps.doubled;
+    if (trace->counts.lost)
+        diag_warn(diag, "slices have no end, and end with their caller (%s)",
+                  format_count(trace->counts.lost).text);
+    if (doubled.spans)
+        diag_warn(
+            diag,
+            "slices overlap the one before them (%s); both keep their length, so %s counts twice",
+            format_count(doubled.spans).text, format_value(doubled.time, UNIT_NS).text);
+    if (cut.spans)
+        diag_warn(diag, "slices outlast the slice they lie in (%s), and are cut there by %s in all",
+                  format_count(cut.spans).text, format_value(cut.time, UNIT_NS).text);
+}
+
+static void report_counts(const struct trace *trace, bool async_used)
 {
     struct builder *builder = trace->builder;
     struct trace_counts counts = trace->counts;
@@ -172,7 +190,10 @@ static void report_counts(const struct trace *trace)
     if (counts.unbegun)
         builder_note(builder, "Ends of slices with no beginning (%s) are left out.",
                      format_count(counts.unbegun).text);
-    if (counts.async)
+    if (async_used)
+        builder_note(builder, "The trace has only async spans. They include waiting, and those "
+                              "that run at once all count.");
+    else if (counts.async)
         builder_note(builder, "Async spans (%s) belong to no thread's stack, and are left out.",
                      format_count(counts.async).text);
     if (counts.twins)
@@ -182,20 +203,39 @@ static void report_counts(const struct trace *trace)
                      format_count(counts.twins).text);
 }
 
+/* Async spans are read where there is nothing else. True if they are. */
+static bool adopt_async(struct trace *trace)
+{
+    for (size_t i = 0; i < trace->tracks.count; i++)
+        if (holds_costs(&trace->tracks.at[i]))
+            return false;
+    for (size_t i = 0; i < trace->async.count; i++) {
+        trace->tracks.at[trace->async.at[i].track].has_async = true;
+        trace->origin = MIN(trace->origin, trace->async.at[i].mark.time);
+    }
+    return trace->async.count > 0;
+}
+
 static void build(struct trace *trace)
 {
     struct builder *builder = trace->builder;
     trace_join_profiles(trace);
+    bool async = adopt_async(trace);
     if (add_threads(trace)) {
         uint32_t time = builder_metric(builder, STR("time"), UNIT_NS);
         builder_describe(builder, time, "wall-clock time in slices, summed over threads");
         for (size_t i = 0; i < trace->tracks.count; i++)
             trace_add_slices(trace, &trace->tracks.at[i], time);
+    } else if (async) {
+        uint32_t time = builder_metric(builder, STR("time"), UNIT_NS);
+        builder_describe(builder, time, "wall-clock time in async spans, summed over their ids");
+        trace_add_async(trace, time);
     }
     trace_add_samples(trace);
     if (!builder_metric_count(builder))
         builder_note(builder, "The trace has no slices (B, E or X events) and no samples.");
-    report_counts(trace);
+    report_faults(trace);
+    report_counts(trace, async);
 }
 
 static void trace_free(struct trace *trace)
@@ -216,6 +256,9 @@ static void trace_free(struct trace *trace)
     free(trace->process_names.at);
     free(trace->parts.at);
     free(trace->stacks.at);
+    free(trace->names.at);
+    free(trace->async.at);
+    interner_free(&trace->async_ids);
     interner_free(&trace->track_keys);
     interner_free(&trace->pids);
     interner_free(&trace->profile_keys);

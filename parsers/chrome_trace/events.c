@@ -7,6 +7,10 @@ struct event_fields {
     struct strbuf name, pid, tid, id, stack;
     struct strbuf given_name; /* args.name */
     bool has_average;         /* args has the "avg ms" of clang's summaries */
+    struct strbuf file;       /* args.filename */
+    int64_t line;             /* args.line */
+    struct strbuf category, scope;
+    bool global_id, from_samples;
     bool has_data;
     struct v8_profile data; /* what args.data has of a V8 profile */
     struct strbuf key;
@@ -34,9 +38,23 @@ static void read_args(struct trace *trace, struct json *json, struct event_field
                 read_data(trace, json, event);
         } else if (str_equal(key, STR("name")) && json_peek(json) >= JSON_STRING) {
             json_copy(json, &event->given_name);
+        } else if (str_equal(key, STR("filename")) && json_peek(json) >= JSON_STRING) {
+            json_copy(json, &event->file);
+        } else if (str_equal(key, STR("line"))) {
+            if (!str_to_i64(json_scalar(json), &event->line))
+                event->line = 0;
         } else {
             json_skip(json);
         }
+    }
+}
+
+static void read_id2(struct json *json, struct event_fields *event)
+{
+    for (struct str key; json_key(json, &key);) {
+        event->global_id = str_is(key, "global");
+        event->id.count = 0;
+        strbuf_add(&event->id, json_scalar(json));
     }
 }
 
@@ -54,6 +72,11 @@ static void read_field(struct trace *trace, struct json *json, struct str key,
         json_copy(json, &event->tid);
     } else if (str_equal(key, STR("name"))) {
         json_copy(json, &event->name);
+    } else if (str_equal(key, STR("cat"))) {
+        struct str category = json_scalar(json);
+        event->from_samples = str_equal(category, STR("py-spy"));
+        if (!trace->sliced)
+            strbuf_add(&event->category, category);
     } else if (str_equal(key, STR("dur"))) {
         event->duration = json_scaled(json, 3);
     } else if (str_equal(key, STR("tdur"))) {
@@ -68,6 +91,11 @@ static void read_field(struct trace *trace, struct json *json, struct str key,
         event->weight = json_scaled(json, 0);
     } else if (str_equal(key, STR("id")) && json_peek(json) >= JSON_STRING) {
         json_copy(json, &event->id);
+    } else if (str_equal(key, STR("id2"))) {
+        if (json_enter_if(json, JSON_OBJECT))
+            read_id2(json, event);
+    } else if (str_equal(key, STR("scope"))) {
+        strbuf_add(&event->scope, json_scalar(json));
     } else {
         json_skip(json);
     }
@@ -98,13 +126,18 @@ static struct track *track_of(struct trace *trace, struct event_fields *event)
     return &trace->tracks.at[track];
 }
 
+static bool has_time(struct trace *trace, const struct event_fields *event)
+{
+    if (event->time == UNKNOWN)
+        diag_count(builder_diag(trace->builder), "skipped events with no \"ts\"");
+    return event->time != UNKNOWN;
+}
+
 /* The track of an event that must have a time, or NULL. */
 static struct track *timed_track(struct trace *trace, struct event_fields *event)
 {
-    if (event->time == UNKNOWN) {
-        diag_count(builder_diag(trace->builder), "skipped events with no \"ts\"");
+    if (!has_time(trace, event))
         return NULL;
-    }
     trace->origin = MIN(trace->origin, event->time);
     struct track *track = track_of(trace, event);
     if (++track->events == INT32_MAX)
@@ -112,8 +145,20 @@ static struct track *timed_track(struct trace *trace, struct event_fields *event
     return track;
 }
 
+/* py-spy says where a function was running, which is all that tells two lambdas apart. */
+static bool is_placed(const struct event_fields *event)
+{
+    return event->from_samples && event->name.count && name_is_anonymous(strbuf_str(&event->name));
+}
+
 static uint32_t frame_of(struct trace *trace, const struct event_fields *event)
 {
+    if (is_placed(event)) {
+        struct definition place = {strbuf_str(&event->name), STR(""), strbuf_str(&event->file),
+                                   event->line, 0};
+        return definitions_frame(&trace->definitions, trace->builder,
+                                 definitions_add(&trace->definitions, place));
+    }
     return event->name.count ? builder_function(trace->builder, strbuf_str(&event->name))
                              : builder_marker(trace->builder, "[unnamed]");
 }
@@ -125,7 +170,7 @@ static uint32_t frame_of_end(struct trace *trace, struct track *track,
     uint32_t begun = track->begun.count ? track->begun.at[--track->begun.count] : NO_ID;
     if (!event->name.count)
         return NO_ID;
-    if (begun != NO_ID &&
+    if (begun != NO_ID && !(event->line && is_placed(event)) &&
         str_is(strbuf_str(&event->name), builder_frame(trace->builder, begun)->name))
         return begun;
     return frame_of(trace, event);
@@ -136,11 +181,40 @@ static void add_mark(struct trace *trace, struct event_fields *event)
     struct track *track = timed_track(trace, event);
     if (!track)
         return;
+    trace->sliced = true;
+    track->from_samples |= event->from_samples;
     bool is_end = event->phase == 'E';
     uint32_t frame = is_end ? frame_of_end(trace, track, event) : frame_of(trace, event);
     if (!is_end)
         VEC_PUSH(track->begun, frame);
     VEC_PUSH(track->marks, (struct mark){event->time, frame, track->events & INT32_MAX, is_end});
+}
+
+/* b and e events nest within their id. The older S and F do not, so their name is part of it. */
+static void add_async(struct trace *trace, struct event_fields *event)
+{
+    bool is_end = event->phase == 'e' || event->phase == 'F';
+    trace->counts.async += !is_end;
+    if (trace->sliced || !has_time(trace, event))
+        return;
+    uint32_t track = (uint32_t)(track_of(trace, event) - trace->tracks.at);
+    struct str none = STR("");
+    struct str parts[] = {
+        event->global_id ? none : strbuf_str(&event->pid), strbuf_str(&event->category),
+        strbuf_str(&event->scope), strbuf_str(&event->id),
+        event->phase == 'S' || event->phase == 'F' ? strbuf_str(&event->name) : none};
+    event->key.count = 0;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        strbuf_add(&event->key, parts[i]);
+        strbuf_putc(&event->key, '\0');
+    }
+    if (trace->async.count == INT32_MAX)
+        diag_fail(builder_diag(trace->builder),
+                  "there are more than the limit of 2^31 async events");
+    struct mark mark = {event->time, is_end && !event->name.count ? NO_ID : frame_of(trace, event),
+                        trace->async.count & INT32_MAX, is_end};
+    uint32_t id = intern(&trace->async_ids, strbuf_str(&event->key));
+    VEC_PUSH(trace->async, (struct async_mark){mark, id, track});
 }
 
 static void add_slice(struct trace *trace, struct event_fields *event)
@@ -152,6 +226,7 @@ static void add_slice(struct trace *trace, struct event_fields *event)
     struct track *track = timed_track(trace, event);
     if (!track)
         return;
+    trace->sliced = true;
     int64_t duration = event->duration, end;
     /* Chrome leaves the length off a slice that had not ended, and Perfetto writes -1. */
     if (duration == UNKNOWN || duration == -1000) {
@@ -163,8 +238,8 @@ static void add_slice(struct trace *trace, struct event_fields *event)
     else if (__builtin_add_overflow(event->time, duration, &end))
         fail_too_large(builder_diag(trace->builder), "the end of a slice in ns");
     else
-        VEC_PUSH(track->spans,
-                 (struct span){event->time, end, frame_of(trace, event), track->events});
+        VEC_PUSH(track->spans, (struct span){event->time, end, frame_of(trace, event),
+                                             track->events & INT32_MAX, false});
 }
 
 static void add_name(struct trace *trace, struct event_fields *event)
@@ -207,8 +282,8 @@ static void add_profile_part(struct trace *trace, struct event_fields *event)
         strbuf_printf(&event->id, " %zu", trace->parts.count);
     uint32_t track = (uint32_t)(track_of(trace, event) - trace->tracks.at);
     uint32_t profile = intern(&trace->profile_keys, key_in_process(event, &event->id));
-    struct profile_part part = {profile, track,      event->time, trace->parts.count,
-                                starts,  event->data};
+    struct profile_part part = {profile, track, event->time, trace->parts.count,
+                                starts,  whole, event->data};
     VEC_PUSH(trace->parts, part);
     event->data = V8_EMPTY;
 }
@@ -228,8 +303,10 @@ static void add_event(struct trace *trace, struct event_fields *event)
         add_name(trace, event);
         break;
     case 'b':
+    case 'e':
     case 'S':
-        trace->counts.async++;
+    case 'F':
+        add_async(trace, event);
         break;
     case 'i':
     case 'I':
@@ -257,15 +334,17 @@ static void read_list(struct trace *trace, struct json *json,
                       void (*add)(struct trace *, struct event_fields *))
 {
     struct event_fields event = {.data = V8_EMPTY};
-    struct strbuf *const texts[] = {&event.name,  &event.pid,        &event.tid, &event.id,
-                                    &event.stack, &event.given_name, &event.key};
+    struct strbuf *const texts[] = {&event.name,     &event.pid,        &event.tid, &event.id,
+                                    &event.stack,    &event.given_name, &event.key, &event.file,
+                                    &event.category, &event.scope};
     while (json_item(json)) {
         if (!json_object(json))
             continue;
         uint64_t offset = json->in->diag->offset;
         event.time = event.duration = event.cpu_duration = event.weight = UNKNOWN;
         event.phase = '\0';
-        event.has_average = event.has_data = false;
+        event.line = 0;
+        event.has_average = event.has_data = event.global_id = event.from_samples = false;
         for (size_t i = 0; i < COUNT_OF(texts); i++)
             texts[i]->count = 0;
         for (struct str key; json_key(json, &key);)

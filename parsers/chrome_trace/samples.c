@@ -107,6 +107,17 @@ static void note_overlaps(struct trace *trace)
     }
 }
 
+/* "startTime" and "endTime" may be on another clock than the trace's. */
+static void start_at(struct v8_profile *profile, int64_t time)
+{
+    int64_t length;
+    if (profile->start != UNKNOWN && profile->end != UNKNOWN &&
+        (__builtin_sub_overflow(profile->end, profile->start, &length) ||
+         __builtin_add_overflow(time, length, &profile->end)))
+        profile->end = UNKNOWN;
+    profile->start = time;
+}
+
 void trace_join_profiles(struct trace *trace)
 {
     VEC_SORT(trace->parts, compare_parts);
@@ -121,8 +132,10 @@ void trace_join_profiles(struct trace *trace)
     trace->parts.count = joined;
     for (size_t i = 0; i < joined; i++) {
         struct v8_profile *profile = &parts[i].content;
-        if (profile->start == UNKNOWN)
-            profile->start = parts[i].time;
+        /* A whole profile is written when it ends, so its event does not say when it began. */
+        if (profile->start == UNKNOWN ||
+            (parts[i].starts && !parts[i].whole && parts[i].time != UNKNOWN))
+            start_at(profile, parts[i].time);
         v8_settle(profile, builder_diag(trace->builder), trace->cut);
         if (profile->times)
             trace->origin = MIN(trace->origin, profile->start);

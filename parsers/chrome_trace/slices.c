@@ -1,63 +1,5 @@
-/* Pairs a track's begins with its ends, and nests them with its complete slices. */
+/* Nests the slices of a track, or the async spans of an id. */
 #include "parsers/chrome_trace/trace.h"
-
-enum { RELEASE_EVERY = 1 << 16 };
-
-static int compare_latest_first(const void *left, const void *right)
-{
-    const struct mark *a = left, *b = right;
-    return a->time != b->time ? COMPARE(b->time, a->time) : COMPARE(b->order, a->order);
-}
-
-/* Marks are taken from the back, so that their memory can be given up as spans replace them. */
-static void sort_latest_first(struct track *track)
-{
-    struct mark *marks = track->marks.at;
-    size_t count = track->marks.count;
-    for (size_t i = 1; i < count; i++) {
-        if (marks[i].time < marks[i - 1].time) {
-            VEC_SORT(track->marks, compare_latest_first);
-            return;
-        }
-    }
-    for (size_t i = 0; i < count / 2; i++) {
-        struct mark early = marks[i];
-        marks[i] = marks[count - 1 - i];
-        marks[count - 1 - i] = early;
-    }
-}
-
-static void pair_marks(struct trace *trace, struct track *track)
-{
-    sort_latest_first(track);
-    int64_t last = track->marks.at[0].time;
-    for (size_t i = 0; i < track->spans.count; i++)
-        last = MAX(last, track->spans.at[i].end);
-
-    VEC(size_t) open = {0};
-    while (track->marks.count) {
-        struct mark mark = track->marks.at[--track->marks.count];
-        if (!mark.is_end) {
-            VEC_PUSH(open, track->spans.count);
-            VEC_PUSH(track->spans, (struct span){mark.time, last, mark.frame, mark.order});
-        } else if (!open.count) {
-            trace->counts.unbegun++;
-        } else {
-            struct span *span = &track->spans.at[open.at[--open.count]];
-            span->end = mark.time;
-            if (mark.frame != NO_ID && mark.frame != span->frame)
-                diag_count(builder_diag(trace->builder),
-                           "end events are named unlike the innermost open "
-                           "slice, and are taken to end it all the same");
-        }
-        if (track->marks.count % RELEASE_EVERY == 0) {
-            track->marks.capacity = track->marks.count;
-            track->marks.at = xrealloc(track->marks.at, track->marks.count, sizeof mark);
-        }
-    }
-    trace->counts.unfinished += (int64_t)open.count;
-    free(open.at);
-}
 
 /* Of sorted spans: those that only the file's order puts inside the one before. */
 static int64_t count_twins(const struct span *spans, size_t count)
@@ -69,22 +11,61 @@ static int64_t count_twins(const struct span *spans, size_t count)
     return twins;
 }
 
-void trace_add_slices(struct trace *trace, struct track *track, uint32_t metric)
+/* `last` is a time that the recording is known to reach. */
+static void add_slices(struct trace *trace, struct track *track, uint32_t metric, int64_t last)
 {
     bool has_complete_slices = track->spans.count > 0;
+    for (size_t i = 0; i < track->spans.count; i++)
+        last = MAX(last, track->spans.at[i].end);
     if (track->marks.count)
-        pair_marks(trace, track);
+        trace_pair_marks(trace, track, last);
     for (size_t i = 0; i < track->spans.count; i++) {
         struct span *span = &track->spans.at[i];
         span->start = builder_elapsed(trace->builder, span->start, trace->origin);
         span->end = builder_elapsed(trace->builder, span->end, trace->origin);
     }
     struct lane lane = lane_new(trace->builder, metric, track->node);
-    lane_add_spans(&lane, track->spans.at, track->spans.count);
+    lane.counts_calls = !track->from_samples;
+    if (!builder_failed(trace->builder))
+        lane_add_spans(&lane, track->spans.at, track->spans.count, &trace->overlaps);
     lane_free(&lane);
     if (has_complete_slices)
         trace->counts.twins += count_twins(track->spans.at, track->spans.count);
     free(track->spans.at);
     track->spans.at = NULL;
     track->spans.count = track->spans.capacity = 0;
+}
+
+void trace_add_slices(struct trace *trace, struct track *track, uint32_t metric)
+{
+    if (track->from_samples)
+        builder_note(trace->builder, "py-spy rebuilds its slices from samples, so they are not "
+                                     "counted as calls.");
+    add_slices(trace, track, metric, INT64_MIN);
+}
+
+static int compare_async(const void *left, const void *right)
+{
+    const struct async_mark *a = left, *b = right;
+    if (a->id != b->id)
+        return COMPARE(a->id, b->id);
+    return a->mark.time != b->mark.time ? COMPARE(a->mark.time, b->mark.time)
+                                        : COMPARE((int)a->mark.order, (int)b->mark.order);
+}
+
+/* Each id is a stack of its own, under the thread on which it first occurs. */
+void trace_add_async(struct trace *trace, uint32_t metric)
+{
+    VEC_SORT(trace->async, compare_async);
+    const struct async_mark *all = trace->async.at;
+    int64_t last = INT64_MIN;
+    for (size_t i = 0; i < trace->async.count; i++)
+        last = MAX(last, all[i].mark.time);
+    for (size_t i = 0; i < trace->async.count;) {
+        struct track stack = {.node = trace->tracks.at[all[i].track].node};
+        for (uint32_t id = all[i].id; i < trace->async.count && all[i].id == id; i++)
+            VEC_PUSH(stack.marks, all[i].mark);
+        add_slices(trace, &stack, metric, last);
+        free(stack.marks.at);
+    }
 }

@@ -10,6 +10,18 @@ struct mark {
     uint32_t order : 31, is_end : 1;
 };
 
+/* The beginning or end of an async span. Those of one id nest. */
+struct async_mark {
+    struct mark mark;
+    uint32_t id, track;
+};
+
+/* What pairing knows of one name on the track at hand. */
+struct name_state {
+    uint32_t begins, ends;
+    uint32_t latest; /* its innermost open slice, counted from 1; or 0 */
+};
+
 /* A sample that names an entry of "stackFrames", as Hermes writes them. */
 struct stack_sample {
     int64_t time, weight;
@@ -27,7 +39,8 @@ struct track {
     char *name;
     uint32_t node;   /* of its thread, once the trace is read */
     uint32_t events; /* so far, to keep their order */
-    bool profiled;
+    bool profiled, has_async;
+    bool from_samples; /* a sampler wrote its slices, so they are no calls */
     VEC(struct span) spans;
     VEC(struct mark) marks;
     VEC(uint32_t) begun; /* the frames of B events that no E has followed yet */
@@ -39,13 +52,13 @@ struct profile_part {
     uint32_t profile, track; /* the parts of one profile share its number */
     int64_t time;
     size_t order;
-    bool starts;
+    bool starts, whole;
     struct v8_profile content;
 };
 
 /* How often the trace has what the user should be told of. */
 struct trace_counts {
-    int64_t events, async, summaries, unfinished, unbegun, twins;
+    int64_t events, async, summaries, unfinished, lost, unbegun, twins;
 };
 
 struct trace {
@@ -54,6 +67,12 @@ struct trace {
     bool cut;
     int64_t origin; /* the earliest time seen */
     struct trace_counts counts;
+    struct overlaps overlaps;
+    VEC(struct name_state) names; /* by frame; all zeros between tracks */
+
+    bool sliced; /* it has B, E or X events, so async spans need not be kept */
+    struct interner async_ids;
+    VEC(struct async_mark) async;
 
     struct interner track_keys; /* pid NUL tid */
     VEC(struct track) tracks;
@@ -71,8 +90,12 @@ struct trace {
 void trace_read_events(struct trace *trace, struct json *json);
 void trace_read_samples(struct trace *trace, struct json *json);
 
+/* pairs.c. Turns the marks into spans. Those with no end last until `last` at most. */
+void trace_pair_marks(struct trace *trace, struct track *track, int64_t last);
+
 /* slices.c */
 void trace_add_slices(struct trace *trace, struct track *track, uint32_t metric);
+void trace_add_async(struct trace *trace, uint32_t metric);
 
 /* samples.c */
 uint32_t trace_stack(struct trace *trace, struct str id);

@@ -57,15 +57,16 @@ bool lane_leave(struct lane *lane, int64_t time)
     }
     if (__builtin_sub_overflow(end, start, &duration))
         fail_too_large(lane->builder->diag, "the length of a call in ns");
+    int64_t total = MAX(duration, call->in_children); /* callees may overlap: see lane_add_spans */
     if (!lane->builder->diag->failed) {
         builder_add_calls(lane->builder, place_open_calls(lane), lane->metric,
-                          duration - call->in_children, lane->counts_calls);
+                          total - call->in_children, lane->counts_calls);
         if (lane->counts_calls)
             builder_time_call(lane->builder, lane->metric, call->frame, lane->thread, start,
                               duration);
     }
     if (--lane->open.count && !lane->builder->diag->failed)
-        VEC_LAST(lane->open).in_children += duration;
+        VEC_LAST(lane->open).in_children += total;
     return true;
 }
 
@@ -87,25 +88,36 @@ static int compare_spans(const void *left, const void *right)
     const struct span *a = left, *b = right;
     if (a->start != b->start)
         return COMPARE(a->start, b->start);
-    return a->end != b->end ? COMPARE(b->end, a->end) : COMPARE(a->order, b->order);
+    return a->end != b->end ? COMPARE(b->end, a->end) : COMPARE((int)a->order, (int)b->order);
 }
 
-void lane_add_spans(struct lane *lane, struct span *spans, size_t count)
+static void count_overlap(struct overlap_sum *sum, int64_t time)
+{
+    sum->spans++;
+    sum->time += MIN(time, INT64_MAX - sum->time);
+}
+
+void lane_add_spans(struct lane *lane, struct span *spans, size_t count, struct overlaps *overlaps)
 {
     assert(!lane->open.count);
     if (count)
         qsort(spans, count, sizeof *spans, compare_spans);
     VEC(int64_t) ends = {0};
     for (size_t i = 0; i < count && !lane->builder->diag->failed; i++) {
-        while (ends.count && VEC_LAST(ends) <= spans[i].start)
+        int64_t start = spans[i].start, end = MAX(spans[i].end, start);
+        int64_t middle = spans[i].unended ? start : start + (end - start - 1) / 2;
+        while (ends.count && VEC_LAST(ends) <= middle)
             lane_leave(lane, ends.at[--ends.count]);
-        int64_t end = MAX(spans[i].end, spans[i].start);
+        if (i && lane->now > start) {
+            count_overlap(&overlaps->doubled, lane->now - start);
+            lane->now = start;
+        }
         if (ends.count && end > VEC_LAST(ends)) {
-            diag_count(lane->builder->diag,
-                       "spans outlast the span they start in, and are cut there");
+            if (!spans[i].unended)
+                count_overlap(&overlaps->cut, end - VEC_LAST(ends));
             end = VEC_LAST(ends);
         }
-        lane_enter(lane, spans[i].frame, spans[i].start);
+        lane_enter(lane, spans[i].frame, start);
         VEC_PUSH(ends, end);
     }
     while (ends.count)

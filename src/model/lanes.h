@@ -35,11 +35,20 @@ void lane_free(struct lane *lane);
 struct span {
     int64_t start, end;
     uint32_t frame;
-    uint32_t order; /* of two spans with the same start and end, the lower is the caller */
+    uint32_t order : 31;  /* of two spans with the same start and end, the lower is the caller */
+    uint32_t unended : 1; /* `end` is only the latest that it can have ended */
+};
+
+/* Spans that outlast the one they start in, and the ns that this concerns. */
+struct overlaps {
+    struct overlap_sum {
+        int64_t spans, time;
+    } cut, doubled;
 };
 
 /*
  * Sorts the spans and nests them on an empty lane. One that outlasts the span it starts in is cut
- * at that span's end, and counted.
+ * at that span's end, unless most of it lies outside. Then it is a sibling and both keep their
+ * length: the lane's time steps back, and a caller grows if its callees no longer fit in it.
  */
-void lane_add_spans(struct lane *lane, struct span *spans, size_t count);
+void lane_add_spans(struct lane *lane, struct span *spans, size_t count, struct overlaps *overlaps);

@@ -24,13 +24,24 @@ def chunk(ts, samples, deltas, nodes=(), **more):
     return event("P", ts, "ProfileChunk", **{"tid": 9, "id": 1, "args": {"data": data}, **more})
 
 
-class ChromeTrace(Case):
+def script(text, **more):
+    """In the text, +a@5 begins the slice a at time 5, -a@7 ends it, and -@7 has no name."""
+    return [event("B" if word[0] == "+" else "E", int(word.split("@")[1]),
+                  word[1:].split("@")[0], **more) for word in text.split()]
+
+
+class TraceCase(Case):
     def trace(self, *events):
         return self.file("trace", json.dumps(events))
 
     def said(self, *args):
         return " ".join(self.text("info", *args).split())
 
+    def warnings(self, path):
+        return " ".join(self.json("top", path)["warnings"])
+
+
+class ChromeTrace(TraceCase):
     def test_any_order_of_events_gives_one_tree(self):
         events = []
         for i in range(0, 4000, 10):
@@ -68,17 +79,6 @@ class ChromeTrace(Case):
                           "none": (0, 0, 1)})
         self.assertRegex(self.said(path), r"no end \(3\).*no beginning \(1\)")
 
-    def test_an_overlap_is_clipped(self):
-        report = self.json("top", self.trace(whole("a", 0, 10), whole("b", 6, 10)))
-        self.assertEqual(report["total"], 10000)
-        self.assertRegex(report["warnings"][0], "outlast")
-
-    def test_an_end_closes_the_innermost_slice_whatever_its_name(self):
-        path = self.trace(event("B", 0, "a"), event("B", 1, "b"), event("E", 2, "a"),
-                          event("E", 5, "b"))
-        self.assertEqual(self.outline(path), [(0, "a", 5000), (1, "b", 1000)])
-        self.assertRegex(self.json("top", path)["warnings"][0], r"named unlike .*\(2\)")
-
     def test_twins_nest_in_file_order(self):
         path = self.trace(whole("z", 0, 5), whole("a", 0, 5))
         self.assertEqual(self.outline(path), [(0, "z", 5000), (1, "a", 5000)])
@@ -88,11 +88,6 @@ class ChromeTrace(Case):
         path = self.trace(whole("Total price", 0, 5),
                           whole("Total Frontend", 0, 9, tid=2, args={"count": 1, "avg ms": 0}))
         self.assertEqual(list(self.costs(path)), ["Total price"])
-
-    def test_async_spans_are_left_out_and_said_to_be(self):
-        path = self.trace(event("b", 0, "load", id=1), event("e", 9, "load", id=1))
-        self.assertEqual(self.json("top", path)["total"], 0)
-        self.assertIn("Async spans (1)", self.said(path))
 
     def test_args_may_hold_anything(self):
         data = {"startTime": "noon", "endTime": {}, "timeDeltas": 3, "cpuProfile": "none"}
@@ -163,3 +158,119 @@ class ChromeTrace(Case):
         text = json.dumps({"samples": [{"ts": 1, "tid": 1, "sf": "1.0"}], "stackFrames": frames})
         self.assertEqual(self.outline("-", "--metric", "samples", stdin=text),
                          [(0, "main", 1), (1, "work", 1)])
+
+    def test_a_profile_starts_at_its_event_whatever_its_own_clock(self):
+        part = chunk(5030, [1, 1], [2, 10], [node(1, "a", None)])
+        part["args"]["data"]["endTime"] = 120
+        path = self.trace(whole("task", 5000, 40), part,
+                          event("P", 5000, "Profile", id=1, args={"data": {"startTime": 100}}))
+        self.assertEqual(self.outline(path, "--metric", "sampled-time"), [(0, "a", 18000)])
+        self.assertEqual(self.outline(path, "--until", "7us"), [(0, "task", 7000)])
+        self.assertEqual(self.outline(path, "--until", "7us", "--metric", "samples"), [(0, "a", 1)])
+
+    def test_py_spy_has_no_calls_and_tells_lambdas_apart(self):
+        events = script("+main@0 +<lambda>@1 -<lambda>@4 +<lambda>@4 -<lambda>@6 -main@7",
+                        cat="py-spy")
+        for each, line in zip(events, (20, 3, 3, 9, 9, 20)):
+            each["args"] = {"filename": "a.py", "line": line}
+        rows = self.json("top", self.trace(*events), "--strict")["functions"]
+        self.assertEqual([(row["name"], row["file"] or "", row["self"], row["calls"])
+                          for row in rows if row["name"] != "main"],
+                         [("<lambda>", "a.py:3", 3000, None), ("<lambda>", "a.py:9", 2000, None)])
+
+
+class Ends(TraceCase):
+    def check(self, text, outline, warning="^$"):
+        path = self.trace(*script(text))
+        self.assertEqual([(depth, name, total // 1000)
+                          for depth, name, total in self.outline(path)], outline)
+        self.assertRegex(self.warnings(path), warning)
+
+    def test_the_next_slice_begins_before_the_last_has_ended(self):
+        self.check("+m@0 +a@1 +b@3 -a@3 -b@8 -m@9", [(0, "m", 9), (1, "b", 5), (1, "a", 2)])
+
+    def test_a_caller_is_written_after_its_callee(self):
+        self.check("+b@0 -b@2 +a@0 -a@7", [(0, "a", 7), (1, "b", 2)])
+
+    def test_a_caller_ends_before_its_callee_at_one_instant(self):
+        self.check("+a@0 +b@1 -a@5 -b@5", [(0, "a", 5), (1, "b", 4)])
+
+    def test_a_slice_with_no_end_ends_with_its_caller(self):
+        self.check("+m@0 +a@1 +b@2 -a@4 +a@5 +b@6 -b@7 -a@9 -@20",
+                   [(0, "m", 20), (1, "a", 7), (2, "b", 3)], r"end with their caller \(1\)")
+
+    def test_a_slice_with_no_end_does_not_take_that_of_an_outer_namesake(self):
+        self.check("+f@0 +g@1 +f@2 -g@4 -f@9 +h@9 -h@12",
+                   [(0, "f", 9), (1, "g", 3), (2, "f", 2), (0, "h", 3)], r"caller \(1\)")
+
+    def test_a_slice_with_no_end_stays_inside_a_complete_one(self):
+        path = self.trace(whole("a", 0, 4), event("B", 3, "b"), whole("c", 10, 20))
+        self.assertEqual(self.outline(path, "--strict"),
+                         [(0, "c", 20000), (0, "a", 4000), (1, "b", 1000)])
+
+    def test_a_stray_end_ends_nothing(self):
+        for text in ("+a@0 +b@1 -x@2 -b@5 -a@9", "+a@0 +b@1 -x@2 -@5 -@9",
+                     "+a@0 +b@1 -b@5 -b@6 -a@9", "+a@0 +b@1 -x@2 -b@5 +b@8 -b@8 -x@8 -a@9"):
+            self.check(text, [(0, "a", 9), (1, "b", 4)])
+
+    def test_ends_with_names_of_their_own_pair_by_position(self):
+        for text in ("+a@0 +b@1 -y@5 -x@9", "+a@0 +b@1 -y@5 -a@9"):
+            self.check(text, [(0, "a", 9), (1, "b", 4)], "named like no slice")
+
+    def test_many_ends_out_of_order(self):
+        count = 50000
+        path = self.trace(*[event("B", 0, f"f{i}") for i in range(count)],
+                          *[event("E", i + 1, f"f{i}") for i in range(count)])
+        self.assertEqual(self.costs(path)["f7"], (1000, 8000, 1))
+
+
+class Overlaps(TraceCase):
+    def test_a_slice_that_lies_mostly_outside_keeps_its_length(self):
+        path = self.trace(whole("m", 0, 40), whole("a", 0, 10), whole("x", 5, 4), whole("b", 6, 12))
+        self.assertEqual(self.outline(path),
+                         [(0, "m", 40000), (1, "b", 12000), (1, "a", 10000), (2, "x", 4000)])
+        self.assertRegex(self.warnings(path), r"\(1\).* 4(\.0+)? .s counts twice")
+        self.assertEqual(self.costs(path, "--until", "8us")["b"], (2000, 2000, 1))
+
+    def test_a_slice_that_lies_mostly_inside_is_cut(self):
+        path = self.trace(whole("a", 0, 10), whole("b", 3, 10))
+        self.assertEqual(self.outline(path), [(0, "a", 10000), (1, "b", 7000)])
+        self.assertRegex(self.warnings(path), r"\(1\).*cut there by 3(\.0+)? .s")
+
+    def test_a_caller_grows_to_hold_its_callees(self):
+        path = self.trace(whole("r", 0, 30), whole("m", 0, 20), whole("a", 0, 10),
+                          whole("b", 8, 12))
+        self.assertEqual(self.costs(path), {"r": (8000, 30000, 1), "m": (0, 22000, 1),
+                                            "a": (10000, 10000, 1), "b": (12000, 12000, 1)})
+
+
+class Async(TraceCase):
+    SPANS = [event("b", 100, "get", id=1), event("b", 101, "get", id=2),
+             event("b", 102, "dns", id=1), event("e", 104, "dns", id=1, tid=2),
+             event("e", 106, "get", id=1), event("e", 120, id=2)]
+
+    def test_they_nest_within_their_id(self):
+        path = self.trace(*self.SPANS)
+        self.assertEqual(self.costs(path, "--strict"),
+                         {"get": (23000, 25000, 2), "dns": (2000, 2000, 1)})
+        self.assertEqual(self.costs(path, "--until", "1500ns"), {"get": (2000, 2000, 2)})
+        self.assertIn("only async spans", self.said(path))
+
+    def test_what_tells_ids_apart(self):
+        for one, other in (({"id": 1, "cat": "x"}, {"id": 1, "cat": "y"}),
+                           ({"id": 1}, {"id": 1, "pid": 2}), ({"id": 1}, {"id": 1, "scope": "s"}),
+                           ({"id2": {"local": "0x1"}}, {"id2": {"local": "0x2"}})):
+            path = self.trace(event("b", 0, "a", **one), event("b", 1, "b", **other),
+                              event("e", 3, "b", **other), event("e", 9, "a", **one))
+            self.assertEqual(self.outline(path), [(0, "a", 9000), (0, "b", 2000)])
+
+    def test_the_older_phases_and_global_ids(self):
+        shared = {"id2": {"global": 7}}
+        path = self.trace(event("S", 0, "a", id=1), event("F", 9, "a", id=1),
+                          event("b", 1, "b", **shared), event("e", 3, "b", pid=2, **shared))
+        self.assertEqual(self.outline(path), [(0, "a", 9000), (0, "b", 2000)])
+
+    def test_beside_slices_they_are_left_out_and_said_to_be(self):
+        path = self.trace(*self.SPANS, whole("a", 110, 1))
+        self.assertEqual(self.outline(path, "--until", "2us"), [(0, "a", 1000)])
+        self.assertIn("Async spans (3)", self.said(path))
