@@ -104,7 +104,7 @@ static void add_samples(struct speedscope *file, const struct target *targets)
         }
         struct scope_frame frame = speedscope_frame(file, tree->frame[node]);
         uint32_t parent = copies[tree->parent[node]];
-        copies[node] = frame.names_thread ? parent : builder_child(builder, parent, frame.frame);
+        copies[node] = frame.skipped ? parent : builder_child(builder, parent, frame.frame);
         struct node_sums sums = file->sums.at[node];
         if (!sums.samples || !profile->scale.factor)
             continue;
@@ -125,7 +125,8 @@ void speedscope_build(struct speedscope *file)
 
     /* These rebuild events from samples, or may have, so that an open is no call. */
     bool from_samples = dotnet || targets[UNIT_NS].sampled || exported_by(file, "speedscope") ||
-                        exported_by(file, "pyinstrument") || exported_by(file, "Microsoft.");
+                        exported_by(file, "pyinstrument") || exported_by(file, "py-spy") ||
+                        exported_by(file, "Microsoft.");
     speedscope_add_events(file, !from_samples);
     if (targets[UNIT_NS].evented && !from_samples)
         builder_note(builder, "Each open event counts as a call, which it is not if the tool "

@@ -9,8 +9,9 @@ struct replay {
     struct lane lane;
     const struct scope_profile *profile;
     fixed_point origin;
-    size_t thread_frames; /* open frames that only name the thread */
+    size_t skipped_frames; /* open frames that are no functions */
     int64_t before, effort;
+    VEC(bool) closed; /* for each open call: whether an event will close it */
     VEC(uint32_t) lifted;
 };
 
@@ -32,7 +33,36 @@ static int64_t time_of(const struct replay *replay, struct decimal value)
     return time;
 }
 
-/* Ends the frame's innermost call. What stood on it goes on, under its caller. */
+static void open_frame(struct replay *replay, uint32_t frame, int64_t time, bool closed)
+{
+    replay->closed.count = replay->lane.open.count;
+    VEC_PUSH(replay->closed, closed);
+    lane_enter(&replay->lane, frame, time);
+}
+
+/* Takes the innermost call off one that ends. It goes on if it has a close of its own. */
+static void lift_frame(struct replay *replay, int64_t time)
+{
+    struct lane *lane = &replay->lane;
+    if (!replay->closed.at[lane->open.count - 1]) {
+        diag_count(builder_diag(lane->builder), "frames have no close, and end with their caller");
+        lane_leave(lane, time);
+        return;
+    }
+    VEC_PUSH(replay->lifted, VEC_LAST(lane->open).frame);
+    if (VEC_LAST(lane->open).start >= time) { /* it was only written too early */
+        lane->open.count--;
+        return;
+    }
+    diag_count(builder_diag(lane->builder),
+               "events close a frame that is not the innermost; its callees stay open");
+    bool counts_calls = lane->counts_calls;
+    lane->counts_calls = false;
+    lane_leave(lane, time);
+    lane->counts_calls = counts_calls;
+}
+
+/* Ends the frame's innermost call. */
 static void close_frame(struct replay *replay, uint32_t frame, int64_t time)
 {
     struct lane *lane = &replay->lane;
@@ -47,25 +77,42 @@ static void close_frame(struct replay *replay, uint32_t frame, int64_t time)
         diag_count(diag, "skipped events that close a frame that is not open");
         return;
     }
-    if (above < lane->open.count)
-        diag_count(diag, "events close a frame that is not the innermost; its callees stay open");
-    bool counts_calls = lane->counts_calls;
-    for (lane->counts_calls = false; lane->open.count > above; lane_leave(lane, time))
-        VEC_PUSH(replay->lifted, VEC_LAST(lane->open).frame);
-    lane->counts_calls = counts_calls;
+    while (lane->open.count > above)
+        lift_frame(replay, time);
     lane_leave(lane, time);
     while (replay->lifted.count)
-        lane_enter(lane, replay->lifted.at[--replay->lifted.count], time);
+        open_frame(replay, replay->lifted.at[--replay->lifted.count], time, true);
 }
 
-/* Time in which only frames that name the thread are open is the thread's own. */
+/* Time in which only skipped frames are open is the thread's own. */
 static void pass_time(struct replay *replay, int64_t time)
 {
     struct lane *lane = &replay->lane;
     int64_t start = replay->before, end = MAX(time, start);
     replay->before = end;
-    if (replay->thread_frames && !lane->open.count && end > start)
+    if (replay->skipped_frames && !lane->open.count && end > start)
         builder_span(lane->builder, lane->thread, lane->metric, start, end);
+}
+
+/* `closes` is by frame: those that no open has claimed. It is all zeros before and after. */
+static void find_closes(struct speedscope *file, const struct scope_profile *profile,
+                        size_t *closes)
+{
+    size_t unclaimed = 0;
+    for (size_t i = profile->events.count; i--;) {
+        struct stack_event *event = &profile->events.at[i];
+        if (event->frame >= file->frames.count) {
+            event->closed = true;
+            continue;
+        }
+        size_t *count = &closes[file->frames.at[event->frame].frame];
+        event->closed = event->opens && *count;
+        *count = *count + !event->opens - event->closed;
+        unclaimed = unclaimed + !event->opens - event->closed;
+    }
+    for (size_t i = 0; unclaimed && i < profile->events.count; i++)
+        if (profile->events.at[i].frame < file->frames.count)
+            closes[file->frames.at[profile->events.at[i].frame].frame] = 0;
 }
 
 static void replay_events(struct speedscope *file, struct replay *replay)
@@ -78,12 +125,12 @@ static void replay_events(struct speedscope *file, struct replay *replay)
         int64_t time = time_of(replay, event.at);
         pass_time(replay, time);
         replay->effort -= EFFORT_PER_EVENT;
-        if (frame.names_thread && event.opens)
-            replay->thread_frames++;
-        else if (frame.names_thread)
-            replay->thread_frames -= replay->thread_frames > 0;
+        if (frame.skipped && event.opens)
+            replay->skipped_frames++;
+        else if (frame.skipped)
+            replay->skipped_frames -= replay->skipped_frames > 0;
         else if (event.opens)
-            lane_enter(&replay->lane, frame.frame, time);
+            open_frame(replay, frame.frame, time, event.closed);
         else
             close_frame(replay, frame.frame, time);
     }
@@ -120,6 +167,7 @@ void speedscope_add_events(struct speedscope *file, bool counts_calls)
 {
     fixed_point origins[UNIT_BYTES + 1] = {0};
     find_origins(file, origins);
+    size_t *closes = xcalloc(builder_frame_count(file->builder), sizeof *closes);
     for (size_t i = 0; i < file->profiles.count; i++) {
         const struct scope_profile *profile = &file->profiles.at[i];
         if (!has_events(profile))
@@ -128,8 +176,11 @@ void speedscope_add_events(struct speedscope *file, bool counts_calls)
                                 .profile = profile,
                                 .origin = origins[profile->scale.unit]};
         replay.lane.counts_calls = counts_calls && profile->scale.unit == UNIT_NS;
+        find_closes(file, profile, closes);
         replay_events(file, &replay);
         lane_free(&replay.lane);
+        free(replay.closed.at);
         free(replay.lifted.at);
     }
+    free(closes);
 }

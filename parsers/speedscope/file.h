@@ -32,6 +32,7 @@ static inline fixed_point fixed_point_of(struct decimal value)
 struct stack_event {
     struct decimal at;
     bool opens;
+    bool closed; /* of an open: some later event closes it */
     uint32_t frame;
 };
 
@@ -56,8 +57,8 @@ struct scope_profile {
 
 struct scope_frame {
     uint32_t definition;
-    uint32_t frame;    /* in the builder */
-    bool names_thread; /* it only repeats the profile's name */
+    uint32_t frame; /* in the builder */
+    bool skipped;   /* it is no function: its cost is its parent's */
 };
 
 struct speedscope {

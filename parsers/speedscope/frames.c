@@ -13,9 +13,14 @@ static bool names_thread(const struct speedscope *file, const struct frame *fram
                       str_starts(name, STR("Thread (")));
 }
 
+/* pyinstrument puts a function's own time in a child of this name. */
+static bool is_self_cost(const struct speedscope *file, const struct frame *frame)
+{
+    return strcmp(frame->name, "[self]") == 0 && !exported_by(file, "proftree");
+}
+
 bool speedscope_add_frames(struct speedscope *file)
 {
-
     struct scope_frame *frames = file->frames.at;
     bool dotnet = false;
     for (size_t i = 0; i < file->frames.count; i++) {
@@ -24,9 +29,13 @@ bool speedscope_add_frames(struct speedscope *file)
         struct str name = str_of(builder_frame(file->builder, frames[i].frame)->name);
         dotnet |= str_is(name, "CPU_TIME") || str_is(name, "UNMANAGED_CODE_TIME");
     }
-    for (size_t i = 0; i < file->frames.count; i++)
-        frames[i].names_thread =
-            names_thread(file, builder_frame(file->builder, frames[i].frame), dotnet);
+    for (size_t i = 0; i < file->frames.count; i++) {
+        const struct frame *frame = builder_frame(file->builder, frames[i].frame);
+        frames[i].skipped = names_thread(file, frame, dotnet) || is_self_cost(file, frame);
+        if (exported_by(file, "py-spy") && name_is_anonymous(str_of(frame->name)))
+            builder_note(file->builder, "py-spy gives the line that was running, so a lambda of "
+                                        "several lines can show as several functions.");
+    }
     return dotnet;
 }
 

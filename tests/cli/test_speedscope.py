@@ -103,3 +103,27 @@ class Speedscope(Case):
     def test_a_deep_stack(self):
         self.assertEqual(self.costs("-", stdin=document(sampled([[0] * 100000], [3]))),
                          {"a": (3, 3, None)})
+
+    def test_a_frame_with_no_close_ends_with_its_caller(self):
+        text = document(evented("O0@0 O1@1 O2@2 C1@4 O1@5 O2@6 C2@7 C1@8 C0@20", endValue=30))
+        self.assertEqual(self.outline("-", stdin=text), [(0, "a", 20), (1, "b", 6), (2, "c", 3)])
+        self.assertRegex(self.json("top", "-", stdin=text)["warnings"][0], r"no close.*\(1")
+
+    def test_an_open_may_precede_a_close_of_the_same_instant(self):
+        text = document(evented("O0@0 O1@3 C0@3 C1@8"))
+        self.assertEqual(self.outline("-", "--strict", stdin=text), [(0, "b", 5), (0, "a", 3)])
+
+    def test_pyinstruments_self_is_its_parents_cost(self):
+        for profile in (evented("O0@0 O1@0 C1@3 O2@3 C2@5 C0@5"),
+                        sampled([[0, 1], [0, 2]], [3, 2])):
+            text = document(profile, names=["a", "[self]", "b"], exporter="pyinstrument")
+            self.assertEqual(self.costs("-", stdin=text), {"a": (3, 5, None), "b": (2, 2, None)})
+
+    def test_py_spy_has_no_calls_and_tells_lambdas_apart(self):
+        frames = [{"name": name, "file": "a.py", "line": line}
+                  for name in ("<lambda>", "f") for line in (3, 8)]
+        text = json.dumps({"shared": {"frames": frames}, "exporter": "py-spy@0.4.0", "profiles": [
+            evented("O0@0 C0@1 O1@1 C1@3 O2@3 C2@5 O3@5 C3@8")]})
+        self.assertEqual([(row["file"], row["self"], row["calls"])
+                          for row in self.json("top", "-", stdin=text)["functions"]],
+                         [("a.py", 5, None), ("a.py:8", 2, None), ("a.py:3", 1, None)])
