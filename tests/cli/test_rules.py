@@ -159,6 +159,13 @@ class Calls(RulesCase):
         self.assertRegex("\n".join(self.info(LOG + "unit = ms", text)["warnings"]),
                          r"not entered \(2.*\n.*no leave.*\(1.*\n.*ends at line 7 .* open \(2\)")
 
+    def test_a_call_entered_as_another_is_left_follows_it_if_it_has_a_leave(self):
+        text = "0 > m\n1 > a\n3 > b\n3 < a\n8 < b\n10 > a\n12 > b\n12 < a\n20 < m\n"
+        self.assertEqual(self.milliseconds(text),
+                         {"m": (11, 20, 1), "a": (4, 4, 2), "b": (5, 5, 2)})
+        self.assertRegex("\n".join(self.info(LOG + "unit = ms", text)["warnings"]),
+                         r"^[^\n]*no leave.*\(1.* line 8\)$")
+
     def test_the_window_counts_from_the_first_line(self):
         self.assertEqual(self.milliseconds("100 > a\n101 > b\n104 <\n110 <\n", "--from", "2ms",
                                            "--until", "6ms"), {"a": (2, 4, 1), "b": (2, 2, 1)})
