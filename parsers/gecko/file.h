@@ -65,6 +65,7 @@ struct gecko_thread {
     size_t process;
     struct str name, process_name, pid, tid;
     struct tables tables;
+    bool had_used_cpu; /* before its first sample */
 };
 
 /* The file's own profile, or one nested in it. */

@@ -84,6 +84,10 @@ static void read_thread(struct gecko *file, struct json *json, size_t process)
         tables_free(&thread.tables);
         return;
     }
+    /* The first delta has no sample before it: it can be all that the thread has ever used. */
+    thread.had_used_cpu = table_cell(samples, COLUMN_CPU, 0) > 0;
+    if (thread.had_used_cpu)
+        samples->columns[COLUMN_CPU].at[0] = 0;
     if (!builder_has_window(file->builder))
         gecko_merge_samples(samples, json->in->diag);
     VEC_PUSH(file->threads, thread);

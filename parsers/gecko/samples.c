@@ -118,7 +118,9 @@ static struct thread_metrics metrics_for(struct gecko *file, const struct gecko_
             sampled_metric(builder, "bytes", UNIT_BYTES, "the samples' weights, as bytes");
     metrics.samples = sampled_metric(builder, "samples", UNIT_COUNT,
                                      "stack samples, of running and of waiting threads");
-    if (!uses_cpu(samples_of(thread)))
+    if (thread->had_used_cpu)
+        builder_note(builder, "CPU that a thread used before its first sample is left out.");
+    else if (!uses_cpu(samples_of(thread)))
         return metrics;
     struct str unit = file->processes.at[thread->process].cpu_unit;
     unit = unit.len ? unit : file->processes.at[0].cpu_unit;

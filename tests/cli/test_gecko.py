@@ -86,7 +86,14 @@ class Gecko(Case):
         for unit, metric in (("ns", "cpu"), ("variable CPU cycles", "cpu-cycles")):
             content["meta"]["sampleUnits"]["threadCPUDelta"] = unit
             report = self.json("top", self.save(content), "--metric", metric)
-            self.assertEqual(report["total"], 1950)
+            self.assertEqual(report["total"], 1050)
+
+    def test_the_first_cpu_delta_is_no_cost(self):
+        for deltas, total in (([70000, 1, 2, 0], 3000), ([70000, 0, 0, 0], 0)):
+            path = self.save(processed(samples={"threadCPUDelta": deltas}))
+            for window in ((), ("--until", "1000s")):
+                self.assertEqual(self.json("top", path, "--metric", "cpu", *window)["total"], total)
+            self.assertIn("before its first sample", " ".join(self.json("info", path)["notes"]))
 
     def test_addresses_warn_and_stay_apart_by_library(self):
         path = self.save(unsymbolicated())
