@@ -48,18 +48,48 @@ static size_t common_prefix(struct str a, struct str b)
     return same;
 }
 
+/* Whether the text after a semicolon reads as the length in Rust's "[u8; 16]" or "[T; N]". */
+static inline bool is_array_length(struct str text)
+{
+    if (!text.len || (text.ptr[0] != ' ' && !is_digit(text.ptr[0])))
+        return false;
+    size_t i = 1;
+    while (i < text.len &&
+           (text.ptr[0] == ' ' ? !strchr(";[]", text.ptr[i]) : is_digit(text.ptr[i])))
+        i++;
+    return i < text.len && text.ptr[i] == ']';
+}
+
+/* Takes the next name off the stack. A semicolon inside an array type does not end it. */
+static struct str cut_name(struct str *stack)
+{
+    struct str name = str_cut(stack, ';');
+    for (size_t seen = 0, open = 0; is_array_length(*stack);) {
+        for (; seen < name.len; seen++) {
+            open += name.ptr[seen] == '[';
+            open -= open && name.ptr[seen] == ']';
+        }
+        if (!open)
+            break;
+        name.len += 1 + str_cut(stack, ';').len;
+    }
+    return name;
+}
+
 /* Most files are sorted, so only the frames that differ from the line before are looked up. */
 static uint32_t find_node(struct reader *reader, struct str stack)
 {
     size_t same = common_prefix(stack, strbuf_str(&reader->previous));
     strbuf_truncate(&reader->previous, same);
     strbuf_add(&reader->previous, str_after(stack, same));
-    while (reader->steps.count && VEC_LAST(reader->steps).end >= same)
+    while (reader->steps.count &&
+           (VEC_LAST(reader->steps).end >= same ||
+            is_array_length(str_after(stack, VEC_LAST(reader->steps).end + 1))))
         reader->steps.count--;
 
     struct step step = reader->steps.count ? VEC_LAST(reader->steps) : (struct step){0, ROOT};
     for (struct str rest = str_after(stack, step.end); rest.len && input_ok(reader->in);) {
-        struct str name = str_cut(&rest, ';');
+        struct str name = cut_name(&rest);
         if (!name.len)
             continue;
         step.end = (uint32_t)(name.ptr + name.len - stack.ptr);

@@ -14,6 +14,19 @@ class Folded(Case):
         self.assertEqual(self.selfs("main;worker 2 50\nmain;f(int, char) \t 7"),
                          {"main": 0, "worker 2": 50, "f(int, char)": 7})
 
+    def test_a_semicolon_in_an_array_type_is_part_of_the_name(self):
+        for name in ("f<[u8; 16]>", "f<[[T; N]; 4], [u8;2]>::g", "<[T; _] as X>::y"):
+            self.assertEqual(self.outline("-", stdin=f"m;{name};z 2\nm;{name} 1\n"),
+                             [(0, "m", 3), (1, name, 3), (2, "z", 2)])
+
+    def test_other_semicolons_after_a_bracket_split(self):
+        self.assertEqual(list(self.selfs("m;f([I;g[k] 4\nm;[a];1] 2\nm;[b; c;d] 1\n"))[:3],
+                         ["g[k]", "1]", "d]"])
+
+    def test_an_array_type_is_not_split_like_the_line_before(self):
+        self.assertEqual(self.selfs("m;f[u8; 1 2\nm;f[u8; 16] 1\nm;g 4\n"),
+                         {"m": 0, "f[u8": 0, " 1": 2, "f[u8; 16]": 1, "g": 4})
+
     def test_empty_stacks_and_frames(self):
         self.assertEqual(self.selfs("a;b; 3\n 4\na;;b 1\n"), {"a": 0, "b": 4, "[no stack]": 4})
 
