@@ -5,8 +5,15 @@
 struct open_node {
     size_t index;
     struct strbuf name, url;
+    int64_t line, column; /* as written, or UNKNOWN */
+    bool in_children, has_call_frame;
+};
+
+/* A node of the old form, until it is known what its lines count from. */
+struct old_node {
+    size_t index;
+    uint32_t name, url; /* in `texts` */
     int64_t line, column;
-    bool in_children;
 };
 
 struct node_reader {
@@ -16,13 +23,13 @@ struct node_reader {
     VEC(struct open_node) open; /* those past `depth` only keep their buffers */
     size_t depth;
     VEC(struct v8_link) nested; /* parent and child by index, until their ids are known */
+    VEC(struct old_node) old;
+    struct interner texts;
 };
 
-/* V8 counts from 0, and writes -1 for unknown. */
-static int64_t read_position(struct json *json)
+static int64_t counted_from_1(int64_t position, int64_t first)
 {
-    int64_t position = json_scaled(json, 0);
-    return position >= 0 && position < INT64_MAX ? position + 1 : 0;
+    return position >= first && position < INT64_MAX ? position - first + 1 : 0;
 }
 
 static void read_frame_field(struct json *json, struct str key, struct open_node *node)
@@ -32,9 +39,9 @@ static void read_frame_field(struct json *json, struct str key, struct open_node
     else if (str_is(key, "url"))
         json_copy(json, &node->url);
     else if (str_is(key, "lineNumber"))
-        node->line = read_position(json);
+        node->line = json_scaled(json, 0);
     else if (str_is(key, "columnNumber"))
-        node->column = read_position(json);
+        node->column = json_scaled(json, 0);
     else
         json_skip(json);
 }
@@ -57,6 +64,7 @@ static void read_node_field(struct node_reader *reader, struct str key, struct o
     } else if (!str_is(key, "callFrame")) {
         read_frame_field(json, key, open);
     } else if (json_object(json)) {
+        open->has_call_frame = true;
         while (json_key(json, &key))
             read_frame_field(json, key, open);
     }
@@ -68,7 +76,8 @@ static void open_node(struct node_reader *reader)
     struct open_node *open = &reader->open.at[reader->depth++];
     open->index = reader->profile->nodes.count;
     open->name.count = open->url.count = 0;
-    open->line = open->column = 0;
+    open->line = open->column = UNKNOWN;
+    open->has_call_frame = false;
     VEC_PUSH(reader->profile->nodes,
              (struct v8_node){.id = NO_ID, .parent = NO_ID, .hits = UNKNOWN});
 }
@@ -81,9 +90,36 @@ static void close_node(struct node_reader *reader)
     if (reader->json->cut && !name.len)
         name = STR("[cut off]");
     node->named_root = str_is(name, "(root)");
-    node->definition = definitions_add(
-        reader->definitions,
-        (struct definition){name, STR(""), strbuf_str(&open->url), open->line, open->column});
+    struct str url = strbuf_str(&open->url);
+    if (open->has_call_frame)
+        node->definition =
+            definitions_add(reader->definitions,
+                            (struct definition){name, STR(""), url, counted_from_1(open->line, 0),
+                                                counted_from_1(open->column, 0)});
+    else
+        VEC_PUSH(reader->old,
+                 (struct old_node){open->index, intern(&reader->texts, name),
+                                   intern(&reader->texts, url), open->line, open->column});
+}
+
+/*
+ * A "callFrame" counts from 0, with -1 for unknown. The old form counts from 1, with 0 for unknown,
+ * unless a -1 shows that it was converted from the new one.
+ */
+static void define_old_nodes(struct node_reader *reader)
+{
+    int64_t first = 1;
+    for (size_t i = 0; i < reader->old.count; i++)
+        if (reader->old.at[i].line == -1)
+            first = 0;
+    for (size_t i = 0; i < reader->old.count; i++) {
+        struct old_node old = reader->old.at[i];
+        struct definition definition = {
+            reader->texts.keys.at[old.name], STR(""), reader->texts.keys.at[old.url],
+            counted_from_1(old.line, first), counted_from_1(old.column, first)};
+        reader->profile->nodes.at[old.index].definition =
+            definitions_add(reader->definitions, definition);
+    }
 }
 
 /* Reads a node that was just entered, and those nested in it. */
@@ -183,12 +219,15 @@ void v8_read(struct json *json, struct v8_profile *profile, struct definitions *
             json_skip(json);
         }
     }
+    define_old_nodes(&reader);
     for (size_t i = 0; i < reader.open.count; i++) {
         free(reader.open.at[i].name.at);
         free(reader.open.at[i].url.at);
     }
     free(reader.open.at);
     free(reader.nested.at);
+    free(reader.old.at);
+    interner_free(&reader.texts);
 }
 
 void v8_append(struct v8_profile *profile, struct v8_profile *part)

@@ -81,3 +81,10 @@ class CpuProfile(Case):
         text = (f'{{"head":{head},"startTime":2,"endTime":2.5,"samples":[{depth}],'
                 '"timestamps":[2100000]}')
         self.assertEqual(self.costs("-", stdin=text), {"f": (400000000, 400000000, None)})
+
+    def test_the_old_form_counts_lines_from_1_unless_it_has_a_minus_1(self):
+        for unknown, place in ((0, "a.js:7:3"), (-1, "a.js:8:4")):
+            child = {"functionName": "", "url": "a.js", "lineNumber": 7, "columnNumber": 3, "id": 2}
+            head = {"functionName": "(root)", "id": 1, "children": [child], "lineNumber": unknown}
+            report = self.json("top", "-", stdin=json.dumps({"head": head, "samples": [2]}))
+            self.assertEqual(report["functions"][0]["file"], place)
