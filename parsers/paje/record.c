@@ -266,12 +266,16 @@ static bool split_fields(struct paje_reader *reader, const struct paje_layout *l
     return true;
 }
 
+/* Only a quote that starts a token opens anything. */
 static bool ends_inside_quotes(struct str line)
 {
-    bool inside = false;
-    for (size_t i = 0; i < line.len; i++)
-        inside ^= line.ptr[i] == '"';
-    return inside;
+    for (struct str token; (line = str_trim(line)).len;) {
+        if (line.ptr[0] == '"' && !memchr(line.ptr + 1, '"', line.len - 1))
+            return true;
+        if (!next_token(&line, &token))
+            break;
+    }
+    return false;
 }
 
 bool paje_next_record(struct paje_reader *reader, struct paje_record *record)

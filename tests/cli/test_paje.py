@@ -61,6 +61,12 @@ class Lines(PajeCase):
             (0, "x # y", 5 * S), (1, "job#2", 4 * S), (2, "two words", 3 * S), (3, "'tis", 2 * S),
             (4, "[unnamed]", S)])
 
+    def test_a_quote_inside_a_token_does_not_cut_the_last_line(self):
+        for last, name in (('set 2 S a 5"disk', '5"disk'), ('set 2 S a b # 5"', "b"),
+                           ("set 2 S a '5\" disk'", '5" disk')):
+            text = trace("set 0 S b x", "pop 5 S b", last).rstrip("\n")
+            self.assertEqual(self.costs("-", stdin=text)[name], (3 * S, 3 * S, 1))
+
     def test_a_line_is_split_alike_at_any_length(self):
         lines = [line for n in range(1, 70) for line in
                  (f"push\t{2 * n} S a  {'v' * n}", f"pop {2 * n + 1}{' ' * n}S\ta")]
