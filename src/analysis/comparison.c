@@ -7,6 +7,14 @@ static const char *shared_metric(struct profile *const profiles[SIDE_COUNT])
         if (profile_find_metric(profiles[side == AFTER ? BEFORE : AFTER], name) != NO_ID)
             return name;
     }
+    /* Within one format, another name is another event, so one that both have is the better. */
+    const struct profile *after = profiles[AFTER], *before = profiles[BEFORE];
+    for (uint32_t i = 0; i < after->metrics.count && !strcmp(after->format, before->format); i++) {
+        const struct metric *metric = &after->metrics.at[i];
+        if (metric->samples != i && metric->unit == after->metrics.at[after->primary].unit &&
+            profile_find_metric(before, metric->name) != NO_ID)
+            return metric->name;
+    }
     return NULL;
 }
 

@@ -4,23 +4,6 @@
 #include "src/analysis/threads.h"
 #include "src/base/text.h"
 
-uint32_t selection_metric(const struct profile *profile, const char *name, struct diag *diag)
-{
-    if (!name)
-        return profile->primary;
-    uint32_t found = profile_find_metric(profile, name);
-    struct strbuf names = {0};
-    for (uint32_t i = 0; found == NO_ID && i < profile->metrics.count; i++) {
-        if (str_is_folded(str_of(name), profile->metrics.at[i].name))
-            found = i;
-        strbuf_printf(&names, "%s%s", i ? ", " : "", profile->metrics.at[i].name);
-    }
-    if (found == NO_ID)
-        diag_fail(diag, "%s has no metric '%s'. It has: %s", profile->source, name, names.at);
-    free(names.at);
-    return found;
-}
-
 bool selection_apply(const struct selection *selection, struct study *study, struct tree_form form,
                      struct selected *out, struct diag *diag)
 {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "src/analysis/transform.h"
+#include "src/model/metric_names.h"
 
 struct selection {
     const char *metric; /* NULL for the primary one */
@@ -17,8 +18,6 @@ struct selected {
     bool *matched;
 };
 
-/* The metric with this name in any letter case, or the primary for NULL. NO_ID after an error. */
-uint32_t selection_metric(const struct profile *profile, const char *name, struct diag *diag);
 /*  False after an error; `out` must be freed either way. */
 bool selection_apply(const struct selection *selection, struct study *study, struct tree_form form,
                      struct selected *out, struct diag *diag);

@@ -2,6 +2,8 @@
 
 #include <assert.h>
 
+#include "src/model/metric_names.h"
+
 struct builder *builder_new(const char *format, struct window window, struct diag *diag)
 {
     struct builder *builder = xcalloc(1, sizeof *builder);
@@ -89,7 +91,7 @@ uint32_t builder_metric(struct builder *builder, struct str name, enum unit unit
 {
     struct profile *profile = builder->profile;
     const char *text = profile_text(profile, name);
-    uint32_t id = profile_find_metric(profile, text);
+    uint32_t id = profile_metric_named(profile, text);
     if (id != NO_ID) {
         if (profile->metrics.at[id].unit != unit)
             diag_fail(builder->diag, "the metric '%s' is given in both %s and %s", text,
@@ -138,7 +140,7 @@ uint32_t builder_metric_count(const struct builder *builder)
 
 uint32_t builder_find_metric(const struct builder *builder, const char *name)
 {
-    return profile_find_metric(builder->profile, name);
+    return profile_metric_named(builder->profile, name);
 }
 
 const char *builder_metric_name(const struct builder *builder, uint32_t metric)

@@ -35,6 +35,8 @@ void builder_set_fidelity(struct builder *builder, uint32_t metric, enum fidelit
 void builder_set_samples(struct builder *builder, uint32_t metric, uint32_t samples);
 /* Says in a short phrase what the values mean. Shown wherever the metric is listed. */
 void builder_describe(struct builder *builder, uint32_t metric, const char *about);
+/* Notes a metric that the file has and the profile lacks. --metric on it then says `why`. */
+void builder_refuse_metric(struct builder *builder, const char *name, const char *why);
 
 /* Ids count up from 0. */
 uint32_t builder_metric_count(const struct builder *builder);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "src/model/builder_state.h"
+#include "src/model/metric_names.h"
 
 const char *builder_text(struct builder *builder, struct str text)
 {
@@ -62,4 +63,9 @@ void builder_note(struct builder *builder, const char *format, ...)
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     profile_add_text(builder->profile, &builder->profile->notes, text);
+}
+
+void builder_refuse_metric(struct builder *builder, const char *name, const char *why)
+{
+    builder_note(builder, REFUSED_METRIC "%s.", name, why);
 }

@@ -2,10 +2,11 @@
 
 #include "src/model/builder_state.h"
 #include "src/model/merge_tables.h"
+#include "src/model/metric_names.h"
 
 /* In how many of the parts a metric was each of these. */
 struct metric_votes {
-    size_t present, primary, with_calls, sampled;
+    size_t present, primary, with_calls, sampled, respelled;
 };
 
 struct merger {
@@ -48,11 +49,32 @@ static uint32_t *adopt_nodes(struct builder *builder, const struct nodes *nodes,
     return map;
 }
 
+/*
+ * The spellings of one event share a metric, which takes the shortest. Where one profile has an
+ * event twice, each measures the whole run, so only equal names match.
+ */
+static uint32_t match_metric(struct merger *merger, const struct profile *part, uint32_t index)
+{
+    struct profile *whole = merger->builder->profile;
+    const struct metric *from = &part->metrics.at[index];
+    uint32_t id = profile_metric_of_event(whole, from->name);
+    if (id == NO_ID || whole->metrics.at[id].unit != from->unit ||
+        profile_metric_of_event(part, from->name) != index)
+        return builder_metric(merger->builder, str_of(from->name), from->unit);
+    const char **name = &whole->metrics.at[id].name;
+    int sign = COMPARE(strlen(from->name), strlen(*name));
+    sign = sign ? sign : strcmp(from->name, *name);
+    merger->votes.at[id].respelled += sign != 0;
+    if (sign < 0)
+        *name = profile_text(whole, str_of(from->name));
+    return id;
+}
+
 static uint32_t adopt_metric(struct merger *merger, const struct profile *part, uint32_t index)
 {
     struct builder *builder = merger->builder;
     const struct metric *from = &part->metrics.at[index];
-    uint32_t id = builder_metric(builder, str_of(from->name), from->unit);
+    uint32_t id = match_metric(merger, part, index);
     VEC_EXTEND(merger->votes, (size_t)id + 1);
     struct metric *into = &builder->profile->metrics.at[id];
     struct metric_votes *votes = &merger->votes.at[id];
@@ -159,6 +181,9 @@ static void settle_metric(struct merger *merger, uint32_t id)
         metric->samples = NO_ID;
     if (votes->with_calls < votes->present && builder_forget_calls(builder, id))
         builder_note(builder, "Only some inputs count calls for '%s', so none are shown.",
+                     metric->name);
+    if (votes->respelled && !str_ends(str_of(metric->name), STR("-samples")))
+        builder_note(builder, "The inputs give '%s' different modifiers, which count the same.",
                      metric->name);
     if (votes->present < merger->parts)
         builder_note(builder, "Only %zu of the %zu inputs have '%s'.", votes->present,

@@ -71,11 +71,3 @@ void profile_add_text(struct profile *profile, text_list *list, const char *text
             return;
     VEC_PUSH(*list, copy);
 }
-
-uint32_t profile_find_metric(const struct profile *profile, const char *name)
-{
-    for (uint32_t i = 0; i < profile->metrics.count; i++)
-        if (strcmp(profile->metrics.at[i].name, name) == 0)
-            return i;
-    return NO_ID;
-}

@@ -46,6 +46,9 @@ struct metric {
     VEC(struct tally) frame_types; /* likewise: each function's self, by enum frame_type */
 };
 
+/* Ends the `about` of a rounded metric whose values the profiler scaled up from a sample. */
+#define SCALED_UP "scaled up from samples"
+
 struct pair {
     const char *key, *value;
 };
@@ -115,7 +118,7 @@ void profile_free(struct profile *profile);
 const char *profile_text(struct profile *profile, struct str text);
 /* Appends to `notes` or `warnings`, unless the text is there already. */
 void profile_add_text(struct profile *profile, text_list *list, const char *text);
-/* The index of the metric with this name, or NO_ID. */
+/* The metric with this name, or else the only one of its event (metric_names.h), or NO_ID. */
 uint32_t profile_find_metric(const struct profile *profile, const char *name);
 /* Fails because a stack passes MAX_STACK_DEPTH. Returns false. */
 bool profile_too_deep(struct diag *diag);
