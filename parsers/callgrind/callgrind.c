@@ -10,6 +10,7 @@
 
 #include "parsers/callgrind/calls.h"
 #include "parsers/callgrind/header.h"
+#include "parsers/common/negative.h"
 
 enum name_table { OBJECTS, FILES, FUNCTIONS, NAME_TABLES };
 
@@ -134,12 +135,14 @@ static uint32_t find_arc(struct reader *reader, uint32_t caller, uint32_t callee
     if (*arc == NO_ID) {
         *arc = (uint32_t)reader->calls.arcs.count;
         VEC_PUSH(reader->calls.arcs, (struct edge){.caller = caller, .callee = callee});
+        reader->header.beyond_cachegrind = true;
     }
     return *arc;
 }
 
-static bool read_unusual_number(struct reader *reader, struct str word, bool may_shrink,
-                                int64_t *value)
+/* `column` is NULL for a count of calls. */
+static bool read_unusual_number(struct reader *reader, struct str word,
+                                const struct callgrind_column *column, int64_t *value)
 {
     struct str digits = word;
     bool negative = str_skip(&digits, STR("-")), hex = str_skip(&digits, STR("0x")), fits = true;
@@ -154,7 +157,9 @@ static bool read_unusual_number(struct reader *reader, struct str word, bool may
             fits = false;
     }
     /* Cachegrind once wrote a point for 0. */
-    if (str_is(word, ".") || (negative && digits.len && (may_shrink || !*value))) {
+    if (str_is(word, ".") || (negative && digits.len && (column || !*value))) {
+        if (*value && column && !column->may_shrink)
+            reader->header.events.at[column->event].negative_line = reader->in->diag->line;
         *value = 0;
         return true;
     }
@@ -167,8 +172,8 @@ static bool read_unusual_number(struct reader *reader, struct str word, bool may
 }
 
 /* Consumes a number. False at the end of the line, and after an error. */
-static inline bool take_number(struct reader *reader, struct str *line, bool may_shrink,
-                               int64_t *value)
+static inline bool take_number(struct reader *reader, struct str *line,
+                               const struct callgrind_column *column, int64_t *value)
 {
     while (line->len && is_blank(line->ptr[0]))
         *line = str_after(*line, 1);
@@ -177,7 +182,7 @@ static inline bool take_number(struct reader *reader, struct str *line, bool may
     struct str rest = *line;
     *value = (int64_t)take_digits(&rest);
     if (rest.len && !is_blank(rest.ptr[0]))
-        return read_unusual_number(reader, callgrind_word(line), may_shrink, value);
+        return read_unusual_number(reader, callgrind_word(line), column, value);
     *line = rest;
     return true;
 }
@@ -199,8 +204,8 @@ static void read_costs(struct reader *reader, struct str line)
     int64_t value;
     for (size_t i = 0; i < reader->header.columns.count; i++) {
         struct callgrind_column *column = &reader->header.columns.at[i];
-        struct callgrind_costs *costs = &reader->calls.costs.at[column->metric];
-        if (!take_number(reader, &line, column->may_shrink, &value))
+        struct callgrind_costs *costs = &reader->calls.costs.at[column->event];
+        if (!take_number(reader, &line, column, &value))
             break;
         if (reader->arc != NO_ID) {
             VEC_EXTEND(costs->inclusive, (size_t)reader->arc + 1);
@@ -222,7 +227,7 @@ static void read_call(struct reader *reader, struct str text)
     struct place callee = reader->callee;
     int64_t count;
     if (reader->function == NO_ID || callee.name == NO_ID ||
-        !take_number(reader, &text, false, &count)) {
+        !take_number(reader, &text, NULL, &count)) {
         input_fail(reader->in, "calls= needs a count, and fn= and cfn= lines before it");
         return;
     }
@@ -301,8 +306,11 @@ static void read_line(struct reader *reader, struct str line)
 {
     while (line.len && is_blank(line.ptr[0]))
         line = str_after(line, 1);
-    if (!line.len || line.ptr[0] == '#')
+    if (!line.len || line.ptr[0] == '#') {
+        reader->header.beyond_cachegrind |=
+            line.len && str_is_folded(str_trim(line), "# callgrind format");
         return;
+    }
     char first = line.ptr[0];
     if (is_digit(first) || first == '+' || first == '-' || first == '*') {
         read_costs(reader, line);
@@ -312,15 +320,33 @@ static void read_line(struct reader *reader, struct str line)
     if (read_setting(reader, line))
         return;
     if (callgrind_read_header(&reader->header, line))
-        VEC_EXTEND(reader->calls.costs, builder_metric_count(reader->header.builder));
+        VEC_EXTEND(reader->calls.costs, reader->header.events.count);
     else if (!str_starts(line, STR("===="))) /* Xdebug's line between appended runs */
         diag_count(reader->in->diag, "skipped lines that are not of the callgrind format");
 }
 
-/* Where the writer is known to end with a certain line, a last line of another kind is cut. */
-static bool is_unfinished(const struct reader *reader)
+/* Makes a metric of each event that is never negative, and drops the costs of the others. */
+static void build(struct reader *reader, struct builder *builder)
 {
-    return reader->header.last_key && !reader->header.ended;
+    struct negative refused = {0};
+    reader->calls.costs.count = 0;
+    for (size_t i = 0; i < reader->header.events.count; i++) {
+        const struct callgrind_event *event = &reader->header.events.at[i];
+        struct callgrind_costs costs = reader->calls.costs.at[i];
+        if (event->negative_line) {
+            negative_refuse(builder, (struct negative){event->name, event->negative_line, 0},
+                            &refused);
+            free(costs.self.at);
+            free(costs.inclusive.at);
+        } else {
+            builder_describe(builder, builder_metric(builder, str_of(event->name), event->unit),
+                             event->about);
+            reader->calls.costs.at[reader->calls.costs.count++] = costs;
+        }
+    }
+    if (reader->calls.costs.count)
+        callgrind_build(&reader->calls, builder);
+    negative_check_rest(builder, refused);
 }
 
 static void callgrind_parse(struct input *in, struct builder *builder,
@@ -333,19 +359,22 @@ static void callgrind_parse(struct input *in, struct builder *builder,
                             .function = NO_ID,
                             .arc = NO_ID};
     intern(&reader.calls.texts, STR(""));
-    for (struct str line; input_line(in, &line);)
-        if (!in->unterminated || !is_unfinished(&reader) ||
-            str_starts(line, str_of(reader.header.last_key)))
+    for (struct str line; input_line(in, &line);) {
+        /* Where the writer ends with a certain line, a last line of another kind is cut. */
+        const char *end = in->unterminated ? callgrind_missing_end(&reader.header) : NULL;
+        if (!end || str_starts(line, str_of(end)))
             read_line(&reader, line);
-    if (is_unfinished(&reader))
+    }
+    const char *missing = callgrind_missing_end(&reader.header);
+    if (missing)
         diag_warn(in->diag,
                   "the file is cut short: it ends at line %" PRIu64 ", before its %s: line",
-                  in->diag->line, reader.header.last_key);
+                  in->diag->line, missing);
     else
         drop_open_call(&reader);
 
     diag_leave_place(in->diag);
-    if (!builder_metric_count(builder))
+    if (!reader.header.events.count)
         input_fail(in, "it has no events: line, which names the costs of a callgrind file");
     else if (!reader.calls.functions.count)
         input_fail(in, "it has no fn= line, so no function was recorded");
@@ -357,7 +386,7 @@ static void callgrind_parse(struct input *in, struct builder *builder,
     interner_free(&reader.places);
     free(reader.latest.at);
     if (input_ok(in))
-        callgrind_build(&reader.calls, builder);
+        build(&reader, builder);
     callgrind_free(&reader.calls);
     callgrind_free_header(&reader.header);
 }

@@ -41,6 +41,24 @@ static bool find_unit(struct str name, struct scale *scale)
     return true;
 }
 
+/* pprof names no creator, and writes its one event as "TYPE(UNIT)". */
+static bool find_pprof_unit(const struct callgrind_header *header, struct str event,
+                            struct scale *scale)
+{
+    struct str type = str_cut(&event, '(');
+    if (header->has_creator || str_ends(type, STR("_")) || !str_ends(event, STR(")")))
+        return false;
+    event.len--;
+    if (!scale_find_pprof(event, scale))
+        return false;
+    if (scale->factor > 1)
+        builder_note(header->builder,
+                     "Each cost is a whole number of %.*s; pprof drops the rest, which its own "
+                     "format keeps.",
+                     STR_SHOWN(event));
+    return true;
+}
+
 static const char *meaning_of(struct str event)
 {
     static const struct pair known[] = {
@@ -66,6 +84,24 @@ static const char *meaning_of(struct str event)
     return "";
 }
 
+/* NO_ID after an error. */
+static uint32_t find_event(struct callgrind_header *header, struct str name, enum unit unit)
+{
+    struct diag *diag = builder_diag(header->builder);
+    const char *text = builder_text(header->builder, name);
+    uint32_t id = 0;
+    while (id < header->events.count && header->events.at[id].name != text)
+        id++;
+    if (id == MAX_METRICS)
+        diag_fail(diag, "it has more than the limit of %d metrics", MAX_METRICS);
+    else if (id == header->events.count)
+        VEC_PUSH(header->events, (struct callgrind_event){text, "", unit, 0});
+    else if (header->events.at[id].unit != unit)
+        diag_fail(diag, "the metric '%s' is given in both %s and %s", text,
+                  unit_name(header->events.at[id].unit), unit_name(unit));
+    return diag->failed ? NO_ID : id;
+}
+
 static void add_column(struct callgrind_header *header, struct str event)
 {
     struct builder *builder = header->builder;
@@ -77,17 +113,19 @@ static void add_column(struct callgrind_header *header, struct str event)
         scale = (struct scale){UNIT_NS, 1000};
     else if (memory)
         scale.unit = UNIT_BYTES;
-    else if (!find_unit(event, &scale))
+    else if (!find_pprof_unit(header, event, &scale) && !find_unit(event, &scale))
         find_unit(str_of(about), &scale);
 
-    uint32_t metric = builder_metric(builder, event, scale.unit);
+    uint32_t id = find_event(header, event, scale.unit);
+    if (id == NO_ID)
+        return;
     for (size_t i = 0; i < header->columns.count; i++)
-        if (header->columns.at[i].metric == metric)
+        if (header->columns.at[i].event == id)
             diag_fail(builder_diag(builder), "the event '%.*s' is listed twice", STR_SHOWN(event));
     if (memory)
         about = "growth of memory in use; freeing counts as 0, so totals do not add up";
-    builder_describe(builder, metric, about);
-    VEC_PUSH(header->columns, (struct callgrind_column){metric, scale.factor, memory, 0});
+    header->events.at[id].about = about;
+    VEC_PUSH(header->columns, (struct callgrind_column){id, scale.factor, memory, 0});
 }
 
 static void read_events(struct callgrind_header *header, struct str names)
@@ -105,9 +143,9 @@ static void read_long_name(struct callgrind_header *header, struct str text)
     const char *about = builder_text(header->builder, str_trim(text));
     if (intern(&header->described, event) == header->long_names.count)
         VEC_PUSH(header->long_names, about);
-    for (uint32_t metric = 0; metric < builder_metric_count(header->builder); metric++)
-        if (str_is(event, builder_metric_name(header->builder, metric)))
-            builder_describe(header->builder, metric, about);
+    for (size_t i = 0; i < header->events.count; i++)
+        if (str_is(event, header->events.at[i].name))
+            header->events.at[i].about = about;
 }
 
 /* Unlike summary:, which may hold cost that no function has, totals: is the sum of the lines. */
@@ -115,19 +153,21 @@ static void check_totals(struct callgrind_header *header, struct str totals)
 {
     for (size_t i = 0; i < header->columns.count; i++) {
         struct callgrind_column *column = &header->columns.at[i];
+        const struct callgrind_event *event = &header->events.at[column->event];
         int64_t stated;
-        if (str_to_i64(callgrind_word(&totals), &stated) && (uint64_t)stated != column->sum)
+        if (str_to_i64(callgrind_word(&totals), &stated) && !event->negative_line &&
+            (uint64_t)stated != column->sum)
             diag_warn(builder_diag(header->builder),
                       "the costs of '%s' add up to %" PRIu64 ", but line %" PRIu64
                       " gives a total of %" PRId64,
-                      builder_metric_name(header->builder, column->metric), column->sum,
-                      builder_diag(header->builder)->line, stated);
+                      event->name, column->sum, builder_diag(header->builder)->line, stated);
         column->sum = 0;
     }
 }
 
 static void read_creator(struct callgrind_header *header, struct str creator)
 {
+    header->has_creator = true;
     header->xdebug = str_starts(creator, STR("xdebug"));
     header->old_xdebug = str_starts(creator, STR("xdebug 2"));
     header->last_key = header->xdebug                           ? "summary"
@@ -144,7 +184,10 @@ bool callgrind_read_header(struct callgrind_header *header, struct str line)
     if (!length || !str_skip(&value, STR(":")))
         return false;
     value = str_trim(value);
-    header->ended |= header->last_key && str_is(key, header->last_key);
+    header->ended |= str_is(key, header->last_key ? header->last_key : "summary");
+    header->has_command |= str_is(key, "cmd");
+    header->beyond_cachegrind |= !str_is(key, "desc") && !str_is(key, "cmd") &&
+                                 !str_is(key, "events") && !str_is(key, "summary");
 
     if (str_is(key, "events")) {
         read_events(header, value);
@@ -163,8 +206,17 @@ bool callgrind_read_header(struct callgrind_header *header, struct str line)
     return true;
 }
 
+/* Cachegrind names no creator. It is known by its cmd: line, and by how little else it writes. */
+const char *callgrind_missing_end(const struct callgrind_header *header)
+{
+    if (header->ended)
+        return NULL;
+    return header->has_command && !header->beyond_cachegrind ? "summary" : header->last_key;
+}
+
 void callgrind_free_header(struct callgrind_header *header)
 {
+    free(header->events.at);
     free(header->columns.at);
     free(header->long_names.at);
     interner_free(&header->described);

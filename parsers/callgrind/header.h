@@ -3,8 +3,15 @@
 
 #include "parsers/format.h"
 
+/* It becomes a metric at the end of the file, unless some cost of it was negative. */
+struct callgrind_event {
+    const char *name, *about;
+    enum unit unit;
+    uint64_t negative_line; /* where, or 0 */
+};
+
 struct callgrind_column {
-    uint32_t metric;
+    uint32_t event;
     int64_t factor;
     bool may_shrink; /* a change in memory, which is negative where some was freed */
     uint64_t sum;    /* of the self costs since the last totals: line */
@@ -12,11 +19,14 @@ struct callgrind_column {
 
 struct callgrind_header {
     struct builder *builder;
+    VEC(struct callgrind_event) events;
     VEC(struct callgrind_column) columns;
     size_t positions; /* the columns that come before the costs */
     bool xdebug, old_xdebug;
-    const char *last_key; /* of the line that this writer ends a file with, or NULL */
-    bool ended;           /* that line came after the last events: line */
+    bool has_creator, has_command;
+    bool beyond_cachegrind; /* it has a line that Cachegrind does not write */
+    const char *last_key;   /* of the line that this writer ends a file with, or NULL */
+    bool ended;             /* that line came after the last events: line */
     struct interner described;
     text_list long_names; /* by id in `described` */
 };
@@ -24,6 +34,8 @@ struct callgrind_header {
 enum confidence callgrind_sniff(struct str head, bool whole);
 /* False if it is no header line. */
 bool callgrind_read_header(struct callgrind_header *header, struct str line);
+/* The key of the line that the file should have ended with and has not, or NULL. */
+const char *callgrind_missing_end(const struct callgrind_header *header);
 void callgrind_free_header(struct callgrind_header *header);
 
 /* Consumes blanks and a word. */

@@ -7,22 +7,17 @@
  */
 #include <time.h>
 
+#include "parsers/common/negative.h"
 #include "parsers/pprof/stacks.h"
 
-/* An unknown unit is a count. pprof's kilobyte is 1024 bytes. */
+/* An unknown unit is a count. */
 static struct scale scale_of(struct str unit)
 {
     struct scale scale;
-    if (!scale_find(unit, &scale))
-        return (struct scale){UNIT_COUNT, 1};
-    int64_t binary = 1;
-    for (; scale.unit == UNIT_BYTES && scale.factor % 1000 == 0; scale.factor /= 1000)
-        binary *= 1024;
-    scale.factor *= binary;
-    return scale;
+    return scale_find_pprof(unit, &scale) ? scale : (struct scale){UNIT_COUNT, 1};
 }
 
-static void describe_type(struct builder *builder, uint32_t metric, struct str unit)
+static const char *meaning_of(const char *type)
 {
     static const struct pair known[] = {
         {"cpu", "time on a processor"},
@@ -35,35 +30,71 @@ static void describe_type(struct builder *builder, uint32_t metric, struct str u
         {"delay", "time spent waiting"},
         {"goroutine", "goroutines that existed when the profile was taken"},
     };
-    struct scale scale;
-    if (unit.len && !scale_find(unit, &scale)) {
-        char *about = xformat("counted in %.*s", STR_SHOWN(unit));
-        builder_describe(builder, metric, about);
-        free(about);
-        return;
-    }
     for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (strcmp(builder_metric_name(builder, metric), known[i].key) == 0)
-            builder_describe(builder, metric, known[i].value);
+        if (strcmp(type, known[i].key) == 0)
+            return known[i].value;
+    return "";
 }
 
-/* Returns what the type's values are multiplied by. */
-static int64_t add_metric(const struct pprof_tables *tables, const struct pprof_entry *type,
-                          struct builder *builder)
+/* A heap profiler records one allocation in so many bytes. 0 if the period is no size. */
+static int64_t bytes_per_sample(const struct pprof_tables *tables)
 {
+    struct scale scale = scale_of(pprof_string(tables, tables->period_type.field[TYPE_UNIT]));
+    int64_t bytes;
+    bool fits = !__builtin_mul_overflow(tables->header[PPROF_PERIOD], scale.factor, &bytes);
+    return fits && scale.unit == UNIT_BYTES ? bytes : 0;
+}
 
-    struct str given = pprof_string(tables, type->field[TYPE_NAME]);
-    struct str unit = pprof_string(tables, type->field[TYPE_UNIT]);
-    const char *base = builder_text(builder, given.len ? given : unit.len ? unit : STR("value"));
-    char *name = xstrdup(base);
-    for (int copy = 2; builder_find_metric(builder, name) != NO_ID; copy++) {
-        free(name);
-        name = xformat("%s-%d", base, copy);
+static struct pprof_column add_metric(const char *name, struct str unit, int64_t heap_period,
+                                      struct builder *builder)
+{
+    struct scale scale = {UNIT_COUNT, 1};
+    struct strbuf about = {0};
+    if (unit.len && !scale_find_pprof(unit, &scale))
+        strbuf_printf(&about, "counted in %.*s", STR_SHOWN(unit));
+    else
+        strbuf_puts(&about, meaning_of(name));
+    uint32_t metric = builder_metric(builder, str_of(name), scale.unit);
+    if (heap_period > 1 && scale.unit != UNIT_NS && !strstr(name, "sample")) {
+        strbuf_printf(&about, "%s%s", about.count ? ", " : "", SCALED_UP);
+        builder_set_fidelity(builder, metric, FIDELITY_ROUNDED);
+        builder_note(builder,
+                     "The heap was sampled about once in %s, so sizes and counts are the "
+                     "profiler's estimates, and small allocators may be missing.",
+                     format_value(heap_period, UNIT_BYTES).text);
     }
-    struct scale scale = scale_of(unit);
-    describe_type(builder, builder_metric(builder, str_of(name), scale.unit), unit);
-    free(name);
-    return scale.factor;
+    builder_describe(builder, metric, strbuf_text(&about));
+    free(about.at);
+    return (struct pprof_column){metric, scale.factor};
+}
+
+/* Returns the first type that is refused. */
+static struct negative add_metrics(const struct pprof_tables *tables, struct pprof_column *columns,
+                                   struct builder *builder)
+{
+    struct interner taken = {0};
+    struct negative refused = {0};
+    for (size_t i = 0; i < tables->types.count; i++) {
+        struct str given = pprof_string(tables, tables->types.at[i].field[TYPE_NAME]);
+        struct str unit = pprof_string(tables, tables->types.at[i].field[TYPE_UNIT]);
+        const char *base = builder_text(builder, given.len  ? given
+                                                 : unit.len ? unit
+                                                            : STR("value"));
+        char *name = xstrdup(base);
+        for (int copy = 2; intern(&taken, str_of(name)) < i; copy++) {
+            free(name);
+            name = xformat("%s-%d", base, copy);
+        }
+        if (tables->negative_at[i]) {
+            columns[i] = (struct pprof_column){NO_ID, 0};
+            negative_refuse(builder, (struct negative){name, 0, tables->negative_at[i]}, &refused);
+        } else {
+            columns[i] = add_metric(name, unit, bytes_per_sample(tables), builder);
+        }
+        free(name);
+    }
+    interner_free(&taken);
+    return refused;
 }
 
 /* Whether a metric counts samples: "samples", or "cpu-samples", whose subject is "cpu-". */
@@ -82,8 +113,7 @@ static bool counts_samples(const struct builder *builder, uint32_t metric, struc
  */
 static void link_samples(const struct pprof_tables *tables, struct builder *builder)
 {
-
-    uint32_t count = (uint32_t)tables->types.count;
+    uint32_t count = builder_metric_count(builder);
     struct str periodic = pprof_string(tables, tables->period_type.field[TYPE_NAME]);
     for (uint32_t samples = 0; samples < count; samples++) {
         struct str subject, other;
@@ -93,8 +123,8 @@ static void link_samples(const struct pprof_tables *tables, struct builder *buil
         subject.len -= subject.len > 1 && strchr("-_ ", subject.ptr[subject.len - 1]);
         for (uint32_t metric = 0; metric < count; metric++) {
             struct str name = str_of(builder_metric_name(builder, metric));
-            bool weighs =
-                subject.len ? str_starts(name, subject) : count == 2 || str_equal(name, periodic);
+            bool weighs = subject.len ? str_starts(name, subject)
+                                      : tables->types.count == 2 || str_equal(name, periodic);
             if (weighs && !counts_samples(builder, metric, &other))
                 builder_set_samples(builder, metric, samples);
         }
@@ -106,7 +136,7 @@ static void choose_primary(const struct pprof_tables *tables, struct builder *bu
 {
     struct str wanted = pprof_string(tables, tables->header[PPROF_DEFAULT_TYPE]);
     int best = 0;
-    for (uint32_t metric = 0; metric < tables->types.count; metric++) {
+    for (uint32_t metric = 0; metric < builder_metric_count(builder); metric++) {
         int rank = 2 * (builder_total(builder, metric) > 0) +
                    str_is(wanted, builder_metric_name(builder, metric));
         if (rank >= best) {
@@ -148,13 +178,13 @@ static void pprof_parse(struct input *in, struct builder *builder,
     struct pprof_tables tables;
     pprof_read_tables(in, &tables);
     if (input_ok(in)) {
-        int64_t factors[MAX_METRICS];
-        for (size_t i = 0; i < tables.types.count; i++)
-            factors[i] = add_metric(&tables, &tables.types.at[i], builder);
+        struct pprof_column columns[MAX_METRICS];
+        struct negative refused = add_metrics(&tables, columns, builder);
         link_samples(&tables, builder);
         add_header(&tables, builder);
-        pprof_add_samples(&tables, factors, builder);
+        pprof_add_samples(&tables, columns, builder);
         choose_primary(&tables, builder);
+        negative_check_rest(builder, refused);
     }
     pprof_free_tables(&tables);
 }

@@ -272,39 +272,37 @@ static uint32_t find_node(struct walker *walker, const struct pprof_sample *samp
 }
 
 static void add_values(struct walker *walker, uint32_t node, struct str values,
-                       const int64_t *factors)
+                       const struct pprof_column *columns)
 {
-    uint32_t metric = 0;
-    for (uint64_t value; metric < walker->tables->types.count && protobuf_varint(&values, &value);
-         metric++) {
-        const char *name = builder_metric_name(walker->builder, metric);
+    size_t type = 0;
+    for (uint64_t value; type < walker->tables->types.count && protobuf_varint(&values, &value);
+         type++) {
+        struct pprof_column column = columns[type];
         int64_t scaled;
-        if (value > INT64_MAX)
-            diag_fail(walker->diag,
-                      "a value of '%s' is negative, as in a difference of two profiles; give "
-                      "those to `proftree diff`",
-                      name);
-        else if (__builtin_mul_overflow(value, factors[metric], &scaled))
-            fail_too_large(walker->diag, "a value of '%s'", name);
+        if (column.metric == NO_ID)
+            continue;
+        if (__builtin_mul_overflow(value, column.factor, &scaled))
+            fail_too_large(walker->diag, "a value of '%s'",
+                           builder_metric_name(walker->builder, column.metric));
         else if (scaled)
-            builder_add(walker->builder, node, metric, scaled);
+            builder_add(walker->builder, node, column.metric, scaled);
     }
-    if (values.len || metric < walker->tables->types.count)
+    if (values.len || type < walker->tables->types.count)
         diag_fail(walker->diag, "this sample does not have one value for each of the %zu types",
                   walker->tables->types.count);
 }
 
-static void walk_samples(struct walker *walker, const int64_t *factors)
+static void walk_samples(struct walker *walker, const struct pprof_column *columns)
 {
     struct str samples = strbuf_str(&walker->tables->samples);
     struct pprof_sample sample = {0};
     while (!walker->diag->failed && pprof_next_sample(&samples, &sample)) {
         walker->diag->offset = sample.offset;
-        add_values(walker, find_node(walker, &sample), sample.values, factors);
+        add_values(walker, find_node(walker, &sample), sample.values, columns);
     }
 }
 
-void pprof_add_samples(const struct pprof_tables *tables, const int64_t *factors,
+void pprof_add_samples(const struct pprof_tables *tables, const struct pprof_column *columns,
                        struct builder *builder)
 {
     struct walker walker = {
@@ -318,7 +316,7 @@ void pprof_add_samples(const struct pprof_tables *tables, const int64_t *factors
     walker.keep = compile_filter(&walker, PPROF_KEEP_FRAMES);
     VEC_PUSH(walker.steps, (struct step){.node = ROOT});
 
-    walk_samples(&walker, factors);
+    walk_samples(&walker, columns);
     diag_leave_place(walker.diag);
     if (walker.lacks_symbols)
         builder_note(builder, "Some frames are addresses; `pprof -proto PROGRAM FILE` names them.");

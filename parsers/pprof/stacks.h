@@ -3,6 +3,12 @@
 
 #include "parsers/pprof/tables.h"
 
-/* Sample type i is metric i, which already exists; its values are multiplied by factors[i]. */
-void pprof_add_samples(const struct pprof_tables *tables, const int64_t *factors,
+/* Where the values of a sample type go. */
+struct pprof_column {
+    uint32_t metric; /* NO_ID if the type is refused */
+    int64_t factor;
+};
+
+/* There is a column for each sample type. */
+void pprof_add_samples(const struct pprof_tables *tables, const struct pprof_column *columns,
                        struct builder *builder);

@@ -119,6 +119,18 @@ static size_t common_ending(struct str a, struct str b)
     return same;
 }
 
+static void find_negatives(struct reader *reader)
+{
+    enum { NEGATIVE_BYTES = 10 };
+    struct str values = strbuf_str(&reader->values);
+    uint64_t value, *at = reader->tables->negative_at;
+    for (size_t type = 0;
+         values.len >= NEGATIVE_BYTES && type < MAX_METRICS && protobuf_varint(&values, &value);
+         type++)
+        if (value > INT64_MAX && !at[type])
+            at[type] = MAX(reader->in->diag->offset, 1);
+}
+
 /* Lists come packed, one number per field, or both. Joining their bytes makes one packed list. */
 static bool keep_sample(struct reader *reader, struct str message)
 {
@@ -135,6 +147,7 @@ static bool keep_sample(struct reader *reader, struct str message)
                        field.bytes);
         }
     }
+    find_negatives(reader);
     struct strbuf *out = &reader->tables->samples, stack = reader->stack;
     size_t shared = common_ending(strbuf_str(&stack), strbuf_str(&reader->previous_stack));
     put_varint(out, reader->in->diag->offset - reader->previous_offset);

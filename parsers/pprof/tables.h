@@ -57,7 +57,8 @@ struct pprof_tables {
     VEC(uint64_t) comments;
     VEC(struct str) strings;
     struct arena text;
-    struct strbuf samples; /* for pprof_next_sample */
+    struct strbuf samples;             /* for pprof_next_sample */
+    uint64_t negative_at[MAX_METRICS]; /* by type: the offset of a sample where it is, or 0 */
 };
 
 /* A sample, less the outer part of its stack that it shares with the one before. */

@@ -13,12 +13,29 @@ const char *unit_name(enum unit unit)
     return unit == UNIT_NS ? "ns" : unit == UNIT_BYTES ? "bytes" : "count";
 }
 
+struct spellings {
+    const char *words;
+    struct scale scale;
+};
+
+static bool look_up(const struct spellings *known, size_t count, struct str spelling,
+                    struct scale *scale)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (struct str words = str_of(known[i].words); words.len;) {
+            struct str word = str_cut(&words, ' ');
+            if (word.len == spelling.len && strncasecmp(word.ptr, spelling.ptr, word.len) == 0) {
+                *scale = known[i].scale;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 bool scale_find(struct str spelling, struct scale *scale)
 {
-    static const struct {
-        const char *words;
-        struct scale scale;
-    } known[] = {
+    static const struct spellings known[] = {
         {"ms msec millisecond milliseconds", {UNIT_NS, 1000000}},
         {"µs μs us usec µsec microsecond microseconds", {UNIT_NS, 1000}},
         {"s sec secs second seconds", {UNIT_NS, SECOND}},
@@ -36,16 +53,24 @@ bool scale_find(struct str spelling, struct scale *scale)
         {"tib", {UNIT_BYTES, INT64_C(1) << 40}},
         {"count sample samples", {UNIT_COUNT, 1}},
     };
-    for (size_t i = 0; i < COUNT_OF(known); i++) {
-        for (struct str words = str_of(known[i].words); words.len;) {
-            struct str word = str_cut(&words, ' ');
-            if (word.len == spelling.len && strncasecmp(word.ptr, spelling.ptr, word.len) == 0) {
-                *scale = known[i].scale;
-                return true;
-            }
-        }
-    }
-    return false;
+    return look_up(known, COUNT_OF(known), spelling, scale);
+}
+
+/* After internal/measurement in google/pprof, which takes any of these with an s at its end. */
+bool scale_find_pprof(struct str spelling, struct scale *scale)
+{
+    static const struct spellings own[] = {
+        {"kb kbyte kilobyte", {UNIT_BYTES, INT64_C(1) << 10}},
+        {"mb mbyte megabyte", {UNIT_BYTES, INT64_C(1) << 20}},
+        {"gb gbyte gigabyte", {UNIT_BYTES, INT64_C(1) << 30}},
+        {"tb tbyte terabyte", {UNIT_BYTES, INT64_C(1) << 40}},
+        {"pb pbyte petabyte", {UNIT_BYTES, INT64_C(1) << 50}},
+        {"hr", {UNIT_NS, 3600 * SECOND}},
+    };
+    struct str singular = spelling;
+    singular.len -= spelling.len > 2 && (spelling.ptr[spelling.len - 1] | 0x20) == 's';
+    return look_up(own, COUNT_OF(own), singular, scale) || scale_find(spelling, scale) ||
+           scale_find(singular, scale);
 }
 
 bool scale_number(struct str number, int64_t factor, int64_t *value)

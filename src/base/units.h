@@ -16,6 +16,8 @@ struct scale {
 
 /* Looks up ns, µs, us, ms, s, min, seconds, B, kB (1000), KiB (1024), count, ... in any case. */
 bool scale_find(struct str spelling, struct scale *scale);
+/* Likewise as pprof reads them: it has more spellings, and its kB is 1024 bytes. */
+bool scale_find_pprof(struct str spelling, struct scale *scale);
 /* A number as programs write it, times a factor, rounded to the nearest integer. */
 bool scale_number(struct str number, int64_t factor, int64_t *value);
 /* A quantity as typed in an option: 2.5s, 700 ms, 2MB, 1,000. With no unit it is a count. */

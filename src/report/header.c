@@ -9,6 +9,11 @@ char *header_total(const struct tree *tree)
                    part ? " of " : "", part ? format_value(whole, metric->unit).text : "");
 }
 
+static bool is_scaled_up(const struct metric *metric)
+{
+    return metric->fidelity == FIDELITY_ROUNDED && str_ends(str_of(metric->about), STR(SCALED_UP));
+}
+
 const char *header_fidelity(const struct tree *tree)
 {
     static const char *const phrases[FIDELITY_COUNT] = {
@@ -20,7 +25,7 @@ const char *header_fidelity(const struct tree *tree)
     };
     if (tree->metric->fidelity == FIDELITY_ESTIMATED && tree_follows_graph(tree))
         return "call graph: paths are estimated (~)";
-    return phrases[tree->metric->fidelity];
+    return is_scaled_up(tree->metric) ? "values " SCALED_UP : phrases[tree->metric->fidelity];
 }
 
 static bool has_collapsed_rows(const struct tree *tree)
@@ -118,7 +123,7 @@ text_list header_caveats(const struct tree *tree)
     text_list caveats = {0};
     if (tree->metric->fidelity == FIDELITY_INFERRED && strcmp(tree->profile->format, "rules") == 0)
         VEC_PUSH(caveats, LOST_NESTING); /* nothing is known of that tool's exports */
-    else if (sentences[tree->metric->fidelity])
+    else if (sentences[tree->metric->fidelity] && !is_scaled_up(tree->metric))
         VEC_PUSH(caveats, sentences[tree->metric->fidelity]);
     for (size_t i = 0; i < tree->profile->notes.count; i++)
         VEC_PUSH(caveats, tree->profile->notes.at[i]);

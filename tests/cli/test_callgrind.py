@@ -28,6 +28,35 @@ class Reading(Case):
         self.assertEqual((costs["even"][1], costs["odd"][1]), (30, 30))
         self.assertIn("upper bounds", self.text("summary", "-", stdin=text))
 
+    def test_sizes_are_binary_only_from_pprof(self):
+        for header, total in [("events: space(kB)", 3 << 10), ("events: space(GB)", 3 << 30),
+                              ("events: cpu(hrs)", 3 * 3600 * 10**9), ("events: Heap_(kB)", 3000),
+                              ("creator: other\nevents: space(kB)", 3000)]:
+            self.assertEqual(self.json("top", "-", stdin=header + "\nfn=f\n1 3\n")["total"], total)
+
+    def test_cachegrind_cut_before_its_summary(self):
+        text = "desc: I1 cache: 32768 B\ncmd: ./a\nevents: Ir\nfl=a.c\nfn=f\n1 5\n2 70\n"
+        self.assertEqual(self.json("top", "-", "--strict", stdin=text + "summary: 75")["total"], 75)
+        for cut, total in (text, 75), (text[:-2], 5), (text + "summ", 75):
+            report = self.json("top", "-", stdin=cut)
+            self.assertEqual(report["total"], total)
+            self.assertRegex(report["warnings"][0], "cut short.*summary:")
+        for other in "version: 1\n" + text, text + "cfn=g\ncalls=1 1\n1 0\n":
+            self.assertEqual(self.json("top", "-", stdin=other)["warnings"], [])
+
+    def test_negative_events_are_refused_one_by_one(self):
+        text = "events: Ir Dr Dw\nfn=f\n1 5 2 -1\nfn=g\n1 -9 4 3\ntotals: -4 6 2\n"
+        report = self.json("top", "-", "--strict", stdin=text)
+        self.assertEqual((report["metric"], report["total"]), ("Dr", 6))
+        self.refused("top", "-", "--metric", "Dw", stdin=text, saying="negative.*It has: Dr")
+
+    def test_diff_compares_one_event(self):
+        before = self.file("before", "events: Ir Dr\nfn=f\n1 100 7\n")
+        for events, metric, total in ("Dr Ir", "Dr", 9), ("Dw Ir", "Ir", 120), ("Dw Dr", "Dr", 120):
+            report = self.json("diff", before, "-", stdin=f"events: {events}\nfn=f\n1 9 120\n")
+            self.assertEqual((report["metric"], report["total"], report["notes"]),
+                             (metric, total, []))
+
     def test_direct_recursion(self):
         text = graph({"main": 1, "fib": 9}, {("main", "fib"): 9, ("fib", "fib"): 20})
         self.assertEqual(self.costs("-", stdin=text)["fib"], (9, 9, 2))

@@ -88,6 +88,40 @@ class Pprof(Case):
             report = self.top(profile, "--metric", metric)
             self.assertEqual((report["unit"], report["total"]), (unit, total))
 
+    def test_every_spelling_of_a_unit_that_pprof_takes(self):
+        units = {"hr": 3600 * 10**9, "hour": 3600 * 10**9, "sec": 10**9, "Millisecond": 10**6}
+        for power, prefix in enumerate(["kilo", "mega", "giga", "tera", "peta"], 1):
+            for spelling in prefix + "byte", prefix[0] + "byte", prefix[0].upper() + "B":
+                units[spelling] = 1024**power
+        units.update({spelling + "s": factor for spelling, factor in units.items()})
+        profile = Profile(*(f"in-{unit}/{unit}" for unit in units)).sample("f", *[3] * len(units))
+        metrics = self.json("info", "-", "--limit", 0, stdin=profile.bytes())["metrics"]
+        self.assertEqual([row["total"] for row in metrics], [3 * n for n in units.values()])
+
+    def test_negative_types_are_refused_one_by_one(self):
+        profile = Profile("live/count", "made/bytes", "live/bytes").add(14, "live")
+        path = self.file("delta.pb", profile.sample("f", 1, 64, 8).sample("g", -2, 32, -1).bytes())
+        self.proftree("import", path, "--db", "runs.db")
+        for inputs, total in ([path], 96), (["runs.db"], 96), ([path, path], 192):
+            report = self.json("top", *inputs, "--strict")
+            self.assertEqual((report["metric"], report["total"]), ("made", total))
+            for name in "live", "LIVE-2":
+                self.refused("top", *inputs, "--metric", name, saying="negative.*It has: made")
+        self.refused("top", path, "--metric", "liv", saying="has no metric 'liv'")
+        self.refused("top", "-", saying="'a' is negative",
+                     stdin=Profile("a/count", "b/count").sample("f", -1, 0).bytes())
+
+    def test_a_sampled_heap_is_not_exact(self):
+        for period, fidelity in (4096, "rounded"), (1, "exact"):
+            profile = Profile("inuse_space/bytes").sample("main;f", 8192).add(12, period)
+            path = self.file(f"{period}.pb", profile.add(11, profile.type("space/bytes")).bytes())
+            self.proftree("import", path, "--db", f"{period}.db")
+            for source in path, f"{period}.db":
+                self.assertEqual(self.json("top", source)["fidelity"], fidelity)
+                text = self.text("summary", source)
+                self.assertEqual("scaled up from samples" in text, period > 1)
+                self.assertNotIn("printed", text)
+
     def test_the_default_metric_has_data(self):
         profile = Profile("a/count", "b/count", "c/count").sample("f", 1, 2, 0)
         self.assertEqual(self.top(profile)["metric"], "b")
