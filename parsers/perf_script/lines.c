@@ -7,6 +7,8 @@
 
 #include <ctype.h>
 
+#include "parsers/perf_script/later_fields.h"
+
 /* Each with the blank that separates it from the field before. */
 enum { ADDRESS_WIDTH = 17, PERIOD_WIDTH = 11, ID_WIDTH = 6 };
 
@@ -125,16 +127,22 @@ static struct str take_trailing_frame(struct str text, struct perf_frame *frame)
     const char *arrow = str_find(text, STR(" => "));
     if (arrow)
         text = str_between(text.ptr, arrow);
-    const char *start = NULL;
+    const char *start = NULL, *end = NULL;
     for (struct str rest = text; rest.len;) {
         const char *before = rest.ptr;
         struct word word = take_first(&rest);
-        if (word.width >= ADDRESS_WIDTH && is_address(word.text))
+        if (start && perf_opens_later_fields(word.text))
+            break;
+        bool address = word.width >= ADDRESS_WIDTH - 1 && is_address(word.text);
+        if (address && word.width >= ADDRESS_WIDTH)
             start = before;
+        /* A physical address has no blank of its own before it. */
+        if (start == before || (start && !address && !perf_is_later_field(word.text)))
+            end = word.text.len ? rest.ptr : end;
     }
     if (!start)
         return text;
-    perf_read_frame(str_between(start, text.ptr + text.len), frame);
+    perf_read_frame(str_between(start, end), frame);
     return str_between(text.ptr, start);
 }
 
@@ -296,6 +304,24 @@ bool perf_is_source_line(struct str line)
     const char *colon = memrchr(line.ptr, ':', line.len);
     return (colon && is_decimal(str_between(colon + 1, line.ptr + line.len))) ||
            (str_ends(line, STR("]")) && peek_last(line).text.len == line.len);
+}
+
+bool perf_ends_stack(struct str line, bool lone_address)
+{
+    bool found = false;
+    for (size_t addresses = 0; str_trim(line).len;) {
+        struct word word = take_first(&line);
+        if (perf_opens_later_fields(word.text))
+            return true;
+        if (perf_is_later_field(word.text))
+            found = true;
+        else if (is_address(word.text) && !addresses++)
+            found |=
+                lone_address || (word.width == ADDRESS_WIDTH - 1 && word.text.len < word.width);
+        else
+            return false;
+    }
+    return found;
 }
 
 bool perf_is_comment(struct str line)

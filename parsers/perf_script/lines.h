@@ -25,6 +25,11 @@ bool perf_read_header(struct str line, struct perf_header *header);
 void perf_read_bare_header(struct str line, struct perf_header *header);
 /* What -F +srcline prints below a frame. */
 bool perf_is_source_line(struct str line);
+/*
+ * The line that ends a stack, in place of an empty one, under -F +insn, +iregs and others. A
+ * physical address is such a field; `lone_address` says that a frame here would not look like one.
+ */
+bool perf_ends_stack(struct str line, bool lone_address);
 bool perf_is_comment(struct str line);
 
 enum confidence perf_sniff(struct str head, bool whole);

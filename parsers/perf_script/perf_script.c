@@ -5,14 +5,10 @@
  * perf-script(1) lists the fields but not their layout, which depends on the version, on how the
  * recording was made, and on -F. Any field can be missing, and one file can mix events.
  */
-#include "parsers/perf_script/lines.h"
+#include "parsers/perf_script/events.h"
 
 /* Code that is compiled while it runs has no end of addresses, so the cache starts over. */
 enum { MAX_CACHED_LINES = 100000 };
-
-struct event_metrics {
-    uint32_t weight, samples; /* the same metric if the event has no periods */
-};
 
 /* A frame line, which is parsed only the first time that it is seen. */
 struct site {
@@ -45,6 +41,7 @@ struct reader {
     struct strbuf scratch;
     bool anchored;  /* some header had a time or an event */
     bool has_stack; /* some sample had frame lines */
+    bool left_out_summed;
     int64_t first_time, last_time;
     int64_t samples;
 };
@@ -120,46 +117,18 @@ static void close_sample(struct reader *reader)
     }
 }
 
-static bool is_clock(struct str event)
-{
-    event = str_cut(&event, ':');
-    event = str_cut(&event, '/');
-    return str_is(event, "cpu-clock") || str_is(event, "task-clock");
-}
-
-static struct event_metrics add_event(struct reader *reader, struct str name, bool has_period)
-{
-    struct builder *builder = reader->builder;
-    bool timed = has_period && is_clock(name);
-    uint32_t weight = builder_metric(builder, name, timed ? UNIT_NS : UNIT_COUNT), samples = weight;
-    if (has_period) {
-        strbuf_truncate(&reader->scratch, 0);
-        strbuf_add(&reader->scratch, name);
-        strbuf_puts(&reader->scratch, "-samples");
-        samples = builder_metric(builder, strbuf_str(&reader->scratch), UNIT_COUNT);
-        builder_describe(builder, weight,
-                         timed ? "time on a processor: the sum of the samples' periods"
-                               : "events: the sum of the samples' periods");
-    }
-    builder_describe(builder, samples,
-                     has_period ? "the number of samples, whatever their periods"
-                                : "the number of samples; the file gives no periods");
-    builder_set_samples(builder, weight, samples);
-    builder_set_samples(builder, samples, samples);
-    return (struct event_metrics){weight, samples};
-}
-
 /* False if the sample cannot be weighed as the others of its event are. */
-static bool weigh_sample(struct reader *reader, const struct perf_header *header)
+static bool weigh_sample(struct reader *reader, const struct perf_header *header, bool summed)
 {
     struct sample *sample = &reader->sample;
     bool has_period = header->period.len > 0;
     struct str name = header->event.len ? header->event
+                      : summed          ? STR(OFF_CPU_EVENT)
                       : has_period      ? STR("events")
                                         : STR("samples");
     uint32_t id = intern(&reader->event_names, name);
     if (id == reader->events.count)
-        VEC_PUSH(reader->events, add_event(reader, name, has_period));
+        VEC_PUSH(reader->events, perf_add_event(reader->builder, name, has_period));
     sample->metrics = reader->events.at[id];
     if (has_period != (sample->metrics.weight != sample->metrics.samples)) {
         diag_count(reader->in->diag, "skipped samples that differ from the first of their event "
@@ -207,8 +176,13 @@ static void open_sample(struct reader *reader, const struct perf_header *header)
     struct sample *sample = &reader->sample;
     *sample = (struct sample){.open = true, .thread = ROOT};
     reader->samples++;
-    bool weighed = weigh_sample(reader, header);
-    sample->time = read_time(reader, header->time);
+    bool summed = perf_is_summed(header);
+    if (summed && builder_has_window(reader->builder)) {
+        reader->left_out_summed = true;
+        return;
+    }
+    bool weighed = weigh_sample(reader, header, summed);
+    sample->time = summed ? UNKNOWN : read_time(reader, header->time);
     sample->wanted = weighed && builder_holds(reader->builder, sample->time);
     struct str name = header->command.len ? header->command : header->thread;
     if (name.len)
@@ -293,6 +267,19 @@ static void read_bare_header(struct reader *reader, struct str line)
     reader->sample = (struct sample){.tentative = true, .line = reader->in->diag->line};
 }
 
+/* A bare address is no frame where the one above it has a tab or a name. */
+static bool ends_stack(const struct reader *reader, struct str line)
+{
+    const struct perf_frame *above =
+        reader->stack.count ? &reader->sites.at[VEC_LAST(reader->stack)].text : NULL;
+    bool tab_above = above && above->whole.ptr[0] == '\t';
+    /* Disassembly follows two tabs, and `add` reads as an address. */
+    if (tab_above && str_starts(line, STR("\t\t")) && above->whole.ptr[1] != '\t')
+        return true;
+    return perf_ends_stack(line,
+                           line.ptr[0] != '\t' && (tab_above || (above && above->symbol.len)));
+}
+
 /* perf starts a frame with a tab. Pasted text has lost them, and is known by what precedes it. */
 static void read_line(struct reader *reader, struct str line)
 {
@@ -304,15 +291,16 @@ static void read_line(struct reader *reader, struct str line)
         push_frame(reader, site);
         return;
     }
+    bool source_code = line.len > 1 && line.ptr[0] == '|' && is_digit(line.ptr[1]); /* +srccode */
     struct perf_header header;
-    if (!str_trim(line).len)
+    if (!str_trim(line).len || (sample->open && expects_frame && ends_stack(reader, line)))
         close_sample(reader);
     else if (perf_is_comment(line))
         read_comment(reader, line);
-    else if (perf_read_header(line, &header) && (header.time.len || !tabbed) &&
+    else if (!source_code && perf_read_header(line, &header) && (header.time.len || !tabbed) &&
              is_credible(reader, &header))
         read_header(reader, &header);
-    else if (reader->stack.count && perf_is_source_line(line))
+    else if (source_code || (reader->stack.count && perf_is_source_line(line)))
         return;
     else if ((tabbed || expects_frame) && (site = add_site(reader, line)) != NO_ID)
         push_frame(reader, site);
@@ -338,6 +326,8 @@ static void describe(struct reader *reader)
     if (reader->first_time != UNKNOWN)
         builder_meta(builder, STR("duration"),
                      str_of(format_value(reader->last_time - reader->first_time, UNIT_NS).text));
+    if (reader->left_out_summed)
+        perf_leave_out_summed(builder);
     if (!reader->has_stack)
         builder_note(builder,
                      "The samples have no call stacks; record them with `perf record -g`.");

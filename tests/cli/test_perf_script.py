@@ -68,7 +68,8 @@ class PerfScript(Case):
 
     def test_source_lines_and_side_band_records_are_no_fault(self):
         text = ("app 1 0.5: PERF_RECORD_COMM exec: app:1/1\napp 1 1.0: 4 cycles:\n"
-                "\t11a3 leaf (/opt/app)\n  a b.c:10\n\t1310 main (/opt/app)\n  app[1310]\n\n")
+                "\t11a3 leaf (/opt/app)\n  a b.c:10\n\t1310 main (/opt/app)\n  app[1310]\n\n"
+                "|10       again: x++;\n")
         report = self.json("top", "-", "--strict", stdin=text)
         self.assertEqual((report["total"], len(report["functions"])), (4, 2))
 
@@ -90,6 +91,68 @@ class PerfScript(Case):
         self.assertEqual(report["total"], 6)
         self.refused("top", "-", "--from", "1s", stdin="app 1 cycles:\n" + STACK,
                      saying="need timestamps")
+
+    def test_off_cpu_time_has_no_time_of_day(self):
+        running = "".join(f"app 1 {n}.0: 5 cpu-clock:\n{STACK}" for n in (7, 9))
+        for time in "18446744069.414584", "18446744069.414584321", "18446743011.000001":
+            asleep = f"app 1 {time}: 900 offcpu-time:\n{STACK}"
+            text = asleep + running
+            report = self.json("top", "-", "--strict", "--metric", "offcpu-time", stdin=text)
+            self.assertEqual((report["unit"], report["total"]), ("ns", 900))
+            self.assertEqual(self.json("info", "-", stdin=text)["meta"]["duration"], "2 s")
+            self.assertEqual(self.json("top", "-", "--from", "1s", stdin=text)["total"], 5)
+            for content in text, asleep:
+                self.refused("top", "-", "--from", "1s", "--metric", "offcpu-time", stdin=content,
+                             saying="need timestamps")
+        text = f"app 1 7.0: 40 offcpu-time:\n{STACK}{asleep}"
+        report = self.json("top", "-", "--until", "1s", stdin=text)
+        self.assertEqual(report["total"], 40)
+        self.assertIn("only off-CPU samples with a time", report["warnings"][0])
+        self.refused("top", "-", stdin=asleep.replace("offcpu-time", "cycles"), saying=r"2\^63")
+
+    def test_fields_after_the_frames(self):
+        for fields in ["       1a2b3c000", "ffff00001a2b3c00", "               0 4K 2M", " N/A",
+                       " ABI:2    AX:0x14    BX:0x7f                0", " ilen: 3 insn: 48 01 c2",
+                       " 0x11a3/0x1310/P/-/-/0  0x12/0x13/M/-/-/7 ", "\t IPC: 0.50 (10/20) "]:
+            stack = STACK[:-1] + fields + "\n"
+            for sample in ["app 1 1.0: 1 cycles:\n" + stack, "app 1 cycles:\n" + stack,
+                           "app 1 1.0: 1 cycles:\n" + stack.expandtabs(), "app \n" + stack]:
+                with self.subTest(sample):
+                    self.assertEqual(self.outline("-", "--strict", stdin=sample * 2),
+                                     [(0, "main", 2), (1, "leaf", 2)])
+            if fields[0].isspace():
+                text = f"app 1 1.0: 1 cycles: {'11a3':>16} leaf+0x1a{fields}\n"
+                self.assertEqual(self.outline("-", stdin=text), [(0, "leaf", 1)])
+        text = "app 1 1.0: 1 cycles:\n11a3 leaf\n12a0 add\n1310 main\n"
+        self.assertEqual(len(self.outline("-", "--format", "perf-script", stdin=text)), 3)
+
+    def recording(self, name, **periods):
+        return self.file(name, "".join(f"app 1 1.0: {period} {event}:\n{STACK}"
+                                       for event, period in periods.items()))
+
+    def test_spellings_of_one_event(self):
+        for short, long in [("cpu-clock", "cpu-clock:pppH"), ("cycles:u", "cycles:Pu"),
+                            ("cpu/cycles/", "cpu/cycles/P"), ("c/ev/u", "c/ev:upp/")]:
+            a = self.recording("a", **{short: 3})
+            b = self.recording("b", faults=50, **{long: 4})
+            for inputs in (a, b), (b, a):
+                for flags in [], ["--metric", long]:
+                    report = self.json("top", *inputs, *flags)
+                    self.assertEqual((report["metric"], report["total"]), (short, 7))
+            self.assertEqual(self.json("top", a, b, "--metric", long + "-samples")["total"], 2)
+            self.assertEqual(self.json("top", b, "--metric", short)["metric"], long)
+            self.assertEqual(self.json("diff", a, b)["total"], 4)
+
+    def test_events_that_count_differently_are_never_summed(self):
+        user = self.recording("user", **{"cycles:u": 1})
+        both = self.recording("both", **{"cycles:k": 2, "cycles:upp": 4})
+        twice = self.recording("twice", **{"cycles:up": 8, "cycles:upp": 16})
+        self.assertEqual(self.json("top", user, both)["total"], 5)
+        self.assertEqual(self.json("top", twice)["total"], 8)
+        self.assertEqual(self.json("top", both, twice)["total"], 20)
+        self.refused("top", both, "--metric", "cycles", saying="It has: cycles:k")
+        self.refused("top", twice, "--metric", "cycles:u", saying="It has: cycles:up")
+        self.refused("top", user, self.recording("all", cycles=1), saying="no metric in common")
 
     def test_a_period_that_is_too_large(self):
         self.refused("top", "-", stdin=f"app 1 1.0: {2**63} cycles:\n{STACK}",
