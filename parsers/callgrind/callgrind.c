@@ -202,8 +202,8 @@ static void read_costs(struct reader *reader, struct str line)
     for (size_t i = 0; i < reader->header.positions && line.len; i++)
         callgrind_word(&line);
     int64_t value;
-    for (size_t i = 0; i < reader->header.columns.count; i++) {
-        struct callgrind_column *column = &reader->header.columns.at[i];
+    struct callgrind_column *column = reader->header.columns.at;
+    for (size_t left = reader->header.columns.count; left; left--, column++) {
         struct callgrind_costs *costs = &reader->calls.costs.at[column->event];
         if (!take_number(reader, &line, column, &value))
             break;
@@ -325,8 +325,15 @@ static void read_line(struct reader *reader, struct str line)
         diag_count(reader->in->diag, "skipped lines that are not of the callgrind format");
 }
 
-/* Makes a metric of each event that is never negative, and drops the costs of the others. */
-static void build(struct reader *reader, struct builder *builder)
+/* Where the writer is known to end with a certain line, a last line of another kind is cut. */
+static bool is_cut(const struct reader *reader, struct str line)
+{
+    const char *end = callgrind_missing_end(&reader->header);
+    return end && !str_starts(line, str_of(end));
+}
+
+/* Makes a metric of each event that is never negative. Inlined, it slows the loop over lines. */
+static __attribute__((noinline)) void build(struct reader *reader, struct builder *builder)
 {
     struct negative refused = {0};
     reader->calls.costs.count = 0;
@@ -359,12 +366,9 @@ static void callgrind_parse(struct input *in, struct builder *builder,
                             .function = NO_ID,
                             .arc = NO_ID};
     intern(&reader.calls.texts, STR(""));
-    for (struct str line; input_line(in, &line);) {
-        /* Where the writer ends with a certain line, a last line of another kind is cut. */
-        const char *end = in->unterminated ? callgrind_missing_end(&reader.header) : NULL;
-        if (!end || str_starts(line, str_of(end)))
-            read_line(&reader, line);
-    }
+    struct str line;
+    while (input_line(in, &line) && !(in->unterminated && is_cut(&reader, line)))
+        read_line(&reader, line);
     const char *missing = callgrind_missing_end(&reader.header);
     if (missing)
         diag_warn(in->diag,

@@ -45,7 +45,7 @@ static inline struct str callgrind_word(struct str *line)
     while (at < end && is_blank(*at))
         at++;
     const char *start = at;
-    while (at < end && !is_blank(*at))
+    while (at < end && (*at > ' ' || !is_blank(*at)))
         at++;
     *line = str_between(at, end);
     return str_between(start, at);

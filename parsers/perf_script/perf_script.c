@@ -273,11 +273,11 @@ static bool ends_stack(const struct reader *reader, struct str line)
     const struct perf_frame *above =
         reader->stack.count ? &reader->sites.at[VEC_LAST(reader->stack)].text : NULL;
     bool tab_above = above && above->whole.ptr[0] == '\t';
+    if (line.ptr[0] != '\t')
+        return perf_ends_stack(line, tab_above || (above && above->symbol.len));
     /* Disassembly follows two tabs, and `add` reads as an address. */
-    if (tab_above && str_starts(line, STR("\t\t")) && above->whole.ptr[1] != '\t')
-        return true;
-    return perf_ends_stack(line,
-                           line.ptr[0] != '\t' && (tab_above || (above && above->symbol.len)));
+    return str_starts(line, STR("\t IPC:")) ||
+           (tab_above && str_starts(line, STR("\t\t")) && above->whole.ptr[1] != '\t');
 }
 
 /* perf starts a frame with a tab. Pasted text has lost them, and is known by what precedes it. */
