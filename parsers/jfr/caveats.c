@@ -106,6 +106,7 @@ void jfr_caveats_of_exceptions(struct jfr_recording *recording, uint32_t metric)
     free(note.at);
     builder_describe(builder, metric,
                      "the exceptions that the JVM's throttle let through; a lower bound");
+    builder_set_fidelity(builder, metric, FIDELITY_SAMPLED);
     builder_set_samples(builder, metric, metric);
 }
 

@@ -56,8 +56,8 @@ static struct pprof_column add_metric(const char *name, struct str unit, int64_t
         strbuf_puts(&about, meaning_of(name));
     uint32_t metric = builder_metric(builder, str_of(name), scale.unit);
     if (heap_period > 1 && scale.unit != UNIT_NS && !strstr(name, "sample")) {
-        strbuf_printf(&about, "%s%s", about.count ? ", " : "", SCALED_UP);
-        builder_set_fidelity(builder, metric, FIDELITY_ROUNDED);
+        strbuf_printf(&about, "%s%s", about.count ? ", " : "", "scaled up from samples");
+        builder_set_fidelity(builder, metric, FIDELITY_SAMPLED);
         builder_note(builder,
                      "The heap was sampled about once in %s, so sizes and counts are the "
                      "profiler's estimates, and small allocators may be missing.",

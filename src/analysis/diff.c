@@ -1,5 +1,7 @@
 #include "src/analysis/diff.h"
 
+#include "src/model/metric_names.h"
+
 #include <math.h>
 
 enum { STANDARD_ERRORS = 3, MOST_PATHS = 3 };
@@ -239,7 +241,7 @@ bool diff_compare(struct diff *diff, const struct diff_side sides[SIDE_COUNT], b
         diff->totals[BEFORE] = diff->totals[AFTER];
     }
     diff->pairing = pairing_of(trees, diff->scale);
-    if (strcmp(trees[AFTER]->metric->name, trees[BEFORE]->metric->name) != 0) {
+    if (!metric_names_agree(trees[AFTER]->metric->name, trees[BEFORE]->metric->name)) {
         char *note = xformat("The metrics have one unit but not one name: '%s' before, '%s' after.",
                              trees[BEFORE]->metric->name, trees[AFTER]->metric->name);
         profile_add_text(diff->pairing.profile, &diff->pairing.profile->notes, note);

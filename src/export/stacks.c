@@ -26,6 +26,7 @@ bool stacks_fit(struct export_job *job, uint64_t size)
 const char *stacks_caveat(const struct tree *tree)
 {
     static const char *const sentences[FIDELITY_COUNT] = {
+        [FIDELITY_SAMPLED] = "values come from a sample of the events",
         [FIDELITY_ROUNDED] = "values are rounded as the profiler printed them",
         [FIDELITY_INFERRED] = "the nesting is inferred from rounded values, and the output has no "
                               "mark for a guessed caller",

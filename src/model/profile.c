@@ -4,8 +4,8 @@
 
 const char *fidelity_name(enum fidelity fidelity)
 {
-    static const char *const names[FIDELITY_COUNT] = {"exact", "rounded", "inferred", "estimated",
-                                                      "flat"};
+    static const char *const names[FIDELITY_COUNT] = {"exact",    "sampled",   "rounded",
+                                                      "inferred", "estimated", "flat"};
     return names[fidelity];
 }
 

@@ -9,6 +9,7 @@
 /* How far a metric's numbers can be trusted, best first. */
 enum fidelity {
     FIDELITY_EXACT,
+    FIDELITY_SAMPLED,   /* the profiler kept only some events, and may have scaled them up */
     FIDELITY_ROUNDED,   /* values as a tool printed them */
     FIDELITY_INFERRED,  /* those, with the nesting recovered */
     FIDELITY_ESTIMATED, /* a call graph: one level of exact functions, and the edges between them */
@@ -45,9 +46,6 @@ struct metric {
     VEC(struct spread) spreads;    /* by frame; may be shorter than the frame table */
     VEC(struct tally) frame_types; /* likewise: each function's self, by enum frame_type */
 };
-
-/* Ends the `about` of a rounded metric whose values the profiler scaled up from a sample. */
-#define SCALED_UP "scaled up from samples"
 
 struct pair {
     const char *key, *value;

@@ -9,15 +9,11 @@ char *header_total(const struct tree *tree)
                    part ? " of " : "", part ? format_value(whole, metric->unit).text : "");
 }
 
-static bool is_scaled_up(const struct metric *metric)
-{
-    return metric->fidelity == FIDELITY_ROUNDED && str_ends(str_of(metric->about), STR(SCALED_UP));
-}
-
 const char *header_fidelity(const struct tree *tree)
 {
     static const char *const phrases[FIDELITY_COUNT] = {
         [FIDELITY_EXACT] = "",
+        [FIDELITY_SAMPLED] = "from a sample of the events",
         [FIDELITY_ROUNDED] = "values rounded as printed",
         [FIDELITY_INFERRED] = "nesting inferred (~ marks a guess)",
         [FIDELITY_ESTIMATED] = "estimated from a call graph (~)",
@@ -25,7 +21,7 @@ const char *header_fidelity(const struct tree *tree)
     };
     if (tree->metric->fidelity == FIDELITY_ESTIMATED && tree_follows_graph(tree))
         return "call graph: paths are estimated (~)";
-    return is_scaled_up(tree->metric) ? "values " SCALED_UP : phrases[tree->metric->fidelity];
+    return phrases[tree->metric->fidelity];
 }
 
 static bool has_collapsed_rows(const struct tree *tree)
@@ -123,7 +119,7 @@ text_list header_caveats(const struct tree *tree)
     text_list caveats = {0};
     if (tree->metric->fidelity == FIDELITY_INFERRED && strcmp(tree->profile->format, "rules") == 0)
         VEC_PUSH(caveats, LOST_NESTING); /* nothing is known of that tool's exports */
-    else if (sentences[tree->metric->fidelity] && !is_scaled_up(tree->metric))
+    else if (sentences[tree->metric->fidelity])
         VEC_PUSH(caveats, sentences[tree->metric->fidelity]);
     for (size_t i = 0; i < tree->profile->notes.count; i++)
         VEC_PUSH(caveats, tree->profile->notes.at[i]);

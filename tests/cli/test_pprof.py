@@ -112,7 +112,7 @@ class Pprof(Case):
                      stdin=Profile("a/count", "b/count").sample("f", -1, 0).bytes())
 
     def test_a_sampled_heap_is_not_exact(self):
-        for period, fidelity in (4096, "rounded"), (1, "exact"):
+        for period, fidelity in (4096, "sampled"), (1, "exact"):
             profile = Profile("inuse_space/bytes").sample("main;f", 8192).add(12, period)
             path = self.file(f"{period}.pb", profile.add(11, profile.type("space/bytes")).bytes())
             self.proftree("import", path, "--db", f"{period}.db")
