@@ -12,6 +12,7 @@ struct read_options {
     const char *state_type; /* a pattern */
     int64_t time_unit;      /* ns in one unit of the file's clock; 0 if not given */
     struct window window;
+    struct dimensions dimensions;
 
     struct progress progress;
 };

@@ -171,7 +171,8 @@ struct profile *format_read(struct input *in, const struct read_options *options
     if (!format || !check_options(format, options, in->diag))
         return NULL;
 
-    struct builder *builder = builder_new(format->name, options->window, in->diag);
+    struct builder *builder =
+        builder_new(format->name, options->window, options->dimensions, in->diag);
     const char *source = in->diag->source;
     char *inside = in->member && source ? xformat("%s(%s)", source, in->member) : NULL;
     if (in->member)

@@ -11,7 +11,7 @@
 enum { MAX_CACHED_LINES = 100000 };
 
 /* A frame line, which is parsed only the first time that it is seen. */
-struct site {
+struct frame_line {
     struct perf_frame text;
     uint32_t frame; /* NO_ID until it is needed */
 };
@@ -34,7 +34,7 @@ struct reader {
 
     struct interner event_names, lines;
     VEC(struct event_metrics) events; /* by id in event_names */
-    VEC(struct site) sites;           /* by id in lines */
+    VEC(struct frame_line) sites;     /* by id in lines */
     VEC(uint32_t) stack;              /* the open sample's sites, leaf first */
     struct sample sample;
     struct strbuf held; /* the header of a tentative sample */
@@ -76,9 +76,9 @@ static uint32_t make_frame(struct reader *reader, const struct perf_frame *text,
 static uint32_t find_node(struct reader *reader)
 {
     uint32_t node = reader->sample.thread;
-    const struct site *host = NULL;
+    const struct frame_line *host = NULL;
     for (size_t i = reader->stack.count; i-- > 0;) {
-        struct site *site = &reader->sites.at[reader->stack.at[i]];
+        struct frame_line *site = &reader->sites.at[reader->stack.at[i]];
         uint32_t frame = site->frame;
         if (site->text.module.len)
             host = site;
@@ -160,7 +160,7 @@ static int64_t read_time(struct reader *reader, struct str seconds)
 /* The id of a frame line's site, or NO_ID if the line is no frame. */
 static uint32_t add_site(struct reader *reader, struct str line)
 {
-    struct site site = {.frame = NO_ID};
+    struct frame_line site = {.frame = NO_ID};
     if (!perf_read_frame(line, &site.text))
         return NO_ID;
     uint32_t id = intern(&reader->lines, line);

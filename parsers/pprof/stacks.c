@@ -10,7 +10,7 @@ struct site_frame {
 };
 
 /* What a location stands for: one function, and those that were inlined into it. */
-struct site {
+struct location_frames {
     uint32_t first, count;       /* in `frames`, outermost first; count is 0 until it is needed */
     struct site_frame outermost; /* again, since it is usually the only one */
 };
@@ -35,7 +35,7 @@ struct walker {
     struct builder *builder;
     struct diag *diag;
     struct pattern *drop, *keep;
-    struct site *sites; /* by location, and one more for those that are missing */
+    struct location_frames *sites; /* by location, and one more for those that are missing */
     VEC(struct site_frame) frames;
     VEC(struct step) steps; /* the first stands for the thread */
     uint8_t *roles;         /* by string */
@@ -145,8 +145,8 @@ static void resolve_site(struct walker *walker, uint32_t index)
             add_address(walker, location->field[LOCATION_ADDRESS], mapping, module);
     if (!location->line_count)
         add_address(walker, location->field[LOCATION_ADDRESS], mapping, module);
-    walker->sites[index] = (struct site){(uint32_t)first, (uint32_t)(walker->frames.count - first),
-                                         walker->frames.at[first]};
+    walker->sites[index] = (struct location_frames){
+        (uint32_t)first, (uint32_t)(walker->frames.count - first), walker->frames.at[first]};
 }
 
 static uint32_t find_site(struct walker *walker, uint64_t id)
@@ -164,7 +164,7 @@ static uint32_t find_site(struct walker *walker, uint64_t id)
 /* A dropped frame takes its callees along, but as in pprof, not before some frame was kept. */
 static void enter_site(struct walker *walker, const struct step *from, struct step *step)
 {
-    struct site site = walker->sites[step->site];
+    struct location_frames site = walker->sites[step->site];
     *step = (struct step){step->site, step->bytes, from->node, from->kept_any, from->dropping};
     for (uint32_t i = 0; i < site.count && !step->dropping; i++) {
         struct site_frame frame = i ? walker->frames.at[site.first + i] : site.outermost;

@@ -32,8 +32,10 @@ static struct diff_side select_side(struct comparison *comparison, enum side sid
     if (samples == tree->metric)
         return (struct diff_side){tree, tree};
     selection.metric = samples->name;
-    selection_apply(&selection, study, (struct tree_form){form.threads, GRAPH_KEPT, true},
-                    &comparison->samples[side], diag);
+    selection_apply(
+        &selection, study,
+        (struct tree_form){.threads = form.threads, .graph = GRAPH_KEPT, .any_order = true},
+        &comparison->samples[side], diag);
     return (struct diff_side){tree, comparison->samples[side].tree};
 }
 

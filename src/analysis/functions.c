@@ -93,7 +93,7 @@ static const bool *threads_behind(const struct tree *tree, const struct frame *f
 {
     *scratch = NULL;
     if (!frame->thread)
-        return tree->threads;
+        return tree->filter.threads;
     *scratch = xcalloc(tree_frame_count(tree), sizeof **scratch);
     (*scratch)[frame->thread] = true;
     return *scratch;
@@ -101,8 +101,7 @@ static const bool *threads_behind(const struct tree *tree, const struct frame *f
 
 static uint32_t recorded_frame(const struct tree *tree, const struct function *function)
 {
-    uint32_t original = tree_frame(tree, function->frame)->original;
-    return original ? original : function->frame;
+    return frames_original(&tree->study->frames, function->frame);
 }
 
 struct spread_figures function_spread(const struct tree *tree, const struct function *function)
@@ -131,7 +130,8 @@ bool function_frame_types(const struct tree *tree, const struct function *functi
                           int64_t by_type[FRAME_TYPE_COUNT])
 {
     uint32_t frame = recorded_frame(tree, function);
-    if (frame >= tree->metric->frame_types.count || function->took_self)
+    if (frame >= tree->metric->frame_types.count || function->took_self ||
+        filter_divides_nodes(&tree->filter))
         return false;
     const struct tally *tally = &tree->metric->frame_types.at[frame];
     bool *scratch;

@@ -5,7 +5,8 @@
 static bool can_be_copied(const struct tree *tree)
 {
     const struct profile *profile = tree->profile;
-    if (tree->threads || tree_is_one_level(tree) || tree->metric->fidelity != FIDELITY_EXACT ||
+    if (tree->filter.threads || tree->node_of || tree->costs.self != tree->metric->costs.self ||
+        tree_is_one_level(tree) || tree->metric->fidelity != FIDELITY_EXACT ||
         tree->metric != &profile->metrics.at[profile->primary])
         return false;
     for (uint32_t node = 0; node < tree->nodes.count; node++)

@@ -21,12 +21,16 @@ struct rebuilder {
     struct frame_table *frames;
     struct draft draft;
     struct first_visit *visits; /* by frame, for recursion */
+    uint32_t *charged;          /* by node of the source, where its self went, from 1; or NULL */
 };
 
 enum addition { ADD_NODE, ADD_TO_CALLER, ADD_SUBTREE };
 
 static void add_costs(struct rebuilder *r, uint32_t node, uint32_t target, enum addition how)
 {
+    for (uint32_t at = node;
+         r->charged && at <= (how == ADD_SUBTREE ? r->source->nodes.last[node] : node); at++)
+        r->charged[at] = target + 1;
     for (uint32_t side = 0; side < r->draft.columns.count; side++) {
         const struct costs *costs = side ? &r->source->baseline : &r->source->costs;
         struct share share = r->source->metric->fidelity == FIDELITY_EXACT
@@ -86,15 +90,19 @@ static bool place_function(struct rebuilder *r, uint32_t node, struct step *step
         return true;
     }
     step->doubt = 0;
-    if (r->visits && node <= r->visits[frame].last) {
-        step->target = r->visits[frame].target;
+    struct first_visit *visit = r->visits ? &r->visits[frames_original(r->frames, frame)] : NULL;
+    if (visit && node <= visit->last) {
+        /* Beside the first visit, which is the same node unless it is at another line. */
+        step->target = r->draft.frame[visit->target] == frame
+                           ? visit->target
+                           : draft_child(&r->draft, r->draft.parent[visit->target], frame);
     } else {
         uint32_t shown = plan->split_by_thread && step->thread != NO_ID
                              ? frames_split(r->frames, frame, step->thread)
                              : frame;
         step->target = draft_child(&r->draft, step->target, shown);
-        if (r->visits)
-            r->visits[frame] = (struct first_visit){step->last, step->target};
+        if (visit)
+            *visit = (struct first_visit){step->last, step->target};
     }
     if (verdict == VERDICT_COLLAPSE)
         flags &= (uint8_t) ~(NODE_COLLAPSED | NODE_SELF_GUESSED);
@@ -110,13 +118,28 @@ static void carry_rounding(struct rebuilder *r, uint32_t node, const struct step
         add_costs(r, node, step->target, ADD_TO_CALLER);
 }
 
+/* The first node from this one on that has a self or a call. All before it can be passed over. */
+static uint32_t next_with_cost(const struct tree *tree, uint32_t node)
+{
+    while (node < tree->nodes.count && !tree->costs.self[node] &&
+           !(tree->costs.calls && tree->costs.calls[node]))
+        node++;
+    return node;
+}
+
 static void place_nodes(struct rebuilder *r)
 {
     const struct nodes *nodes = &r->source->nodes;
     VEC(struct step) path = {0};
     VEC_PUSH(path, (struct step){nodes->last[ROOT], ROOT, NO_ID, 0, !r->plan->focusing});
     carry_rounding(r, ROOT, path.at);
-    for (uint32_t node = 1; node < nodes->count; node++) {
+    for (uint32_t node = 1, wanted = 0; node < nodes->count; node++) {
+        if (r->plan->sparse && wanted < node)
+            wanted = next_with_cost(r->source, node);
+        if (wanted > nodes->last[node]) {
+            node = nodes->last[node];
+            continue;
+        }
         while (VEC_LAST(path).last < node)
             path.count--;
         struct step step = VEC_LAST(path);
@@ -134,19 +157,37 @@ static void place_nodes(struct rebuilder *r)
     free(path.at);
 }
 
+/* Takes `numbers`. */
+static void follow_nodes(struct rebuilder *r, struct tree *tree, uint32_t *numbers)
+{
+    tree->node_of = xmalloc(tree->profile->nodes.count, sizeof *tree->node_of);
+    for (uint32_t node = 0; node < tree->profile->nodes.count; node++) {
+        uint32_t before = r->source->node_of[node];
+        tree->node_of[node] =
+            before == NO_ID || !r->charged[before] ? NO_ID : numbers[r->charged[before] - 1];
+    }
+    free(r->charged);
+    free(numbers);
+}
+
 struct tree *rebuild(const struct tree *source, const struct plan *plan)
 {
     struct rebuilder r = {.source = source, .plan = plan, .frames = &source->study->frames};
     draft_init(&r.draft, source->baseline.total ? 2 : 1);
     if (plan->collapse_recursion)
         r.visits = xcalloc(r.frames->count, sizeof *r.visits);
+    if (source->node_of)
+        r.charged = xcalloc(source->nodes.count, sizeof *r.charged);
     place_nodes(&r);
     free(r.visits);
 
     struct tree *tree = xmalloc(1, sizeof *tree);
     struct costs costs[2] = {{0}};
     *tree = *source;
-    draft_finish(&r.draft, r.frames, 0, &tree->nodes, costs);
+    if (source->node_of)
+        follow_nodes(&r, tree, draft_finish_numbered(&r.draft, r.frames, 0, &tree->nodes, costs));
+    else
+        draft_finish(&r.draft, r.frames, 0, &tree->nodes, costs);
     for (size_t side = 0; tree_is_one_level(tree) && side < COUNT_OF(costs) && costs[side].total;
          side++)
         costs_total_from_selfs(&costs[side], tree->nodes.count);

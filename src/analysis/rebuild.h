@@ -20,6 +20,7 @@ struct plan {
     const bool *threads; /* only work on these is kept */
     bool merge_threads;
     bool split_by_thread; /* each function gets a frame per thread */
+    bool sparse;          /* many subtrees hold nothing, so it pays to look before copying one */
 };
 
 struct tree *rebuild(const struct tree *source, const struct plan *plan);

@@ -1,4 +1,4 @@
-/* selection.h - the metric, threads and transforms that the user chose, applied to a profile. */
+/* selection.h - the metric, filters and transforms that the user chose, applied to a profile. */
 #pragma once
 
 #include "src/analysis/transform.h"
@@ -8,22 +8,37 @@ struct selection {
     const char *metric; /* NULL for the primary one */
     const char *thread; /* a pattern, or NULL */
     VEC(struct transform) transforms;
+    text_list wheres;     /* each is KEY=PATTERN, and all must hold */
+    const char *by_label; /* a key, or NULL */
+    bool by_time;
+    struct window window; /* if so; for a profile that was not cut to it when it was read */
 };
+
+/* Whether it needs the pieces of a profile. */
+static inline bool selection_divides(const struct selection *selection)
+{
+    return selection->wheres.count || selection->by_label || selection->by_time;
+}
+
+/* The thread, each transform, each of `wheres` and the key must match something. */
+static inline size_t selection_steps(const struct selection *selection)
+{
+    return selection->transforms.count + selection->wheres.count + 2;
+}
 
 /* A selection's tree, with what it needs to live. */
 struct selected {
     struct tree *tree;
-    bool *threads;
-    /* Whether the thread's pattern, then each transform's, matched anything. */
-    bool *matched;
+    bool *threads, *sets;
+    bool *matched; /* by step */
 };
 
-/*  False after an error; `out` must be freed either way. */
+/* False after an error; `out` must be freed either way. */
 bool selection_apply(const struct selection *selection, struct study *study, struct tree_form form,
                      struct selected *out, struct diag *diag);
 /* Fails if a pattern matched nothing in any of these. */
 bool selection_check(const struct selection *selection, const struct selected *inputs, size_t count,
                      struct diag *diag);
 void selected_free(struct selected *selected);
-/* Appends the thread and the transforms as flags, quoted for the shell, each after a space. */
+/* Appends all but the metric as flags, quoted for the shell, each after a space. */
 void selection_print(const struct selection *selection, struct strbuf *out);

@@ -5,7 +5,6 @@
 #include "src/analysis/names.h"
 #include "src/analysis/rebuild.h"
 #include "src/base/pattern.h"
-#include "src/model/definitions.h"
 
 const char *transform_flag(enum transform_kind kind)
 {
@@ -66,9 +65,8 @@ static uint32_t group_of(struct frame_table *frames, uint32_t id, const char *le
     struct frame frame = frames->at[id];
     if (frame.kind != FRAME_FUNCTION)
         return id;
-    struct definition place = {.file = str_of(frame.file)};
-    definition_split_place(&place);
-    struct str group = *frame.module ? str_of(frame.module) : place.file;
+
+    struct str group = *frame.module ? str_of(frame.module) : frame_source(&frame);
     if (strcmp(level, "module") != 0) {
         struct name_parts parts = name_split(frame.name);
         group = strcmp(level, "package") == 0 && parts.package.len ? parts.package : parts.class;
@@ -84,8 +82,12 @@ static struct tree *apply_groups(const struct tree *tree, const char *level)
     uint32_t *groups = xcalloc(frames->count, sizeof *groups);
     for (uint32_t node = 1; node < tree->nodes.count; node++) {
         uint32_t frame = tree->nodes.frame[node];
-        if (!groups[frame])
-            groups[frame] = group_of(frames, frame, level);
+        if (groups[frame])
+            continue;
+        uint32_t site = frames->at[frame].site;
+        groups[frame] = group_of(frames, frame, level);
+        if (site)
+            groups[frame] = frames_at_site(frames, groups[frame], site - 1);
     }
     struct tree *result = rebuild(tree, &(struct plan){.groups = groups});
     result->spreads_hold = false;

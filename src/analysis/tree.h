@@ -1,6 +1,7 @@
 /* tree.h - one metric of a profile, as the user chose to see it. All analysis reads this. */
 #pragma once
 
+#include "src/analysis/filter.h"
 #include "src/analysis/study.h"
 
 /* What a tree is. */
@@ -23,8 +24,10 @@ struct tree {
     struct costs costs;
     struct costs baseline; /* in a comparison, the other side's; otherwise all NULL */
     enum shape shape;
-    bool spreads_hold;   /* the calls that are left still last as long as they were recorded to */
-    const bool *threads; /* by frame, those that --thread chose; NULL for all */
+    bool spreads_hold; /* the calls that are left still last as long as they were recorded to */
+    struct filter filter;
+    /* By node of the profile, the one here that has its self, or NO_ID. NULL unless asked for. */
+    uint32_t *node_of;
 };
 
 /* What a tree is asked to be. All zeros merges its threads and unfolds a call graph. */
@@ -41,15 +44,22 @@ struct tree_form {
     } graph;
     /* Spares a copy: threads and empty nodes may stay, and siblings may be in any order. */
     bool any_order;
+    /* Each line of a function is a function of its own: a copy that has a `site`. */
+    bool by_line;
+    /* It has node_of, so the pieces can be laid on it. Not together with by_line. */
+    bool follows_pieces;
 };
 
 #define TREE_MERGED ((struct tree_form){0})
 #define TREE_BY_THREAD ((struct tree_form){.threads = THREADS_APART})
 #define TREE_ANY_ORDER ((struct tree_form){.any_order = true})
+#define TREE_BY_LINE ((struct tree_form){.graph = GRAPH_KEPT, .any_order = true, .by_line = true})
+#define TREE_WITH_PIECES                                                                           \
+    ((struct tree_form){.graph = GRAPH_KEPT, .any_order = true, .follows_pieces = true})
 #define TREE_OF_FUNCTIONS ((struct tree_form){.graph = GRAPH_KEPT, .any_order = true})
 
-/* `threads` is NULL, or comes from threads_matching and outlives the tree. */
-struct tree *tree_of(struct study *study, uint32_t metric, const bool *threads,
+/* `filter` may be NULL. */
+struct tree *tree_of(struct study *study, uint32_t metric, const struct filter *filter,
                      struct tree_form form);
 void tree_free(struct tree *tree);
 
@@ -100,6 +110,21 @@ static inline bool tree_follows_graph(const struct tree *tree)
 static inline bool tree_is_redrawn(const struct tree *tree)
 {
     return tree->shape >= SHAPE_REDRAWN_SAME_CALLS;
+}
+
+/* In a tree that follows pieces: the node that has this one, or NO_ID if it is not chosen. */
+static inline uint32_t tree_node_of(const struct tree *tree, const struct piece *piece)
+{
+    return filter_passes(&tree->filter, piece)
+               ? tree->node_of[trail_node(&tree->profile->divisions, piece->trail)]
+               : NO_ID;
+}
+
+/* The line that a frame stands for, or NULL. */
+static inline const struct site *tree_site(const struct tree *tree, uint32_t frame)
+{
+    uint32_t site = tree_frame(tree, frame)->site;
+    return site ? &tree->profile->divisions.sites.at[site - 1] : NULL;
 }
 
 bool tree_has_calls(const struct tree *tree);

@@ -13,6 +13,13 @@
 #define MAX_METRICS 256
 #define MAX_META_FIELDS 1000
 #define MAX_WARNINGS 50
+#define MAX_BINS 4096
+#define MAX_PIECES (1 << 25) /* past it, bins grow wider */
+#define MAX_LABEL_KEYS 100
+#define MAX_LABEL_VALUES 65536 /* of one key */
+#define MAX_LABEL_SETS (1 << 20)
+#define ALL_SLOW_CALLS 50000 /* up to so many calls, each one is kept; past it, those below */
+#define SLOW_CALLS_EACH 10
 
 #define NO_ID UINT32_MAX  /* no node, frame or index */
 #define UNKNOWN INT64_MIN /* a value that the profile does not give */

@@ -183,3 +183,20 @@ struct short_text format_percent(double fraction)
     snprintf(out.text, sizeof out.text, "%.1f%%", 100 * fraction);
     return out;
 }
+
+struct short_text format_exact_time(int64_t time)
+{
+    static const char *const names[] = {"ns", "us", "ms", "s"};
+    uint64_t size = time < 0 ? -(uint64_t)time : (uint64_t)time, unit = 1;
+    int steps = 0;
+    for (; steps < 3 && (size >= 1000 * unit || !size); steps++)
+        unit *= 1000;
+    struct short_text out;
+    int end = snprintf(out.text, sizeof out.text, "%s%" PRIu64 ".%0*" PRIu64, time < 0 ? "-" : "",
+                       size / unit, 3 * steps, size % unit);
+    while (out.text[end - 1] == '0')
+        end--;
+    end -= out.text[end - 1] == '.';
+    snprintf(out.text + end, sizeof out.text - (size_t)end, "%s", names[steps]);
+    return out;
+}

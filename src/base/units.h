@@ -38,6 +38,8 @@ struct short_text format_value(int64_t value, enum unit unit);
 struct short_text format_change(int64_t change, enum unit unit);
 /* Likewise for a quotient, which shows decimals even when it is a count. */
 struct short_text format_mean(double value, enum unit unit);
+/* A time with every digit and no space, as --from takes it: 7.035s. */
+struct short_text format_exact_time(int64_t time);
 /* 36.7%, from a fraction of 1. */
 struct short_text format_percent(double fraction);
 

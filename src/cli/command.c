@@ -3,14 +3,22 @@
 #include <signal.h>
 
 extern const struct command command_browse, command_summary, command_tree, command_top, command_hot,
-    command_calls, command_threads, command_info, command_diff, command_check, command_export,
-    command_import, command_list, command_remove, command_history, command_sql, command_formats;
+    command_calls, command_lines, command_timeline, command_slowest, command_labels,
+    command_threads, command_info, command_diff, command_check, command_export, command_import,
+    command_list, command_remove, command_history, command_sql, command_formats;
 
 const struct command *const commands[] = {
-    &command_browse, &command_summary, &command_tree, &command_top,    &command_hot,
-    &command_calls,  &command_threads, &command_info, &command_diff,   &command_check,
-    &command_export, &command_import,  &command_list, &command_remove, &command_history,
-    &command_sql,    &command_formats, NULL,
+    &command_browse,  &command_summary,
+    &command_tree,    &command_top,
+    &command_hot,     &command_calls,
+    &command_lines,   &command_timeline,
+    &command_slowest, &command_labels,
+    &command_threads, &command_info,
+    &command_diff,    &command_check,
+    &command_export,  &command_import,
+    &command_list,    &command_remove,
+    &command_history, &command_sql,
+    &command_formats, NULL,
 };
 
 void tell_user(const char *format, ...)

@@ -27,6 +27,7 @@ struct command {
     const char *summary;
     const char *details; /* a paragraph a line */
     const char *example;
+    struct dimensions needs; /* whatever its options */
     void (*run)(struct job *job);
 };
 

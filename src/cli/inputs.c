@@ -9,17 +9,45 @@ static void tell_warnings(void *bar, const char *word, const struct profile *pro
         tell_user("warning: %s: %s", word, profile->warnings.at[i]);
 }
 
-void job_prepare_loader(struct job *job)
+static bool is_database(const char *word)
 {
-    const struct options *options = &job->options;
-    job->loader = (struct loader){
-        .reading = options->reading,
-        .file_option = options->reading_words.count ? options->reading_words.at[0] : NULL,
-        .demangle = options->demangle,
-        .strict = options->strict,
-        .loaded = tell_warnings,
-    };
-    job->loader.reading.progress = progress_bar_start(&job->bar);
+    struct location location = word ? load_locate(word) : (struct location){0};
+    free(location.path);
+    return location.is_database;
+}
+
+/* A file is cut to a window while it is read. A database is loaded whole, and selected from. */
+static bool selects_window(const struct job *job, const struct command *command)
+{
+    if (!window_is_set(job->options.reading.window) || command->bit & (IMPORT | SQL))
+        return false;
+    bool found = is_database(job->options.baseline);
+    for (size_t i = 0; i < job->argument_count; i++)
+        found |= is_database(job->arguments[i]);
+    return found;
+}
+
+void job_prepare_loader(struct job *job, const struct command *command)
+{
+    struct options *options = &job->options;
+    struct selection *selection = &options->selection;
+    struct loader *loader = &job->loader;
+    selection->by_time = selects_window(job, command);
+    selection->window = options->reading.window;
+    *loader = (struct loader){.reading = options->reading,
+                              .demangle = options->demangle,
+                              .strict = options->strict,
+                              .loaded = tell_warnings};
+    loader->reading.progress = progress_bar_start(&job->bar);
+    loader->reading.dimensions = command->needs;
+    loader->reading.dimensions.times |= selection->by_time;
+    loader->reading.dimensions.labels |= selection->wheres.count || selection->by_label;
+    for (size_t i = options->given.count; i-- > 0;) {
+        const struct option *option = options->given.at[i];
+        bool is_window = strcmp(option->name, "from") == 0 || strcmp(option->name, "until") == 0;
+        if (option->group == GROUP_READING && !(is_window && selection->by_time))
+            loader->file_option = option->name;
+    }
 }
 
 const char *input_default_name(const struct profile *profile, const char *word)
@@ -36,6 +64,8 @@ enum depth inputs_depth_for_functions(const struct options *options)
 
 struct tree_form job_form(const struct job *job, struct tree_form form)
 {
+    if (form.follows_pieces) /* it keeps its threads in any case */
+        return form;
     if (job->options.by_thread && form.graph == GRAPH_KEPT)
         form.threads = THREADS_SPLIT;
     else if (job->options.by_thread)
@@ -85,6 +115,13 @@ void job_begin_report(struct job *job, const struct tree *tree)
         tell_user("note: %s", header_fidelity(tree));
     report_begin(&job->report);
     report_header(&job->report, tree, &job->options.selection);
+}
+
+bool subject_has(const struct subject *subject, struct job *job, enum need need)
+{
+    const struct metric *metric = subject->tree->metric;
+    return metric_has(subject->profile, metric, need) ||
+           absent_fail(subject->profile, metric, need, &job->diag);
 }
 
 void subject_close(struct subject *subject, struct job *job)

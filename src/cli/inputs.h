@@ -1,11 +1,12 @@
 /* inputs.h - turns the INPUT words of a command line into profiles. Errors go to the job's diag. */
 #pragma once
 
+#include "src/analysis/absent.h"
 #include "src/analysis/comparison.h"
 #include "src/cli/command.h"
 
 /* Sets job->loader as the options say. It shows a bar and prints warnings. */
-void job_prepare_loader(struct job *job);
+void job_prepare_loader(struct job *job, const struct command *command);
 /* What a profile is called in a database unless the user says otherwise. */
 const char *input_default_name(const struct profile *profile, const char *word);
 /* DEPTH_FUNCTIONS if the options ask for nothing that needs the tree. */
@@ -24,6 +25,8 @@ struct tree_form job_form(const struct job *job, struct tree_form form);
 /* Loads the job's arguments from `first` on, in that job_form. It must be closed either way. */
 bool subject_open(struct subject *subject, struct job *job, size_t first, struct tree_form form,
                   enum depth depth);
+/* Fails unless the subject's metric has that. */
+bool subject_has(const struct subject *subject, struct job *job, enum need need);
 /* Ends the job's report, if it was begun. */
 void subject_close(struct subject *subject, struct job *job);
 

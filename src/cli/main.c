@@ -103,8 +103,10 @@ static void dispatch(struct job *job, bool to_terminal)
         if (!command)
             command =
                 find_command(to_terminal && options->style == STYLE_TEXT ? "browse" : "summary");
-        if (check_usage(command, job))
-            command->run(job);
+        if (!check_usage(command, job))
+            return;
+        job_prepare_loader(job, command);
+        command->run(job);
     }
 }
 
@@ -117,7 +119,7 @@ int main(int argc, char **argv)
         choose_character_set(to_terminal);
         limit_memory(job.options.max_memory);
         job.report = report_for(&job.options, to_terminal);
-        job_prepare_loader(&job);
+
         dispatch(&job, to_terminal);
     }
     bool unwritten = (fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE;

@@ -129,9 +129,24 @@ SETTER(add_tag)
     return strchr(argument, '=') && *argument != '=' ? NULL : "KEY=VALUE";
 }
 
+SETTER(add_where)
+{
+    (void)option;
+    VEC_PUSH(options->selection.wheres, argument);
+    return strchr(argument, '=') && *argument != '=' ? NULL : "KEY=REGEX";
+}
+
+SETTER(add_source)
+{
+    (void)option;
+    VEC_PUSH(options->sources, argument);
+    return *argument ? NULL : "a folder";
+}
+
 enum {
-    ANALYSING = BROWSE | SUMMARY | TREE | TOP | HOT | CALLS | THREADS | INFO | DIFF | CHECK |
-                EXPORT | HISTORY,
+    ON_PIECES = SOURCE_LINES | TIMELINE | SLOWEST | LABELS,
+    ANALYSING = ON_PIECES | BROWSE | SUMMARY | TREE | TOP | HOT | CALLS | THREADS | INFO | DIFF |
+                CHECK | EXPORT | HISTORY,
     READING = (ANALYSING & ~HISTORY) | IMPORT | SQL,
     REPORTING = EVERY_COMMAND & ~(BROWSE | EXPORT | REMOVE),
 };
@@ -150,8 +165,12 @@ const struct option option_table[] = {
      set_flag, FIELD(of_parent)},
     {"sort", 0, "self|total|calls|per-call|max|name", GROUP_OWN, TOP, "order of the functions",
      set_order, 0},
-    {"limit", 'n', "N", GROUP_OWN, TOP | HOT | CALLS | THREADS | INFO | DIFF | HISTORY,
+    {"limit", 'n', "N", GROUP_OWN, TOP | HOT | CALLS | THREADS | INFO | DIFF | HISTORY | ON_PIECES,
      "show N rows (0: all)", set_count, FIELD(limit)},
+    {"source", 0, "DIR", GROUP_OWN, SOURCE_LINES | BROWSE,
+     "look for source under DIR, not the working directory; may be repeated", add_source, 0},
+    {"bins", 0, "N", GROUP_OWN, TIMELINE, "at most N steps of time (default: the width, or 100)",
+     set_count, FIELD(bins)},
     {"spread", 0, NULL, GROUP_OWN, TOP, "show min, median, p95, p99 and max of single calls",
      set_flag, FIELD(spread)},
     {"frame-types", 0, NULL, GROUP_OWN, TOP,
@@ -175,7 +194,7 @@ const struct option option_table[] = {
      FIELD(database)},
     {"name", 0, "NAME", GROUP_OWN, IMPORT, "the profile's name (default: the file's)", set_text,
      FIELD(name)},
-    {"tag", 0, "KEY=VALUE", GROUP_OWN, IMPORT, "a label for list and history; may be repeated",
+    {"tag", 0, "KEY=VALUE", GROUP_OWN, IMPORT, "a note for list and history; may be repeated",
      add_tag, 0},
 
     {"format", 0, "NAME", GROUP_READING, READING,
@@ -186,10 +205,10 @@ const struct option option_table[] = {
      set_text, FIELD(reading.rules)},
     {"time-unit", 0, "s|ms|us|ns", GROUP_READING, READING, "the unit of a trace's timestamps",
      set_time_unit, 0},
-    {"from", 0, "TIME", GROUP_READING, READING,
+    {"from", 0, "TIME", GROUP_READING, READING | HISTORY,
      "skip what precedes TIME, counted from the start, such as 2.5s", set_time,
      FIELD(reading.window.from)},
-    {"until", 0, "TIME", GROUP_READING, READING, "skip what follows TIME", set_time,
+    {"until", 0, "TIME", GROUP_READING, READING | HISTORY, "skip what follows TIME", set_time,
      FIELD(reading.window.until)},
     {"state-type", 0, "REGEX", GROUP_READING, READING, "read only these Paje state types", set_text,
      FIELD(reading.state_type)},
@@ -201,6 +220,10 @@ const struct option option_table[] = {
      FIELD(selection.thread)},
     {"by-thread", 0, NULL, GROUP_CHOOSING, ANALYSING, "keep threads apart", set_flag,
      FIELD(by_thread)},
+    {"where", 0, "KEY=REGEX", GROUP_CHOOSING, ANALYSING,
+     "only cost whose label matches; may be repeated", add_where, 0},
+    {"by-label", 0, "KEY", GROUP_CHOOSING, ANALYSING & ~(SOURCE_LINES | SLOWEST | LABELS),
+     "keep the values of a label apart", set_text, FIELD(selection.by_label)},
 
     {"focus", 0, "REGEX", GROUP_TRANSFORMS, ANALYSING, "root the tree at these functions",
      add_transform, TRANSFORM_FOCUS},

@@ -71,4 +71,6 @@ void options_free(struct options *options)
     free(options->reading_words.at);
     free(options->selection.transforms.at);
     free(options->tags.at);
+    free(options->sources.at);
+    free(options->selection.wheres.at);
 }

@@ -25,7 +25,11 @@ enum command_bit {
     HISTORY = 1 << 14,
     SQL = 1 << 15,
     FORMATS = 1 << 16,
-    EVERY_COMMAND = (1 << 17) - 1,
+    SOURCE_LINES = 1 << 17,
+    TIMELINE = 1 << 18,
+    SLOWEST = 1 << 19,
+    LABELS = 1 << 20,
+    EVERY_COMMAND = (1 << 21) - 1,
 };
 
 enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
@@ -48,11 +52,11 @@ struct options {
 
     bool invert, fold, of_parent, by_thread, spread, frame_types, diff_tree, normalize, help,
         version;
-    int64_t depth, limit;
+    int64_t depth, limit, bins;
     double min_percent, fail_over;
     enum function_order order;
     const char *baseline, *budget, *export_to, *output, *database, *name;
-    text_list tags;
+    text_list tags, sources;
 };
 
 enum option_group {

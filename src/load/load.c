@@ -60,12 +60,14 @@ struct profile *load_stored(const struct loader *loader, struct store *store, co
                             enum depth depth, struct diag *diag)
 {
     if (loader->file_option)
-        diag_fail(
-            diag,
-            "%s acts when a file is read, so it cannot be given with a database; give it to import",
-            loader->file_option);
+        diag_fail(diag,
+                  "--%s acts when a file is read, so it cannot be given with a database; give it "
+                  "to import",
+                  loader->file_option);
     if (loader->demangle)
         depth = MAX(depth, DEPTH_TREE);
+    if (dimensions_any(loader->reading.dimensions))
+        depth = DEPTH_PIECES;
     struct profile *profile = store && !diag->failed ? store_load(store, name, depth) : NULL;
     return admit(loader, profile, profile ? profile->name : "", diag);
 }
@@ -87,19 +89,43 @@ struct profile *load_input(const struct loader *loader, const char *word, enum d
     return profile;
 }
 
+/* By word, what its cost is labelled with: the file's name, or the word if that name comes twice.
+ */
+static const char **input_names(const char *const *words, size_t count)
+{
+    const char **names = xmalloc(count, sizeof *names);
+    struct interner seen = {0};
+    VEC(size_t) first = {0};
+    for (size_t i = 0; i < count; i++) {
+        names[i] = strcmp(words[i], "-") == 0 ? "stdin" : str_basename(str_of(words[i])).ptr;
+        uint32_t id = intern(&seen, str_of(names[i]));
+        if (id == first.count) {
+            VEC_PUSH(first, i);
+        } else {
+            names[i] = words[i];
+            names[first.at[id]] = words[first.at[id]];
+        }
+    }
+    free(first.at);
+    interner_free(&seen);
+    return names;
+}
+
 struct profile *load_merged(const struct loader *loader, const char *const *words, size_t count,
                             enum depth depth, struct diag *diag)
 {
     if (count == 1)
         return load_input(loader, words[0], depth, diag);
-    struct merger *merger = merge_begin(diag);
+    struct merger *merger = merge_begin(loader->reading.dimensions, diag);
+    const char **names = input_names(words, count);
     for (size_t i = 0; i < count && !diag->failed; i++) {
         struct profile *part = load_input(loader, words[i], MAX(depth, DEPTH_TREE), diag);
         diag->source = words[i];
         if (part)
-            merge_add(merger, part);
+            merge_add(merger, part, names[i]);
         diag->source = NULL;
         profile_free(part);
     }
+    free(names);
     return merge_finish(merger);
 }

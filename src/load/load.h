@@ -28,7 +28,8 @@ struct loader {
     void (*loaded)(void *context, const char *word, const struct profile *profile);
 };
 
-/* These return NULL after an error. A file may give more than `depth` asks for. */
+/* These return NULL after an error. They give at least `depth`, and the dimensions that `reading`
+ * wants. */
 
 struct profile *load_input(const struct loader *loader, const char *word, enum depth depth,
                            struct diag *diag);

@@ -4,13 +4,20 @@
 
 #include "src/model/metric_names.h"
 
-struct builder *builder_new(const char *format, struct window window, struct diag *diag)
+struct builder *builder_new(const char *format, struct window window, struct dimensions wanted,
+                            struct diag *diag)
 {
     struct builder *builder = xcalloc(1, sizeof *builder);
     builder->diag = diag;
     builder->window = window;
     builder->profile = profile_new();
     builder->profile->format = format;
+    builder->wanted = wanted;
+    if (wanted.times)
+        builder->profile->divisions.axis =
+            (struct axis){1, MAX(window.from, 0), MAX(window.from, 0)};
+    if (dimensions_any(wanted))
+        builder->profile->depth = DEPTH_PIECES;
     draft_init(&builder->draft, 0);
     return builder;
 }
@@ -18,6 +25,11 @@ struct builder *builder_new(const char *format, struct window window, struct dia
 struct diag *builder_diag(const struct builder *builder)
 {
     return builder->diag;
+}
+
+struct dimensions builder_wants(const struct builder *builder)
+{
+    return builder->wanted;
 }
 
 bool builder_failed(const struct builder *builder)
@@ -38,7 +50,11 @@ static void lay_out(struct builder *builder)
         builder_metric(builder, STR("time"), UNIT_NS);
     builder_settle_calls(builder);
     struct costs *costs = xcalloc(profile->metrics.count, sizeof *costs);
-    draft_finish(&builder->draft, &profile->frames, profile->primary, &profile->nodes, costs);
+    builder_complete_pieces(builder);
+    for (uint32_t i = 0; i < profile->metrics.count; i++)
+        builder_settle_slow(builder, i);
+    builder_settle_labels(builder);
+    builder_lay_out(builder, costs);
     for (size_t i = 0; i < profile->metrics.count; i++) {
         struct metric *metric = &profile->metrics.at[i];
         metric->costs = costs[i];
@@ -65,6 +81,26 @@ static void take_warnings(struct profile *profile, struct diag *diag)
     diag->warnings.count = 0;
 }
 
+static void builder_free(struct builder *builder)
+{
+    for (size_t i = 0; i < builder->metrics.count; i++) {
+        free(builder->metrics.at[i].latest.at);
+        free(builder->metrics.at[i].slow_floor.at);
+    }
+    draft_free(&builder->draft);
+    free(builder->metrics.at);
+    free(builder->timed.at);
+    interner_free(&builder->site_keys);
+    interner_free(&builder->module_paths);
+    interner_free(&builder->labels.keys);
+    interner_free(&builder->labels.labels);
+    id_map_free(&builder->labels.sets);
+    free(builder->labels.of_key.at);
+    free(builder->labels.key_of.at);
+    free(builder->labels.scratch.at);
+    free(builder);
+}
+
 struct profile *builder_finish(struct builder *builder)
 {
     struct profile *profile = builder->profile;
@@ -74,10 +110,7 @@ struct profile *builder_finish(struct builder *builder)
         id_map_free(&builder->metrics.at[i].edges);
     if (!diag->failed)
         lay_out(builder);
-    draft_free(&builder->draft);
-    free(builder->metrics.at);
-    free(builder->timed.at);
-    free(builder);
+    builder_free(builder);
     if (diag->failed || !profile_validate(profile, diag)) {
         profile_free(profile);
         return NULL;
@@ -166,6 +199,7 @@ int64_t builder_calls(const struct builder *builder, uint32_t metric)
 bool builder_forget_calls(struct builder *builder, uint32_t metric)
 {
     builder->metrics.at[metric].calls = 0;
+    builder->metrics.at[metric].lacks_calls = true;
     return draft_forget_calls(&builder->draft, metric);
 }
 
@@ -200,7 +234,7 @@ uint32_t builder_child(struct builder *builder, uint32_t parent, uint32_t frame)
 
 uint32_t builder_frame_of(const struct builder *builder, uint32_t node)
 {
-    return node == ROOT ? NO_ID : builder->draft.frame[node];
+    return node == ROOT ? NO_ID : builder_function_of(builder, builder->draft.frame[node]);
 }
 
 uint32_t builder_frame_count(const struct builder *builder)
@@ -210,7 +244,7 @@ uint32_t builder_frame_count(const struct builder *builder)
 
 const struct frame *builder_frame(const struct builder *builder, uint32_t frame)
 {
-    return &builder->profile->frames.at[frame];
+    return &builder->profile->frames.at[builder_function_of(builder, frame)];
 }
 
 void builder_flag(struct builder *builder, uint32_t node, unsigned flags)
@@ -224,25 +258,37 @@ static void fail_overflow(struct builder *builder, uint32_t metric)
 }
 
 /* Bounding the sums of a whole column bounds every total and count that is made from it. */
-void builder_add_share(struct builder *builder, uint32_t node, uint32_t metric, struct share share)
+uint32_t builder_charge(struct builder *builder, uint32_t node, uint32_t metric, struct share share)
 {
     struct metric_state *sums = &builder->metrics.at[metric];
     if (share.self < 0 || share.calls < 0 || share.own == INT64_MIN)
         diag_fail(builder->diag, "a cost or count is negative; a profile can only add up");
     if (builder->diag->failed)
-        return;
+        return NO_ID;
     int64_t *own_sum = share.own < 0 ? &sums->lost : &sums->gained;
     if (share.self > INT64_MAX - sums->self || share.calls > INT64_MAX - sums->calls ||
         llabs(share.own) > INT64_MAX - *own_sum) {
         fail_overflow(builder, metric);
-        return;
+        return NO_ID;
     }
     sums->self += share.self;
     sums->calls += share.calls;
     *own_sum += llabs(share.own);
-    if (node == ROOT || builder->profile->frames.is_thread.at[builder->draft.frame[node]])
+    uint32_t frame = builder->draft.frame[node];
+    if (node == ROOT || (!(frame & AT_SITE) && builder->profile->frames.is_thread.at[frame]))
         node = builder_child(builder, node, builder_marker(builder, "[no stack]"));
     draft_add(&builder->draft, node, metric, share);
+    return node;
+}
+
+void builder_add_share(struct builder *builder, uint32_t node, uint32_t metric, struct share share)
+{
+    node = builder_charge(builder, node, metric, share);
+    if (builder->labels.in_use != NO_LABELS && node != NO_ID)
+        builder_untimed_piece(
+            builder, metric,
+            (struct piece){.trail = node, .labels = builder->labels.in_use, .self = share.self},
+            share.calls);
 }
 
 void builder_add(struct builder *builder, uint32_t node, uint32_t metric, int64_t self)
@@ -274,7 +320,7 @@ void builder_add_flat(struct builder *builder, uint32_t metric, struct flat_row 
 void builder_add_edge(struct builder *builder, uint32_t metric, struct edge edge)
 {
     struct metric *graph = metric_at(builder, metric);
-    assert(graph->fidelity == FIDELITY_ESTIMATED);
+    assert(graph->fidelity == FIDELITY_ESTIMATED && !((edge.caller | edge.callee) & AT_SITE));
     uint32_t *index =
         id_map_at(&builder->metrics.at[metric].edges, id_pair(edge.caller, edge.callee));
     if (*index == NO_ID) {

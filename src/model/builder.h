@@ -15,7 +15,10 @@
 struct builder;
 
 /* `format` must outlive the profile. Only what happens inside the window is kept. */
-struct builder *builder_new(const char *format, struct window window, struct diag *diag);
+struct builder *builder_new(const char *format, struct window window, struct dimensions wanted,
+                            struct diag *diag);
+/* What is not wanted is ignored. A parser asks only to spare itself work. */
+struct dimensions builder_wants(const struct builder *builder);
 struct diag *builder_diag(const struct builder *builder);
 bool builder_failed(const struct builder *builder);
 /*
@@ -62,6 +65,14 @@ static inline uint32_t builder_function(struct builder *builder, struct str name
     return builder_function_in(builder, name, STR(""), STR(""));
 }
 
+/*
+ * The function, as it runs one of its lines: an id that serves wherever a function's does. So a
+ * node stands for a stack with its lines, until the builder finishes. `file` may be empty for the
+ * function's own. Returns `function` itself if the line is not above 0, or lines are not wanted.
+ */
+uint32_t builder_at_line(struct builder *builder, uint32_t function, struct str file, int64_t line);
+/* Remembers where a module is, and returns the name that its frames should have. */
+struct str builder_module(struct builder *builder, struct str path);
 /* A frame that the file does not have, named in brackets: "[truncated stacks]". */
 uint32_t builder_marker(struct builder *builder, const char *name);
 /*
@@ -73,13 +84,20 @@ uint32_t builder_thread(struct builder *builder, uint32_t parent, struct str nam
 /* The node for `frame` called from `parent`: ROOT, a thread or a function's node. */
 uint32_t builder_child(struct builder *builder, uint32_t parent, uint32_t frame);
 
-/* The frame of a node, or NO_ID for ROOT. */
+/* The frame of a node, whatever its line; or NO_ID for ROOT. */
 uint32_t builder_frame_of(const struct builder *builder, uint32_t node);
 /* Ids count up from ROOT_FRAME. The frame moves when another is made; its text does not. */
 uint32_t builder_frame_count(const struct builder *builder);
 const struct frame *builder_frame(const struct builder *builder, uint32_t frame);
 
 void builder_flag(struct builder *builder, uint32_t node, unsigned flags);
+
+/* Labels. A set of them is an id, and NO_LABELS is the empty one. */
+
+/* The set with this label added, in place of any of that key. An empty value adds nothing. */
+uint32_t builder_label(struct builder *builder, uint32_t set, struct str key, struct str value);
+/* All that is added from now on has these labels. */
+void builder_use_labels(struct builder *builder, uint32_t set);
 
 /* Costs. What is charged to ROOT or to a thread goes to a "[no stack]" marker under it. */
 
@@ -92,14 +110,20 @@ void builder_add_share(struct builder *builder, uint32_t node, uint32_t metric, 
 
 /*
  * Time, in ns from the start of the recording. The builder applies --from and --until: a parser
- * hands over all that has a time, and need not know of them.
+ * hands over all that has a time, and need not know of them. A metric has a timeline if all of its
+ * cost comes this way, or through lanes.h.
  */
 
-/* Adds self cost that was seen at one moment. False if that is outside the window. */
+/*
+ * Adds self cost that was seen at one moment. False if that is outside the window.
+ * A time of UNKNOWN costs the metric its timeline. */
 bool builder_sample(struct builder *builder, uint32_t node, uint32_t metric, int64_t time,
                     int64_t self);
 /* Adds the part of start..end that is inside the window as self cost. */
 void builder_span(struct builder *builder, uint32_t node, uint32_t metric, int64_t start,
+                  int64_t end);
+/* Likewise, for a wait that `slowest` should list. */
+void builder_wait(struct builder *builder, uint32_t node, uint32_t metric, int64_t start,
                   int64_t end);
 /* `time` less `origin`; 0 after an error. */
 int64_t builder_elapsed(struct builder *builder, int64_t time, int64_t origin);
@@ -130,12 +154,18 @@ void builder_add_flat(struct builder *builder, uint32_t metric, struct flat_row 
 /* The fidelity must be FIDELITY_ESTIMATED, and the functions are flat rows. Pairs are summed. */
 void builder_add_edge(struct builder *builder, uint32_t metric, struct edge edge);
 
+/* A part of an edge: the calls from one line. The caller comes from builder_at_line. */
+void builder_add_call_line(struct builder *builder, uint32_t metric, struct edge edge);
+
 /* Details of a function. `thread` is the node that builder_thread returned, or ROOT. */
 
 /* One call's inclusive duration. It adds no cost; lanes.h does both. */
 void builder_time_call(struct builder *builder, uint32_t metric, uint32_t frame, uint32_t thread,
                        int64_t start, int64_t duration);
 
+/* Offers the call that `node` ends in to `slowest`. It adds no cost either. */
+void builder_slow_call(struct builder *builder, uint32_t node, uint32_t metric, int64_t start,
+                       int64_t duration);
 /* For files that give only the shortest and longest of some calls. */
 void builder_time_range(struct builder *builder, uint32_t metric, uint32_t frame, int64_t calls,
                         int64_t min, int64_t max);

@@ -69,3 +69,15 @@ void builder_refuse_metric(struct builder *builder, const char *name, const char
 {
     builder_note(builder, REFUSED_METRIC "%s.", name, why);
 }
+
+struct str builder_module(struct builder *builder, struct str path)
+{
+    struct profile *profile = builder->profile;
+    struct str name = str_basename(path);
+    if (name.len && name.len < path.len &&
+        intern(&builder->module_paths, path) == profile->modules.count) {
+        struct pair module = {profile_text(profile, name), profile_text(profile, path)};
+        VEC_PUSH(profile->modules, module);
+    }
+    return name;
+}

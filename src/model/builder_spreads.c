@@ -5,6 +5,7 @@ enum { CALLS_AT_ONCE = 16384, AHEAD = 12 };
 
 static inline struct spread *spread_at(struct builder *builder, uint32_t metric, uint32_t frame)
 {
+    frame = builder_function_of(builder, frame);
     VEC_EXTEND(builder->profile->metrics.at[metric].spreads, (size_t)frame + 1);
     return &builder->profile->metrics.at[metric].spreads.at[frame];
 }
@@ -57,6 +58,7 @@ void builder_frame_type(struct builder *builder, uint32_t metric, uint32_t frame
                         enum frame_type type, int64_t samples)
 {
     struct metric *sampled = &builder->profile->metrics.at[metric];
+    frame = builder_function_of(builder, frame);
     VEC_EXTEND(sampled->frame_types, (size_t)frame + 1);
     tally_add(&sampled->frame_types.at[frame],
               (struct tally_entry){type, builder_frame_of(builder, thread), MAX(samples, 0)});

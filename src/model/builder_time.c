@@ -24,17 +24,45 @@ bool builder_clip(const struct builder *builder, int64_t *start, int64_t *end)
 bool builder_sample(struct builder *builder, uint32_t node, uint32_t metric, int64_t time,
                     int64_t self)
 {
+    builder->metrics.at[metric].has_times |= time != UNKNOWN;
     if (!builder_holds(builder, time))
         return false;
-    builder_add(builder, node, metric, self);
+    if (time == UNKNOWN || !builder->wanted.times)
+        builder_add(builder, node, metric, self);
+    else if ((node = builder_charge(builder, node, metric, (struct share){self, self, 0, 0})) !=
+             NO_ID)
+        builder_piece_at(
+            builder, metric, time,
+            (struct piece){.trail = node, .labels = builder->labels.in_use, .self = self});
     return true;
+}
+
+static void add_span(struct builder *builder, uint32_t node, uint32_t metric, int64_t start,
+                     int64_t end, bool is_wait)
+{
+    builder->metrics.at[metric].has_times |= builder_metric_unit(builder, metric) == UNIT_NS;
+    if (!builder_clip(builder, &start, &end))
+        return;
+    int64_t self = builder_elapsed(builder, end, start);
+    if ((node = builder_charge(builder, node, metric, (struct share){self, self, 0, 0})) == NO_ID)
+        return;
+    builder_pieces_over(builder, metric, start, end,
+                        (struct piece){.trail = node, .labels = builder->labels.in_use});
+    if (is_wait && self)
+        builder_slow_call(builder, node, metric, start, self);
 }
 
 void builder_span(struct builder *builder, uint32_t node, uint32_t metric, int64_t start,
                   int64_t end)
 {
-    if (builder_clip(builder, &start, &end))
-        builder_add(builder, node, metric, builder_elapsed(builder, end, start));
+    add_span(builder, node, metric, start, end, false);
+}
+
+void builder_wait(struct builder *builder, uint32_t node, uint32_t metric, int64_t start,
+                  int64_t end)
+{
+    builder->profile->metrics.at[metric].pieces.of_waits = true;
+    add_span(builder, node, metric, start, end, true);
 }
 
 int64_t builder_elapsed(struct builder *builder, int64_t time, int64_t origin)

@@ -67,3 +67,6 @@ bool draft_forget_calls(struct draft *draft, uint32_t column);
  */
 void draft_finish(struct draft *draft, const struct frame_table *frames, uint32_t lead,
                   struct nodes *nodes, struct costs *costs);
+/* Likewise, and returns each old node's new number, or NO_ID. The caller frees them. */
+uint32_t *draft_finish_numbered(struct draft *draft, const struct frame_table *frames,
+                                uint32_t lead, struct nodes *nodes, struct costs *costs);

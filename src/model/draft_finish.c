@@ -131,8 +131,8 @@ static inline void *reorder(void *old, size_t size, struct renumbering *order)
     return moved;
 }
 
-void draft_finish(struct draft *draft, const struct frame_table *frames, uint32_t lead,
-                  struct nodes *nodes, struct costs *costs)
+static void finish(struct draft *draft, const struct frame_table *frames, uint32_t lead,
+                   struct nodes *nodes, struct costs *costs, uint32_t **numbers)
 {
     free(draft->slots);
     uint32_t *size = subtree_sizes(draft);
@@ -166,7 +166,10 @@ void draft_finish(struct draft *draft, const struct frame_table *frames, uint32_
         costs[i].total = reorder(column->own, sizeof(int64_t), &order);
         costs[i].calls = reorder(column->calls, sizeof(int64_t), &order);
     }
-    free(number);
+    if (numbers)
+        *numbers = number;
+    else
+        free(number);
     for (size_t i = 0; i < draft->columns.count; i++) {
         if (costs[i].total)
             continue;
@@ -176,4 +179,18 @@ void draft_finish(struct draft *draft, const struct frame_table *frames, uint32_
     free(order.spare);
     free(draft->columns.at);
     *draft = (struct draft){0};
+}
+
+void draft_finish(struct draft *draft, const struct frame_table *frames, uint32_t lead,
+                  struct nodes *nodes, struct costs *costs)
+{
+    finish(draft, frames, lead, nodes, costs, NULL);
+}
+
+uint32_t *draft_finish_numbered(struct draft *draft, const struct frame_table *frames,
+                                uint32_t lead, struct nodes *nodes, struct costs *costs)
+{
+    uint32_t *numbers;
+    finish(draft, frames, lead, nodes, costs, &numbers);
+    return numbers;
 }

@@ -118,17 +118,43 @@ uint32_t frames_marker(struct frame_table *frames, const char *name)
     return frames_intern(frames, FRAME_MARKER, str_of(name), STR(""), STR(""));
 }
 
-uint32_t frames_split(struct frame_table *frames, uint32_t function, uint32_t thread)
+static uint32_t add_copy(struct frame_table *frames, uint32_t function, uint32_t thread,
+                         uint32_t site)
 {
-    const uint32_t key[] = {0, function, thread}; /* no name starts with four NULs */
+    function = frames_original(frames, function);
+    const uint32_t key[] = {0, function, thread, site}; /* no name starts with four NULs */
     uint32_t id = add_key(frames, (struct str){(const char *)key, sizeof key});
     if (id == frames->count) {
         struct frame copy = frames->at[function];
         copy.original = function;
         copy.thread = thread;
+        copy.site = site;
         add_frame(frames, copy);
     }
     return id;
+}
+
+uint32_t frames_split(struct frame_table *frames, uint32_t function, uint32_t thread)
+{
+    return add_copy(frames, function, thread, frames->at[function].site);
+}
+
+uint32_t frames_at_site(struct frame_table *frames, uint32_t function, uint32_t site)
+{
+    return add_copy(frames, function, ROOT_FRAME, site + 1);
+}
+
+struct str frame_source(const struct frame *frame)
+{
+    struct str file = str_of(frame->file);
+    for (int numbers = 0; numbers < 2; numbers++) {
+        size_t start = file.len;
+        while (start && is_digit(file.ptr[start - 1]))
+            start--;
+        if (start && start < file.len && file.ptr[start - 1] == ':')
+            file.len = start - 1;
+    }
+    return file;
 }
 
 void frames_find_namesakes(struct frame_table *frames)

@@ -18,8 +18,9 @@ struct frame {
     enum frame_kind kind;
     bool has_namesake; /* its name alone does not say which frame it is */
 
-    /* Only in the copies that frames_split makes; otherwise both are ROOT_FRAME. */
+    /* Only in the copies that frames_split and frames_at_site make; otherwise all are 0. */
     uint32_t original, thread;
+    uint32_t site; /* counted from 1 */
 };
 
 /* Frame 0 belongs to the root node, and to no other. */
@@ -47,6 +48,16 @@ uint32_t frames_adopt(struct frame_table *frames, const struct frame *frame);
 uint32_t frames_marker(struct frame_table *frames, const char *name);
 /* Adds a copy of a function that stands for its work on one thread. */
 uint32_t frames_split(struct frame_table *frames, uint32_t function, uint32_t thread);
+/* Adds a copy of a function that stands for one of its lines. */
+uint32_t frames_at_site(struct frame_table *frames, uint32_t function, uint32_t site);
+/* The function that a frame is, or is a copy of. */
+static inline uint32_t frames_original(const struct frame_table *frames, uint32_t id)
+{
+    return frames->at[id].original ? frames->at[id].original : id;
+}
+
+/* Its file, without the place of definition that some have after it. */
+struct str frame_source(const struct frame *frame);
 /* Sets has_namesake throughout, once the table is whole. */
 void frames_find_namesakes(struct frame_table *frames);
 /* Orders by name, then by the rest of the identity. */

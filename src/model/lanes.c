@@ -1,34 +1,17 @@
 #include "src/model/lanes.h"
 
-#include "src/model/builder_state.h"
-
 #include <assert.h>
+
+#include "src/model/builder_state.h"
 
 struct lane lane_new(struct builder *builder, uint32_t metric, uint32_t thread)
 {
+    builder->metrics.at[metric].has_times |= builder_metric_unit(builder, metric) == UNIT_NS;
     return (struct lane){.builder = builder,
                          .metric = metric,
                          .thread = thread,
-
                          .counts_calls = true,
                          .now = INT64_MIN};
-}
-
-static void advance(struct lane *lane, int64_t time)
-{
-    if (time < lane->now)
-        diag_count(lane->builder->diag, "time steps back on a stack; such steps count as no time");
-    else
-        lane->now = time;
-}
-
-void lane_enter(struct lane *lane, uint32_t frame, int64_t time)
-{
-    advance(lane, time);
-    if (lane->open.count == MAX_STACK_DEPTH)
-        profile_too_deep(lane->builder->diag);
-    else
-        VEC_PUSH(lane->open, (struct open_call){frame, NO_ID, lane->now, 0});
 }
 
 /* Gives a node to each open call that has none yet, and returns the innermost. */
@@ -42,6 +25,77 @@ static uint32_t place_open_calls(struct lane *lane)
          placed++, call++)
         node = call->node = builder_child(lane->builder, node, call->frame);
     return node;
+}
+
+static inline bool makes_pieces(const struct lane *lane)
+{
+    return lane->builder->wanted.times || VEC_LAST(lane->open).labels != NO_LABELS;
+}
+
+/* Makes pieces of the innermost call's gaps, as far as its self reaches. */
+static void settle_gaps(struct lane *lane, int64_t self)
+{
+    const struct open_call *call = &VEC_LAST(lane->open);
+    for (size_t i = call->first_gap; i < lane->gaps.count && self && !lane->builder->diag->failed;
+         i++) {
+        struct window gap = lane->gaps.at[i];
+        int64_t length = MIN(builder_elapsed(lane->builder, gap.until, gap.from), self);
+        self -= length;
+        builder_pieces_over(
+            lane->builder, lane->metric, gap.from, gap.from + length,
+            (struct piece){.trail = place_open_calls(lane), .labels = call->labels});
+    }
+    lane->gaps.count = call->first_gap;
+}
+
+static inline void advance(struct lane *lane, int64_t time)
+{
+    struct window gap = {lane->now, time};
+    if (time < lane->now) {
+        diag_count(lane->builder->diag, "time steps back on a stack; such steps count as no time");
+        return;
+    }
+    lane->now = time;
+    if (!lane->open.count || !makes_pieces(lane) || gap.from == gap.until ||
+        !window_clip(lane->builder->window, &gap.from, &gap.until))
+        return;
+    VEC_PUSH(lane->gaps, gap);
+    if (!lane->may_overlap)
+        settle_gaps(lane, INT64_MAX);
+}
+
+void lane_enter(struct lane *lane, uint32_t frame, int64_t time)
+{
+    advance(lane, time);
+    if (lane->open.count == MAX_STACK_DEPTH)
+        profile_too_deep(lane->builder->diag);
+    else
+        VEC_PUSH(lane->open, (struct open_call){frame, NO_ID, lane->builder->labels.in_use,
+                                                lane->now, 0, lane->gaps.count});
+}
+
+/* `start` and `duration` are those inside the window. */
+static void add_call(struct lane *lane, int64_t start, int64_t duration, int64_t self)
+{
+    struct builder *builder = lane->builder;
+    const struct open_call *call = &VEC_LAST(lane->open);
+    uint32_t node = builder_charge(builder, place_open_calls(lane), lane->metric,
+                                   (struct share){self, self, lane->counts_calls, 0});
+    if (lane->gaps.count > call->first_gap)
+        settle_gaps(lane, self);
+    if (!lane->counts_calls || builder->diag->failed)
+        return;
+    builder_time_call(builder, lane->metric, call->frame, lane->thread, start, duration);
+    if (makes_pieces(lane)) {
+        builder_piece_at(builder, lane->metric, start,
+                         (struct piece){.trail = node, .labels = call->labels, .begun = 1});
+        builder_piece_at(builder, lane->metric, start + MAX(duration - 1, 0),
+                         (struct piece){.trail = node, .labels = call->labels, .ended = 1});
+    }
+    if (builder->wanted.slow_calls)
+        builder_keep_slow(
+            builder, lane->metric,
+            (struct slow_call){node, call->labels & INT32_MAX, false, start, duration});
 }
 
 bool lane_leave(struct lane *lane, int64_t time)
@@ -58,13 +112,8 @@ bool lane_leave(struct lane *lane, int64_t time)
     if (__builtin_sub_overflow(end, start, &duration))
         fail_too_large(lane->builder->diag, "the length of a call in ns");
     int64_t total = MAX(duration, call->in_children); /* callees may overlap: see lane_add_spans */
-    if (!lane->builder->diag->failed) {
-        builder_add_calls(lane->builder, place_open_calls(lane), lane->metric,
-                          total - call->in_children, lane->counts_calls);
-        if (lane->counts_calls)
-            builder_time_call(lane->builder, lane->metric, call->frame, lane->thread, start,
-                              duration);
-    }
+    if (!lane->builder->diag->failed)
+        add_call(lane, start, duration, total - call->in_children);
     if (--lane->open.count && !lane->builder->diag->failed)
         VEC_LAST(lane->open).in_children += total;
     return true;
@@ -79,8 +128,8 @@ void lane_leave_all(struct lane *lane, int64_t time)
 void lane_free(struct lane *lane)
 {
     free(lane->open.at);
-    lane->open.at = NULL;
-    lane->open.count = lane->open.capacity = 0;
+    free(lane->gaps.at);
+    *lane = (struct lane){.builder = lane->builder, .now = lane->now};
 }
 
 static int compare_spans(const void *left, const void *right)
@@ -103,6 +152,7 @@ void lane_add_spans(struct lane *lane, struct span *spans, size_t count, struct 
     if (count)
         qsort(spans, count, sizeof *spans, compare_spans);
     VEC(int64_t) ends = {0};
+    lane->may_overlap = true;
     for (size_t i = 0; i < count && !lane->builder->diag->failed; i++) {
         int64_t start = spans[i].start, end = MAX(spans[i].end, start);
         int64_t middle = spans[i].unended ? start : start + (end - start - 1) / 2;
@@ -117,6 +167,8 @@ void lane_add_spans(struct lane *lane, struct span *spans, size_t count, struct 
                 count_overlap(&overlaps->cut, end - VEC_LAST(ends));
             end = VEC_LAST(ends);
         }
+        if (lane->span_labels)
+            builder_use_labels(lane->builder, lane->span_labels[spans[i].order]);
         lane_enter(lane, spans[i].frame, start);
         VEC_PUSH(ends, end);
     }

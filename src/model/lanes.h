@@ -11,7 +11,9 @@
 struct open_call {
     uint32_t frame;
     uint32_t node; /* NO_ID until it is known to be in the window */
+    uint32_t labels;
     int64_t start, in_children;
+    size_t first_gap;
 };
 
 /* One stack of open calls. Time may not step back on it: such a step is clamped and counted. */
@@ -22,14 +24,21 @@ struct lane {
     bool counts_calls; /* false where entering is no call, as in events rebuilt from samples */
     int64_t now;
     VEC(struct open_call) open;
+    const uint32_t *span_labels; /* for lane_add_spans, by a span's `order`; may be NULL */
+
+    /* The stretches of self time that are not pieces yet. They wait only while spans may overlap.
+     */
+    VEC(struct window) gaps;
+    bool may_overlap;
 };
 
 struct lane lane_new(struct builder *builder, uint32_t metric, uint32_t thread);
+/* The call has the labels that the builder is using. */
 void lane_enter(struct lane *lane, uint32_t frame, int64_t time);
 /* Ends the innermost call. False if none is open. */
 bool lane_leave(struct lane *lane, int64_t time);
 void lane_leave_all(struct lane *lane, int64_t time);
-/* Calls that are still open are lost. */
+/* Every call must have been left, unless there was an error. */
 void lane_free(struct lane *lane);
 
 struct span {

@@ -1,12 +1,13 @@
 #include "src/model/merge.h"
 
 #include "src/model/builder_state.h"
+#include "src/model/merge_pieces.h"
 #include "src/model/merge_tables.h"
 #include "src/model/metric_names.h"
 
 /* In how many of the parts a metric was each of these. */
 struct metric_votes {
-    size_t present, primary, with_calls, sampled, respelled;
+    size_t present, primary, with_calls, sampled, respelled, timed;
 };
 
 struct merger {
@@ -17,10 +18,10 @@ struct merger {
     text_list formats;
 };
 
-struct merger *merge_begin(struct diag *diag)
+struct merger *merge_begin(struct dimensions wanted, struct diag *diag)
 {
     struct merger *merger = xcalloc(1, sizeof *merger);
-    merger->builder = builder_new("", WHOLE_RECORDING, diag);
+    merger->builder = builder_new("", WHOLE_RECORDING, wanted, diag);
     return merger;
 }
 
@@ -93,6 +94,8 @@ static uint32_t adopt_metric(struct merger *merger, const struct profile *part, 
     votes->primary += index == part->primary;
     votes->with_calls += from->costs.calls || !from->costs.total[ROOT];
     votes->sampled += from->samples != NO_ID;
+    votes->timed += from->pieces.timed;
+
     return id;
 }
 
@@ -118,11 +121,12 @@ static void adopt_details(struct builder *builder, uint32_t id, const struct met
     }
 }
 
-static void adopt_costs(struct merger *merger, const struct profile *part)
+static void adopt_costs(struct merger *merger, const struct profile *part, uint32_t labels)
 {
     struct builder *builder = merger->builder;
-    uint32_t *frame_map = adopt_frames(merger, part);
-    uint32_t *node_map = adopt_nodes(builder, &part->nodes, frame_map);
+    struct part_map map = {.part = part, .frames = adopt_frames(merger, part)};
+    map.nodes = adopt_nodes(builder, &part->nodes, map.frames);
+    merge_divisions(builder, &map, labels);
     uint32_t *metric_map = xmalloc(part->metrics.count, sizeof *metric_map);
     for (uint32_t i = 0; i < part->metrics.count; i++)
         metric_map[i] = adopt_metric(merger, part, i);
@@ -130,22 +134,19 @@ static void adopt_costs(struct merger *merger, const struct profile *part)
         const struct metric *from = &part->metrics.at[i];
         if (from->samples != NO_ID)
             builder_set_samples(builder, metric_map[i], metric_map[from->samples]);
-        for (uint32_t node = 1; node < part->nodes.count; node++)
-            if (!profile_is_thread(part, node))
-                builder_add_share(builder, node_map[node], metric_map[i],
-                                  costs_share(&from->costs, &part->nodes, node));
-        adopt_details(builder, metric_map[i], from, frame_map);
+        merge_costs(builder, &map, metric_map[i], from);
+        adopt_details(builder, metric_map[i], from, map.frames);
     }
     free(metric_map);
-    free(node_map);
-    free(frame_map);
+    part_map_free(&map);
 }
 
-void merge_add(struct merger *merger, const struct profile *part)
+void merge_add(struct merger *merger, const struct profile *part, const char *name)
 {
     struct profile *whole = merger->builder->profile;
     merger->parts++;
-    adopt_costs(merger, part);
+    adopt_costs(merger, part,
+                builder_label(merger->builder, NO_LABELS, STR("input"), str_of(name)));
     merge_tables(whole, part, merger->builder->diag);
     for (size_t i = 0; i < part->counts.count; i++)
         builder_count(merger->builder, part->counts.at[i].key, part->counts.at[i].value);
@@ -185,6 +186,11 @@ static void settle_metric(struct merger *merger, uint32_t id)
     if (votes->respelled && !str_ends(str_of(metric->name), STR("-samples")))
         builder_note(builder, "The inputs give '%s' different modifiers, which count the same.",
                      metric->name);
+    if (votes->timed && votes->timed < votes->present) {
+        builder->metrics.at[id].lacks_times = true;
+        builder_note(builder, "Only some inputs have timestamps for '%s', so it has no timeline.",
+                     metric->name);
+    }
     if (votes->present < merger->parts)
         builder_note(builder, "Only %zu of the %zu inputs have '%s'.", votes->present,
                      merger->parts, metric->name);
@@ -260,9 +266,10 @@ struct profile *merge_finish(struct merger *merger)
 struct profile *merge_renamed(struct profile *profile, char *(*rename)(const char *name),
                               struct diag *diag)
 {
-    struct merger *merger = merge_begin(diag);
+    struct merger *merger =
+        merge_begin(profile->depth == DEPTH_PIECES ? ALL_DIMENSIONS : (struct dimensions){0}, diag);
     merger->rename = rename;
-    adopt_costs(merger, profile);
+    adopt_costs(merger, profile, NO_LABELS);
     builder_set_primary(merger->builder, profile->primary);
     struct profile *renamed = release(merger);
     if (!renamed) {
@@ -277,6 +284,7 @@ struct profile *merge_renamed(struct profile *profile, char *(*rename)(const cha
     SWAP(profile->frames, renamed->frames);
     SWAP(profile->nodes, renamed->nodes);
     SWAP(profile->metrics, renamed->metrics);
+    SWAP(profile->divisions, renamed->divisions);
     profile_free(renamed);
     return profile;
 }

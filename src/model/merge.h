@@ -10,8 +10,9 @@
 
 struct merger;
 
-struct merger *merge_begin(struct diag *diag);
-void merge_add(struct merger *merger, const struct profile *part);
+struct merger *merge_begin(struct dimensions wanted, struct diag *diag);
+/* Its cost gets the label "input", with the value `name`. */
+void merge_add(struct merger *merger, const struct profile *part, const char *name);
 /* Frees the merger. NULL after an error, such as inputs that share no metric. */
 struct profile *merge_finish(struct merger *merger);
 

@@ -15,12 +15,14 @@ struct profile *profile_new(void)
     profile->source = profile->format = "";
     profile->depth = DEPTH_TREE;
     frames_init(&profile->frames);
+    VEC_PUSH(profile->divisions.sets, (struct label_set){0});
     return profile;
 }
 
 static void metric_free(struct metric *metric)
 {
     costs_free(&metric->costs);
+    pieces_free(&metric->pieces);
     free(metric->edges.at);
     for (size_t i = 0; i < metric->spreads.count; i++)
         free(metric->spreads.at[i].durations.at);
@@ -41,6 +43,8 @@ void profile_free(struct profile *profile)
     free(profile->metrics.at);
     free(profile->meta.at);
     free(profile->tags.at);
+    free(profile->modules.at);
+    divisions_free(&profile->divisions);
     free(profile->counts.at);
     free(profile->warnings.at);
     free(profile->notes.at);
@@ -51,16 +55,26 @@ void profile_free(struct profile *profile)
     free(profile);
 }
 
-const char *profile_text(struct profile *profile, struct str text)
+static const char *keep_clean(struct interner *texts, struct str text)
 {
     struct strbuf clean = {0};
     if (!utf8_is_clean(text)) {
         utf8_append_clean(&clean, text);
         text = strbuf_str(&clean);
     }
-    uint32_t id = intern(&profile->text, text);
+    uint32_t id = intern(texts, text);
     free(clean.at);
-    return profile->text.keys.at[id].ptr;
+    return texts->keys.at[id].ptr;
+}
+
+const char *profile_text(struct profile *profile, struct str text)
+{
+    return keep_clean(&profile->text, text);
+}
+
+const char *divisions_text(struct divisions *divisions, struct str text)
+{
+    return keep_clean(&divisions->text, text);
 }
 
 void profile_add_text(struct profile *profile, text_list *list, const char *text)

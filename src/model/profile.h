@@ -4,6 +4,7 @@
 #include "src/base/diag.h"
 #include "src/base/units.h"
 #include "src/model/nodes.h"
+#include "src/model/pieces.h"
 #include "src/model/spread.h"
 
 /* How far a metric's numbers can be trusted, best first. */
@@ -45,6 +46,7 @@ struct metric {
     VEC(struct edge) edges;        /* of a call graph */
     VEC(struct spread) spreads;    /* by frame; may be shorter than the frame table */
     VEC(struct tally) frame_types; /* likewise: each function's self, by enum frame_type */
+    struct pieces pieces;
 };
 
 struct pair {
@@ -86,6 +88,7 @@ enum depth {
     DEPTH_HEADER,    /* names, tags and totals */
     DEPTH_FUNCTIONS, /* one node for each frame, whatever the fidelity: no threads or transforms */
     DEPTH_TREE,
+    DEPTH_PIECES, /* whatever lines, times and labels it has */
 };
 
 struct profile {
@@ -97,9 +100,12 @@ struct profile {
     VEC(struct metric) metrics; /* at least one */
     uint32_t primary;
     enum depth depth;
+    struct divisions divisions;
+    bool predates_pieces; /* it was stored in format 1, which kept none */
 
     pair_list meta; /* the file's header fields, and the options it was read with */
     pair_list tags;
+    pair_list modules; /* from the name that frames have to the path */
     VEC(struct count) counts;
     text_list warnings; /* what was wrong with the file */
     text_list notes;    /* what a reader must know to take the numbers rightly */
@@ -114,6 +120,8 @@ struct profile *profile_new(void);
 void profile_free(struct profile *profile);
 /* A clean UTF-8 copy that lives as long as the profile. Equal texts give the same pointer. */
 const char *profile_text(struct profile *profile, struct str text);
+/* Likewise, for the file of a site and for a label. */
+const char *divisions_text(struct divisions *divisions, struct str text);
 /* Appends to `notes` or `warnings`, unless the text is there already. */
 void profile_add_text(struct profile *profile, text_list *list, const char *text);
 /* The metric with this name, or else the only one of its event (metric_names.h), or NO_ID. */
@@ -122,6 +130,9 @@ uint32_t profile_find_metric(const struct profile *profile, const char *name);
 bool profile_too_deep(struct diag *diag);
 /* Checks all that the headers of the model promise. Runs after every parser and every load. */
 bool profile_validate(const struct profile *profile, struct diag *diag);
+
+/* The part of that which concerns pieces. */
+bool pieces_validate(const struct profile *profile, struct diag *diag);
 
 static inline bool profile_is_thread(const struct profile *profile, uint32_t node)
 {

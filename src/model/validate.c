@@ -158,5 +158,5 @@ bool profile_validate(const struct profile *profile, struct diag *diag)
     }
     free(below);
     free(depths);
-    return sound;
+    return sound && pieces_validate(profile, diag);
 }

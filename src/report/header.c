@@ -19,6 +19,8 @@ const char *header_fidelity(const struct tree *tree)
         [FIDELITY_ESTIMATED] = "estimated from a call graph (~)",
         [FIDELITY_FLAT] = "flat list (no call tree)",
     };
+    if (tree->metric->fidelity == FIDELITY_ESTIMATED && tree->shape == SHAPE_FLAT_SELF)
+        return "call graph";
     if (tree->metric->fidelity == FIDELITY_ESTIMATED && tree_follows_graph(tree))
         return "call graph: paths are estimated (~)";
     return phrases[tree->metric->fidelity];
@@ -36,6 +38,21 @@ static bool has_collapsed_rows(const struct tree *tree)
 static const char collapsed_key[] = "[+] marks a row that was exported collapsed: its self "
                                     "includes callees that the file leaves out.";
 
+/* NULL unless a window had to be rounded. The caller frees it. */
+static char *describe_rounding(const struct tree *tree)
+{
+    struct axis axis = tree->profile->divisions.axis;
+    if (!tree->filter.by_time)
+        return NULL;
+    struct window asked = tree->filter.asked, used = axis_round(axis, asked);
+    if (used.from == asked.from && (used.until == asked.until || asked.until >= axis.end))
+        return NULL;
+    return xformat(
+        "A database keeps time in steps of %s, so the window is rounded outwards, to %s until %s.",
+        format_value(axis.step, UNIT_NS).text, format_exact_time(MAX(used.from, 0)).text,
+        used.until == INT64_MAX ? "the end" : format_exact_time(used.until).text);
+}
+
 void json_put_texts(struct json_writer *json, const char *key, const text_list *texts)
 {
     json_put_array(json, key);
@@ -52,7 +69,14 @@ static void put_common_keys(struct json_writer *json, const struct tree *tree)
     json_put_integer(json, "total", tree_total(tree));
     json_put_text(json, "fidelity", fidelity_name(tree->metric->fidelity));
     json_put_texts(json, "warnings", &tree->profile->warnings);
-    json_put_texts(json, "notes", &tree->profile->notes);
+    char *rounding = describe_rounding(tree);
+    json_put_array(json, "notes");
+    for (size_t i = 0; i < tree->profile->notes.count; i++)
+        json_put_text(json, NULL, tree->profile->notes.at[i]);
+    if (rounding)
+        json_put_text(json, NULL, rounding);
+    json_end_array(json);
+    free(rounding);
 }
 
 static void print_reading_options(const struct profile *profile, struct strbuf *out)
@@ -94,6 +118,10 @@ void report_header(struct report *report, const struct tree *tree,
     char *flags = header_selection(tree, selection);
     if (*flags)
         report_sentence(report, TONE_PLAIN, "with %s", flags);
+    char *rounding = describe_rounding(tree);
+    if (rounding)
+        report_sentence(report, TONE_DOUBT, "%s", rounding);
+    free(rounding);
     if (has_collapsed_rows(tree))
         report_sentence(report, TONE_FAINT, "%s", collapsed_key);
     free(flags);

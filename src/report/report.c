@@ -89,6 +89,20 @@ void report_item(struct report *report, const char *text)
     write_prose(report, TONE_PLAIN, "- ", text);
 }
 
+void report_drawing(struct report *report, const struct line *line)
+{
+    if (report->style == STYLE_TEXT)
+        text_write_line(report, line);
+    else if (report->style == STYLE_MARKDOWN)
+        fprintf(report->out, "    %s\n", strbuf_text(&line->text));
+}
+
+void report_end_drawing(struct report *report)
+{
+    if (report->style == STYLE_MARKDOWN)
+        putc('\n', report->out);
+}
+
 void report_table(struct report *report, const char *key, enum table_role role, struct table table)
 {
     if (report->style == STYLE_JSON && key)

@@ -37,6 +37,9 @@ void report_heading(struct report *report, const char *format, ...) PRINTF_LIKE(
 void report_sentence(struct report *report, enum tone tone, const char *format, ...)
     PRINTF_LIKE(3, 4);
 void report_item(struct report *report, const char *text);
+/* A line of a picture, for a fixed-width font. report_end_drawing follows the last. */
+void report_drawing(struct report *report, const struct line *line);
+void report_end_drawing(struct report *report);
 /* An empty line, where the style needs one. */
 void report_gap(struct report *report);
 

@@ -29,8 +29,8 @@ void report_top(struct report *report, const struct tree *tree, const struct top
                    request->limit, "functions");
     if (columns.spread)
         report_sentence(report, TONE_FAINT, "Single calls include their callees. %s within 1%%.",
-                        tree->threads || request->by_thread ? "By thread, the figures are"
-                                                            : "Percentiles are");
+                        tree->filter.threads || request->by_thread ? "By thread, the figures are"
+                                                                   : "Percentiles are");
     free(functions.at);
 }
 

@@ -1,3 +1,4 @@
+#include "src/report/chart.h"
 #include "src/report/on_several_profiles.h"
 
 struct history_row {
@@ -45,13 +46,11 @@ static void fill_history_row(const void *context, const void *item, struct row *
 /* Bars rise from 0, so that a small change looks small. */
 static char *sparkline(const struct history_series *series)
 {
-    static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-    static const char *const marks[] = {"_", ".", ":", "-", "=", "+", "*", "#"};
     struct strbuf text = {0};
     for (size_t i = 0; i < series->points.count; i++) {
         int64_t value = history_value(&series->points.at[i]);
         size_t level = value == UNKNOWN ? 0 : (size_t)(fraction_of(value, series->peak) * 7 + 0.5);
-        strbuf_puts(&text, value == UNKNOWN ? "?" : text_glyph(bars[level], marks[level]));
+        strbuf_puts(&text, value == UNKNOWN ? "?" : chart_bar((int)level + 1));
     }
     return strbuf_take(&text);
 }

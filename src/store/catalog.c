@@ -42,7 +42,18 @@ bool store_remove(struct store *store, const char *name)
         OF_PROFILE("metric"),     IN_RANGE("node"),
         IN_RANGE("frame"),        "DELETE FROM profile WHERE id = ?1",
     };
+    static const char *const since_2[] = {
+        OF_METRICS("metric_division"), OF_METRICS("piece_block"),
+        OF_METRICS("call_line_block"), OF_METRICS("slow_call"),
+        OF_METRICS("line_stat"),       OF_METRICS("label_stat"),
+        OF_METRICS("bin_stat"),        OF_PROFILE("division"),
+        OF_PROFILE("module"),          OF_PROFILE("site"),
+        OF_PROFILE("label"),           OF_PROFILE("trail_block"),
+        OF_PROFILE("label_set_block"),
+    };
     int64_t id = db_require_profile(store, name);
+    for (size_t i = 0; store->version >= 2 && i < COUNT_OF(since_2); i++)
+        db_integer(store, since_2[i], id);
     for (size_t i = 0; i < COUNT_OF(steps); i++)
         db_integer(store, steps[i], id);
     return !store->diag->failed;

@@ -18,6 +18,7 @@ struct store {
     char *path;
     const char *journal; /* its path, while the file is unfinished */
     int hold;            /* a descriptor that keeps the file from being removed, or -1 */
+    int64_t version;     /* of its format */
     bool created;        /* the file did not exist before */
 };
 

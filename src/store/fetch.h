@@ -28,3 +28,19 @@ static inline uint32_t fetch_index(struct fetch *fetch, struct range range, int6
     fetch_damaged(fetch, "a row refers to one that is missing");
     return 0;
 }
+
+static inline uint32_t index_in(struct fetch *fetch, struct range range, sqlite3_stmt *row,
+                                int column)
+{
+    return fetch_index(fetch, range, sqlite3_column_int64(row, column));
+}
+
+static inline const char *text_at(struct fetch *fetch, sqlite3_stmt *row, int column)
+{
+    return profile_text(fetch->profile, db_column_text(row, column));
+}
+
+static inline sqlite3_stmt *rows_of(struct fetch *fetch, const char *sql, int64_t owner)
+{
+    return db_prepare(fetch->store, sql, owner, 0, 0);
+}

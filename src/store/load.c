@@ -6,27 +6,13 @@
 #include <math.h>
 
 #include "src/store/fetch_nodes.h"
-
-static uint32_t index_in(struct fetch *fetch, struct range range, sqlite3_stmt *row, int column)
-{
-    return fetch_index(fetch, range, sqlite3_column_int64(row, column));
-}
+#include "src/store/fetch_pieces.h"
 
 static uint32_t index_or_none(struct fetch *fetch, struct range range, sqlite3_stmt *row,
                               int column)
 {
     return sqlite3_column_type(row, column) == SQLITE_NULL ? NO_ID
                                                            : index_in(fetch, range, row, column);
-}
-
-static const char *text_at(struct fetch *fetch, sqlite3_stmt *row, int column)
-{
-    return profile_text(fetch->profile, db_column_text(row, column));
-}
-
-static sqlite3_stmt *rows_of(struct fetch *fetch, const char *sql, int64_t owner)
-{
-    return db_prepare(fetch->store, sql, owner, 0, 0);
 }
 
 static struct range range_at(struct fetch *fetch, sqlite3_stmt *row, int column)
@@ -212,7 +198,7 @@ static void load_costs(struct fetch *fetch, uint32_t index, enum depth depth)
     int64_t id = fetch->metrics.first + index;
     if (depth == DEPTH_FUNCTIONS)
         fetch_functions(fetch, metric, id);
-    if (depth != DEPTH_TREE)
+    if (depth < DEPTH_TREE)
         metric->costs.total[ROOT] = fetch->totals.at[index];
     if (depth == DEPTH_HEADER)
         return;
@@ -279,7 +265,7 @@ struct profile *store_load(struct store *store, const char *name, enum depth dep
     load_metrics(&fetch);
     if (depth != DEPTH_HEADER)
         load_frames(&fetch);
-    if (depth == DEPTH_TREE) {
+    if (depth >= DEPTH_TREE) {
         fetch_tree(&fetch);
         load_trace_tables(&fetch);
     } else {
@@ -287,6 +273,10 @@ struct profile *store_load(struct store *store, const char *name, enum depth dep
     }
     for (uint32_t i = 0; i < fetch.totals.count && !diag->failed; i++)
         load_costs(&fetch, i, depth);
+    if (depth >= DEPTH_TREE)
+        fetch_modules(&fetch);
+    if (depth == DEPTH_PIECES)
+        fetch_pieces(&fetch);
     free(fetch.totals.at);
 
     struct diag check = {0};

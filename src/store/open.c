@@ -78,9 +78,10 @@ static bool connect(struct store *store, const char *path, enum store_access acc
  */
 static bool begin(struct store *store, enum store_access access)
 {
-    const char *sql = access == STORE_READ
-                          ? "PRAGMA query_only = 1; PRAGMA cell_size_check = 1; BEGIN"
-                          : "PRAGMA cell_size_check = 1; PRAGMA page_size = 16384; BEGIN IMMEDIATE";
+    const char *sql =
+        access == STORE_READ
+            ? "PRAGMA query_only = 1; PRAGMA temp_store = MEMORY; PRAGMA cell_size_check = 1; BEGIN"
+            : "PRAGMA cell_size_check = 1; PRAGMA page_size = 16384; BEGIN IMMEDIATE";
     if (!connect(store, store->path, access) || !db_execute(store, sql))
         return false;
     if (schema_is_absent(store)) {

@@ -1,7 +1,7 @@
 /* Runs the user's own SQL, which may only read. */
 #include "src/base/pattern.h"
 #include "src/base/text.h"
-#include "src/store/database.h"
+#include "src/store/schema.h"
 
 static void release_pattern(void *pattern)
 {
@@ -95,6 +95,7 @@ bool store_query(struct store *store, const char *sql, struct query_result *resu
     bool refused = false;
     *result = (struct query_result){0};
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_ENABLE_VIEW, 1, NULL);
+    schema_add_stand_ins(store);
     sqlite3_create_function(store->db, "regexp", 2, SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL,
                             regexp, NULL, NULL);
     sqlite3_set_authorizer(store->db, allow_reading, &refused);

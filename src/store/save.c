@@ -6,31 +6,7 @@
 #include "src/analysis/functions.h"
 #include "src/analysis/names.h"
 #include "src/model/graph.h"
-#include "src/store/insert.h"
-
-struct saver {
-    struct store *store;
-    const struct profile *profile;
-    int64_t id, first_frame, first_node, first_metric;
-};
-
-static int64_t frame_id(const struct saver *saver, uint32_t frame)
-{
-    return frame == NO_ID ? UNKNOWN : saver->first_frame + frame;
-}
-
-static void insert_string(struct insert *rows, const char *text)
-{
-    insert_text(rows, str_of(text));
-}
-
-static void insert_text_or_null(struct insert *rows, struct str text)
-{
-    if (text.len)
-        insert_text(rows, text);
-    else
-        insert_integer(rows, UNKNOWN);
-}
+#include "src/store/save_pieces.h"
 
 static void save_header(const struct saver *saver, const char *name)
 {
@@ -52,12 +28,6 @@ static void save_header(const struct saver *saver, const char *name)
     insert_integer(&rows, saver->first_node);
     insert_integer(&rows, saver->first_node + profile->nodes.count - 1);
     insert_end(&rows);
-}
-
-static void start_row(struct insert *rows, int64_t owner, size_t position)
-{
-    insert_integer(rows, owner);
-    insert_integer(rows, (int64_t)position);
 }
 
 struct meta_rows {
@@ -415,5 +385,6 @@ bool store_save(struct store *store, const struct profile *profile, const char *
     save_messages(&saver);
     save_variables(&saver);
     save_events(&saver);
+    save_pieces(&saver);
     return !store->diag->failed;
 }

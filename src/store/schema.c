@@ -12,6 +12,9 @@ static const char *const scripts[] = {
     (const char[]){
 #include "src/store/schema-1.sql.inc"
         '\0'},
+    (const char[]){
+#include "src/store/schema-2.sql.inc"
+        '\0'},
 };
 
 enum { SCHEMA_VERSION = COUNT_OF(scripts) };
@@ -74,6 +77,16 @@ static bool run_scripts(struct store *store, int64_t from, int64_t to)
     return !store->diag->failed;
 }
 
+/* An empty database of that version, in memory. The caller closes its connection. */
+static struct store model_of(const struct store *store, int64_t version)
+{
+    struct store model = {.diag = store->diag};
+    if (sqlite3_open(":memory:", &model.db) != SQLITE_OK)
+        mem_exhausted();
+    run_scripts(&model, 0, version);
+    return model;
+}
+
 /*
  * Every table and view must be as the scripts leave it in an empty database, which is made here to
  * compare with. What a user has added is left alone, and never run.
@@ -87,10 +100,7 @@ static bool check_objects(struct store *store, int64_t version, enum store_acces
     for (sqlite3_stmt *row = db_prepare(store, objects, 0, 0, 0); db_row(store, row);)
         intern(&found, tokens_of(db_column_text(row, 0), &tokens));
 
-    struct store model = {.diag = store->diag};
-    if (sqlite3_open(":memory:", &model.db) != SQLITE_OK)
-        mem_exhausted();
-    run_scripts(&model, 0, version);
+    struct store model = model_of(store, version);
     for (sqlite3_stmt *row = db_prepare(&model, objects, 0, 0, 0); db_row(&model, row);) {
         struct str kind = db_column_text(row, 1), name = db_column_text(row, 2);
         if (intern_find(&found, tokens_of(db_column_text(row, 0), &tokens)) == NO_ID)
@@ -105,15 +115,73 @@ static bool check_objects(struct store *store, int64_t version, enum store_acces
     return !store->diag->failed;
 }
 
-static bool migrate(struct store *store, int64_t version)
+static bool has_object(struct store *store, struct str name)
 {
-    if (version == SCHEMA_VERSION)
+    char *sql = mem_check(sqlite3_mprintf("SELECT count(*) FROM sqlite_master WHERE type <> "
+                                          "'trigger' AND name = '%.*q' COLLATE NOCASE",
+                                          (int)name.len, name.ptr));
+    bool found = db_integer(store, sql, 0);
+    sqlite3_free(sql);
+    return found;
+}
+
+/* Calls `meet` for each table and view that is newer than the database, with its columns' names. */
+static void for_later_objects(struct store *store,
+                              void (*meet)(struct store *, struct str name, struct str columns))
+{
+    struct store old = model_of(store, store->version), latest = model_of(store, SCHEMA_VERSION);
+    sqlite3_stmt *row =
+        db_prepare(&latest,
+                   "SELECT name, (SELECT group_concat('NULL AS ' || c.name) FROM "
+                   "pragma_table_info(m.name) c) FROM sqlite_master m WHERE sql NOT NULL",
+                   0, 0, 0);
+    while (db_row(&latest, row))
+        if (!has_object(&old, db_column_text(row, 0)))
+            meet(store, db_column_text(row, 0), db_column_text(row, 1));
+    sqlite3_close(old.db);
+    sqlite3_close(latest.db);
+}
+
+static void refuse_clash(struct store *store, struct str name, struct str columns)
+{
+    (void)columns;
+    if (has_object(store, name))
+        db_fail(store,
+                "to add to it, proftree must bring it to format %d, which needs the name '%.*s'; "
+                "rename the table, view or index that has that name",
+                SCHEMA_VERSION, STR_SHOWN(name));
+}
+
+static bool migrate(struct store *store)
+{
+    if (store->version == SCHEMA_VERSION)
         return true;
+    if (store->version)
+        for_later_objects(store, refuse_clash);
     char *stamp = xformat("PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
                           SCHEMA_VERSION);
-    bool done = db_execute(store, stamp) && run_scripts(store, version, SCHEMA_VERSION);
+    bool done = db_execute(store, stamp) && run_scripts(store, store->version, SCHEMA_VERSION);
     free(stamp);
+    store->version = SCHEMA_VERSION;
     return done;
+}
+
+/* One of the user's own keeps its name. */
+static void add_stand_in(struct store *store, struct str name, struct str columns)
+{
+    char *sql = xformat("CREATE TEMP VIEW %s AS SELECT %s WHERE 0", name.ptr, columns.ptr);
+    if (!has_object(store, name))
+        db_execute(store, sql);
+    free(sql);
+}
+
+void schema_add_stand_ins(struct store *store)
+{
+    if (store->version == SCHEMA_VERSION)
+        return;
+    db_execute(store, "PRAGMA query_only = 0");
+    for_later_objects(store, add_stand_in);
+    db_execute(store, "PRAGMA query_only = 1");
 }
 
 bool schema_is_absent(struct store *store)
@@ -125,19 +193,19 @@ bool schema_is_absent(struct store *store)
 
 bool schema_create(struct store *store)
 {
-    return migrate(store, 0);
+    store->version = 0;
+    return migrate(store);
 }
 
 bool schema_admit(struct store *store, enum store_access access)
 {
     int64_t application = db_integer(store, "PRAGMA application_id", 0);
-    int64_t version = db_integer(store, "PRAGMA user_version", 0);
+    int64_t version = store->version = db_integer(store, "PRAGMA user_version", 0);
     if (application != APPLICATION_ID || version < 1)
         return db_fail(store, "not a proftree database");
     if (version > SCHEMA_VERSION)
         return db_fail(store,
                        "written by a newer proftree (schema version %d; this one reads up to %d)",
                        (int)version, SCHEMA_VERSION);
-    return check_objects(store, version, access) &&
-           (access != STORE_CREATE || migrate(store, version));
+    return check_objects(store, version, access) && (access != STORE_CREATE || migrate(store));
 }

@@ -11,3 +11,5 @@ bool schema_create(struct store *store);
  * up to date, inside the caller's transaction. False after an error.
  */
 bool schema_admit(struct store *store, enum store_access access);
+/* Gives a reader of an older format the newer views, empty. The file is not changed. */
+void schema_add_stand_ins(struct store *store);

@@ -178,10 +178,10 @@ static void compare_with_itself(struct profile *profile, const struct selection 
 static void merge_with_itself(const struct profile *profile)
 {
     struct diag diag = {0};
-    struct merger *merger = merge_begin(&diag);
-    merge_add(merger, profile);
+    struct merger *merger = merge_begin(ALL_DIMENSIONS, &diag);
+    merge_add(merger, profile, "a");
     if (!diag.failed)
-        merge_add(merger, profile);
+        merge_add(merger, profile, "b");
     profile_free(merge_finish(merger));
     diag_clear(&diag);
 }

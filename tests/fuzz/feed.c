@@ -105,7 +105,7 @@ static bool feed_rules(struct str bytes, uint64_t choices)
     struct diag diag = {.source = SOURCE};
     struct read_options options = choose_options(TAKES_WINDOW | TAKES_TIME_UNIT, &choices);
     struct input *in = input_from_memory(bytes, &diag);
-    struct builder *builder = builder_new("rules", WHOLE_RECORDING, &diag);
+    struct builder *builder = builder_new("rules", WHOLE_RECORDING, ALL_DIMENSIONS, &diag);
     if (input_next_file(in))
         rules_apply(rules, in, builder, &options);
     struct profile *profile = builder_finish(builder);

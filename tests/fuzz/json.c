@@ -6,14 +6,14 @@
 #include "tests/fuzz/analyse.h"
 #include "tests/fuzz/choose.h"
 
-struct pieces {
+struct slices {
     struct str left;
     size_t size;
 };
 
 static size_t produce_piece(struct stream *stream, char *out, size_t room)
 {
-    struct pieces *pieces = stream->state;
+    struct slices *pieces = stream->state;
     size_t count = MIN(MIN(room, pieces->size), pieces->left.len);
     if (count) {
         memcpy(out, pieces->left.ptr, count);
@@ -25,8 +25,8 @@ static size_t produce_piece(struct stream *stream, char *out, size_t room)
 static struct input *input_in_pieces(struct str bytes, size_t size, struct diag *diag)
 {
     static const struct producer producer = {.produce = produce_piece, .release = free};
-    struct pieces *pieces = xmalloc(1, sizeof *pieces);
-    *pieces = (struct pieces){bytes, size};
+    struct slices *pieces = xmalloc(1, sizeof *pieces);
+    *pieces = (struct slices){bytes, size};
     struct input *in = xmalloc(1, sizeof *in);
     *in = (struct input){.diag = diag, .top = stream_new(&producer, pieces, NULL, diag)};
     return in;

@@ -38,7 +38,7 @@ static void copying_subtrees_merges_threads_as_rebuilding_does(void **state)
     for (uint64_t number = 0; number < SEEDS; number++) {
         uint64_t seed = number << 32;
         struct diag diag = {0};
-        struct builder *builder = builder_new("", WHOLE_RECORDING, &diag);
+        struct builder *builder = builder_new("", WHOLE_RECORDING, ALL_DIMENSIONS, &diag);
         builder_metric(builder, STR("time"), UNIT_NS);
         for (uint32_t left = 1 + random_below(&seed, MOST_STACKS); left; left--)
             add_stack(builder, &seed, number % 2);
@@ -94,7 +94,7 @@ static void a_node_past_the_limit_is_an_error(void **state)
 {
     (void)state;
     struct diag diag = {.source = "big", .line = 7};
-    struct builder *builder = builder_new("", WHOLE_RECORDING, &diag);
+    struct builder *builder = builder_new("", WHOLE_RECORDING, ALL_DIMENSIONS, &diag);
     builder->draft.count = 1 + MAX_NODES;
     assert_int_equal(builder_child(builder, ROOT, builder_function(builder, STR("f"))), ROOT);
     assert_null(builder_finish(builder));

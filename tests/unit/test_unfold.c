@@ -17,7 +17,7 @@ static uint32_t add_function(struct builder *builder, const char *stem, int leve
 /* Diamonds in a row have 2^30 paths. The edges claim far more than there is. */
 static struct profile *diamonds(struct diag *diag)
 {
-    struct builder *builder = builder_new("", WHOLE_RECORDING, diag);
+    struct builder *builder = builder_new("", WHOLE_RECORDING, ALL_DIMENSIONS, diag);
     builder_set_fidelity(builder, builder_metric(builder, STR("cost"), UNIT_COUNT),
                          FIDELITY_ESTIMATED);
     uint32_t top = add_function(builder, "top", 0, 1);

@@ -127,5 +127,6 @@ const struct command command_browse = {
     .details = "It opens on the hot path. The digits change the view, ? lists the keys and q "
                "quits. Keys come from the terminal, so the profile may come from a pipe.",
     .example = "proftree browse new.jfr --baseline old.jfr",
+    .needs = {.lines = true, .times = true, .labels = true, .slow_calls = true},
     .run = run,
 };

@@ -25,7 +25,7 @@ static void survey_profile(struct survey *survey, struct profile *profile)
                         &job->diag) &&
         (chosen = frames_matching(selected.tree, job->arguments[0], false, &job->diag))) {
         history_add(&survey->history, profile, selected.tree, chosen);
-        for (size_t step = 0; step <= selection.transforms.count; step++)
+        for (size_t step = 0; step < selection_steps(&selection); step++)
             survey->matches.matched[step] |= selected.matched[step];
     }
     free(chosen);
@@ -85,7 +85,7 @@ static void run(struct job *job)
             job,
             history_new(),
             &reference->metrics.at[metric],
-            {.matched = xcalloc(job->options.selection.transforms.count + 1, sizeof(bool))}};
+            {.matched = xcalloc(selection_steps(&job->options.selection), sizeof(bool))}};
         survey_database(&survey, store, &stored);
         selected_free(&survey.matches);
         history_free(&survey.history);

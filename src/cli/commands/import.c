@@ -89,5 +89,6 @@ const struct command command_import = {
     .details = "Each input becomes a profile of its own. Either all are stored or none. The "
                "database is then an input to every command.",
     .example = "proftree import recording.jfr --db runs.db --name nightly-12 --tag commit=4f2a",
+    .needs = {.lines = true, .times = true, .labels = true, .slow_calls = true},
     .run = run,
 };

@@ -122,5 +122,6 @@ const struct command command_sql = {
         "functions, tree, callers, threads (all for the primary metric); function_metrics, "
         "metrics, frame_types, messages, variables, events, tags, info.",
     .example = "proftree sql 'select name, self from functions order by self desc limit 5' runs.db",
+    .needs = {.lines = true, .times = true, .labels = true, .slow_calls = true},
     .run = run,
 };
