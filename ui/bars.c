@@ -29,23 +29,56 @@ static void draw_title(const struct session *session, struct area area)
     free(total);
 }
 
-static void draw_tabs(struct browser *browser, struct area area)
+/* The last three views have a tab only if the profile has something for them. */
+static bool has_tab(const struct browser *browser, enum view_number number)
+{
+    const struct profile *profile = browser->context.session.profiles[AFTER];
+    bool timed = false;
+    for (size_t i = 0; i < profile->metrics.count; i++)
+        timed |= profile->metrics.at[i].pieces.timed;
+    return number == browser->shown ||
+           (number == VIEW_SOURCE     ? profile->divisions.sites.count > 0
+            : number == VIEW_TIMELINE ? timed
+                                      : number != VIEW_LABELS || profile->divisions.labels.count);
+}
+
+enum tab_size { TABS_WHOLE, TABS_BRIEF, TABS_NUMBERS };
+
+static void lay_tabs(struct browser *browser, struct line *line, enum tab_size size)
+{
+    line_clear(line);
+    for (enum view_number number = 0; number < VIEW_COUNT; number++) {
+        const struct view_ops *ops = view_table[number];
+        bool shown = number == browser->shown, named = shown || size != TABS_NUMBERS;
+        if (has_tab(browser, number)) {
+            line_pad(line, !number ? 0 : size == TABS_BRIEF ? 1 : 2);
+            line_printf(line, shown ? TONE_BOX_CURSOR : TONE_FAINT, "%d%s%s", (number + 1) % 10,
+                        named ? " " : "",
+                        !named                                   ? ""
+                        : size == TABS_BRIEF && ops->brief_title ? ops->brief_title
+                                                                 : ops->title);
+        }
+        browser->tab_ends[number] = line_width(line) + 1;
+    }
+}
+
+/* The count of caveats goes after the tabs, or after the title if only that has room. */
+static void draw_tabs(struct browser *browser, struct area area, struct line *title)
 {
     struct line *line = &area_row(area, 0)->line;
     const struct profile *profile = browser->context.session.tree->profile;
-    size_t warnings = profile->warnings.count, caveats = warnings + profile->notes.count;
+    size_t warnings = profile->warnings.count, count = warnings ? warnings : profile->notes.count;
     browser->tab_row = area.height ? area.top : SIZE_MAX;
-    for (enum view_number number = 0; number < VIEW_COUNT; number++) {
-        bool shown = number == browser->shown, named = shown || area.screen->width >= 66;
-        line_printf(line, shown ? TONE_BOX_CURSOR : TONE_FAINT, "%d%s%s", number + 1,
-                    named ? " " : "", named ? view_table[number]->title : "");
-        browser->tab_ends[number] = line_width(line) + 1;
-        line_pad(line, number + 1 < VIEW_COUNT ? 2 : 1);
-    }
-    if (warnings)
-        line_printf(line, TONE_HOT, "%zu warning%s", warnings, warnings == 1 ? "" : "s");
-    else if (caveats)
-        line_printf(line, TONE_DOUBT, "%zu caveat%s", caveats, caveats == 1 ? "" : "s");
+    enum tab_size size = TABS_WHOLE;
+    do
+        lay_tabs(browser, line, size);
+    while (line_width(line) > area.screen->width && size++ < TABS_NUMBERS);
+    char *text =
+        xformat(" %zu %s%s", count, warnings ? "warning" : "caveat", count == 1 ? "" : "s");
+    if (count)
+        line_add(line_width(line) + strlen(text) <= area.screen->width ? line : title,
+                 warnings ? TONE_HOT : TONE_DOUBT, str_of(text));
+    free(text);
 }
 
 /* A pattern that the browser made is shown as the name that it stands for. */
@@ -81,6 +114,16 @@ static void describe_choices(const struct browser *browser, struct strbuf *out)
     if (*window)
         strbuf_printf(out, "%s%s", arrow, window);
     free(window);
+    if (selection->by_time)
+        strbuf_printf(
+            out, "%s%s to %s", arrow, format_exact_time(MAX(selection->window.from, 0)).text,
+            selection->window.until == INT64_MAX ? "the end"
+                                                 : format_exact_time(selection->window.until).text);
+    for (size_t i = 0; i < selection->wheres.count; i++) {
+        struct str pattern = str_of(selection->wheres.at[i]), key = str_cut(&pattern, '=');
+        strbuf_printf(out, "%s%.*s", arrow, (int)key.len, key.ptr);
+        append_argument(out, pattern.ptr);
+    }
     if (selection->thread) {
         strbuf_printf(out, "%sthread", arrow);
         append_argument(out, selection->thread);
@@ -162,9 +205,10 @@ void browser_draw(struct browser *browser, struct screen *screen)
     struct area area = {screen, 0, screen->height};
     struct strbuf choices = {0};
     describe_choices(browser, &choices);
-    draw_title(&browser->context.session,
-               area_take_top(&area, screen->height >= SMALLEST_FOR_TITLE));
-    draw_tabs(browser, area_take_top(&area, screen->height >= SMALLEST_FOR_TABS));
+    struct area title = area_take_top(&area, screen->height >= SMALLEST_FOR_TITLE);
+    draw_title(&browser->context.session, title);
+    draw_tabs(browser, area_take_top(&area, screen->height >= SMALLEST_FOR_TABS),
+              &area_row(title, 0)->line);
     draw_breadcrumb(&choices,
                     area_take_top(&area, choices.count && screen->height >= SMALLEST_FOR_TABS));
     free(choices.at);

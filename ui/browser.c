@@ -5,9 +5,9 @@
 
 enum { BAR_ROWS = 3 };
 
-const struct view_ops *const view_table[VIEW_COUNT] = {&view_tree,  &view_functions, &view_inverted,
-                                                       &view_calls, &view_flame,     &view_threads,
-                                                       &view_info};
+const struct view_ops *const view_table[VIEW_COUNT] = {
+    &view_tree,    &view_functions, &view_inverted, &view_calls,    &view_flame,
+    &view_threads, &view_info,      &view_source,   &view_timeline, &view_labels};
 
 void *browser_view(struct browser *browser)
 {
@@ -105,6 +105,7 @@ void browser_free(struct browser *browser)
     browser_close_views(browser);
     browser_close_page(browser);
     session_free(&browser->context.session);
+    sources_free(browser->context.sources);
     free(browser->context.matches);
     free(browser->context.message.at);
     free(browser->other_input);

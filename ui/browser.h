@@ -16,6 +16,9 @@ enum view_number {
     VIEW_FLAME,
     VIEW_THREADS,
     VIEW_INFO,
+    VIEW_SOURCE,
+    VIEW_TIMELINE,
+    VIEW_LABELS,
     VIEW_COUNT
 };
 
@@ -51,6 +54,8 @@ struct browser {
     const char *page_title;
     text_list menu; /* the names behind the page's lines; owned */
     size_t tab_ends[VIEW_COUNT], tab_row;
+    const char *edit_path; /* a file that the caller should open an editor on, or NULL */
+    uint32_t edit_line;
     bool done;
 };
 
@@ -78,6 +83,8 @@ void browser_follow_selection(struct browser *browser);
 /* transform_keys.c */
 /* Takes an action that transforms the tree, undoes that, or changes the metric. */
 void choose_tree(struct browser *browser, enum action action);
+/* For a choice that asks a new question, which the selected function has no part in. */
+void start_afresh(struct browser *browser, enum view_number shown);
 /* Keeps just the thread at the cursor. */
 void choose_thread(struct browser *browser);
 

@@ -44,10 +44,23 @@ static void show_calls(struct browser *browser)
         context_say(&browser->context, "The later profile has no cost in it; 3 shows its callers.");
 }
 
+/* From another view, the line is the selected function's hottest. */
+static void ask_for_editor(struct browser *browser)
+{
+    if (browser->shown != VIEW_SOURCE)
+        browser_show_view(browser, VIEW_SOURCE);
+    const struct source_file *file = view_source_place(browser_view(browser), &browser->edit_line);
+    browser->edit_path = file ? file->path : NULL;
+    if (!file)
+        context_say(&browser->context, "There is no source to edit.");
+}
+
 static void pass_to_view(struct browser *browser, enum action action)
 {
     enum outcome outcome = view_table[browser->shown]->act(browser_view(browser), action);
-    if (outcome != OUTCOME_IGNORED)
+    if (outcome == OUTCOME_NARROWED)
+        start_afresh(browser, browser->shown);
+    else if (outcome != OUTCOME_IGNORED)
         browser_note_selection(browser);
     if (outcome == OUTCOME_SHOW_CALLS)
         show_calls(browser);
@@ -63,7 +76,7 @@ static void take_action(struct browser *browser, enum action action, uint32_t ke
     struct context *context = &browser->context;
     switch (action) {
     case ACT_VIEW:
-        browser_show_view(browser, key - '1');
+        browser_show_view(browser, key == '0' ? VIEW_LABELS : key - '1');
         break;
     case ACT_NEXT_PATH:
     case ACT_PREVIOUS_PATH:
@@ -89,6 +102,9 @@ static void take_action(struct browser *browser, enum action action, uint32_t ke
     case ACT_UNDO:
     case ACT_METRIC:
         choose_tree(browser, action);
+        break;
+    case ACT_EDIT:
+        ask_for_editor(browser);
         break;
     case ACT_SORT:
         sort_by_next(context);
@@ -188,7 +204,11 @@ static void take_click(struct browser *browser, size_t x, size_t y)
 
 void browser_press(struct browser *browser, struct press press)
 {
-    if (press.key == PRESS_NOTHING)
+    const struct view_ops *ops = view_table[browser->shown];
+    if (press.key == PRESS_RELEASE && ops->release &&
+        ops->release(browser_view(browser), press.x, press.y) == OUTCOME_NARROWED)
+        start_afresh(browser, browser->shown);
+    if (press.key == PRESS_NOTHING || press.key == PRESS_RELEASE)
         return;
     strbuf_truncate(&browser->context.message, 0);
     if (press.key == PRESS_HANG_UP)

@@ -1,7 +1,9 @@
 #include "ui/keys.h"
 
 const struct binding bindings[] = {
-    {{'1', '2', '3', '4', '5', '6', '7'}, ACT_VIEW, "change view; the selected function follows"},
+    {{'1', '2', '3', '4', '5', '6', '7', '8', '9', '0'},
+     ACT_VIEW,
+     "change view; the selected function follows"},
     {{'j', PRESS_DOWN}, ACT_DOWN, "down, up"},
     {{'k', PRESS_UP}, ACT_UP, NULL},
     {{'l', PRESS_RIGHT}, ACT_OPEN, "open a row (again: with its small callees), close it"},
@@ -12,8 +14,11 @@ const struct binding bindings[] = {
     {{CONTROL('U')}, ACT_HALF_UP, NULL},
     {{'g', PRESS_HOME}, ACT_FIRST, "first row, last row"},
     {{'G', PRESS_END}, ACT_LAST, NULL},
-    {{PRESS_ENTER, ' '}, ACT_TOGGLE, "open or close; walk to a function; zoom; keep a thread"},
-    {{'*'}, ACT_HOT_PATH, "open the hot path from here"},
+    {{PRESS_ENTER, ' '}, ACT_TOGGLE, "open or close; walk; zoom; keep a thread, range or label"},
+    {{'*'}, ACT_HOT_PATH, "open the hot path from here; go to the next hottest line"},
+    {{'H', PRESS_SHIFT_LEFT}, ACT_EXTEND_LEFT, "in the timeline, select a range; or drag"},
+    {{'L', PRESS_SHIFT_RIGHT}, ACT_EXTEND_RIGHT, NULL},
+    {{'e'}, ACT_EDIT, "open $EDITOR at this line, or the function's hottest"},
     {{'E'}, ACT_OPEN_ALL, "open all below, close all"},
     {{'C'}, ACT_CLOSE_ALL, NULL},
     {{']'}, ACT_NEXT_PATH, "next, previous of the ranked hot paths"},
@@ -28,7 +33,7 @@ const struct binding bindings[] = {
     {{'c'}, ACT_COLLAPSE, "collapse its callees into it"},
     {{'r'}, ACT_RECURSION, "collapse recursion"},
     {{'p'}, ACT_GROUP, "group by class; again, by package; again, not at all"},
-    {{'u'}, ACT_UNDO, "undo the last transform or choice of thread"},
+    {{'u'}, ACT_UNDO, "undo the last transform, thread, range or label"},
     {{'s'}, ACT_SORT, "sort functions by the next column"},
     {{PRESS_TAB}, ACT_METRIC, "next metric"},
     {{'%'}, ACT_PERCENT, "percent of the whole, or of the parent"},
@@ -56,8 +61,9 @@ enum action action_for(uint32_t key)
 
 void key_append_name(struct strbuf *out, uint32_t key)
 {
-    static const char *const special[] = {"Up",   "Down", "Left", "Right", "PgUp",
-                                          "PgDn", "Home", "End",  "up",    "Wheel down"};
+    static const char *const special[] = {"Up",   "Down",       "Left",   "Right",
+                                          "PgUp", "PgDn",       "Home",   "End",
+                                          "up",   "Wheel down", "S-Left", "S-Right"};
     if (key >= PRESS_UP && key - PRESS_UP < COUNT_OF(special))
         strbuf_puts(out, special[key - PRESS_UP]);
     else if (key == PRESS_ENTER || key == PRESS_TAB || key == PRESS_ESCAPE || key == ' ')

@@ -20,7 +20,11 @@ enum special_key {
     PRESS_END,
     PRESS_WHEEL_UP,
     PRESS_WHEEL_DOWN,
+    PRESS_SHIFT_LEFT,
+    PRESS_SHIFT_RIGHT,
     PRESS_CLICK,
+    PRESS_RELEASE, /* of the button, perhaps somewhere else */
+
     PRESS_HANG_UP, /* the terminal is gone */
 };
 
@@ -46,6 +50,9 @@ enum action {
     ACT_CLOSE,
     ACT_OPEN,
     ACT_TOGGLE,
+    ACT_EXTEND_LEFT,
+    ACT_EXTEND_RIGHT,
+    ACT_EDIT,
     ACT_HOT_PATH,
     ACT_OPEN_ALL,
     ACT_CLOSE_ALL,
@@ -76,7 +83,7 @@ enum action {
 };
 
 struct binding {
-    uint32_t keys[8];
+    uint32_t keys[11];
     enum action action;
     const char *help; /* NULL continues the entry before it */
 };

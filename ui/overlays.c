@@ -1,9 +1,11 @@
 /* The pages that cover a view: help, the details of a row, and the command line. */
 #include "src/analysis/hot.h"
+#include "src/analysis/labels.h"
 #include "src/report/cost_tables.h"
+#include "src/report/listing.h"
 #include "ui/browser.h"
 
-enum { KEY_COLUMN = 22, FIELD_COLUMN = 13 };
+enum { KEY_COLUMN = 22, FIELD_COLUMN = 13, MOST_LISTED = 3 };
 
 static void add_line(struct browser *browser, enum tone tone, size_t hang, const char *format, ...)
     PRINTF_LIKE(4, 5);
@@ -81,6 +83,59 @@ static void add_function(struct browser *browser, const struct function *functio
     free(types.at);
 }
 
+static void add_lines(struct browser *browser, uint32_t frame)
+{
+    struct session *session = &browser->context.session;
+    const struct tree *tree = session_tree_with_pieces(session, NEED_LINES, &(struct diag){0});
+    line_list lines = {0};
+    size_t count = 0;
+    const struct line_cost *all = tree ? session_lines(session, frame, &count) : NULL;
+    for (size_t i = 0; i < count && all[i].line; i++)
+        VEC_PUSH(lines, all[i]);
+    lines_sort_by_cost(&lines, tree);
+    for (size_t i = 0; i < MIN(lines.count, MOST_LISTED); i++) {
+        const struct line_cost *line = &lines.at[i];
+        const struct source_file *file = listing_source(tree, line, browser->context.sources);
+        struct str text = file && line->line <= file->lines.count
+                              ? str_trim(file->lines.at[line->line - 1])
+                              : STR("");
+        char *place = describe_line(line);
+        add_line(browser, TONE_PLAIN, FIELD_COLUMN, "%-*s%s %s  %.*s", FIELD_COLUMN,
+                 i ? "" : "Hot lines",
+                 format_percent(fraction_of(MAX(line->total, line->self), tree_total(tree))).text,
+                 place, STR_SHOWN(text));
+        free(place);
+    }
+    free(lines.at);
+}
+
+/* Each value's share of the function, with its callees. */
+static void add_labels(struct browser *browser, const struct function *function)
+{
+    const struct tree *tree =
+        session_tree_with_pieces(&browser->context.session, NEED_LABELS, &(struct diag){0});
+    if (!tree)
+        return;
+    bool *within = xcalloc(tree_frame_count(tree), sizeof *within);
+    within[function->frame] = true;
+    label_list labels = labels_of(tree, within);
+    struct strbuf text = {0};
+    for (size_t first = 0, end = 0; first < labels.count; first = end) {
+        int64_t whole = 0;
+        for (; end < labels.count && labels.at[end].key == labels.at[first].key; end++)
+            whole += labels.at[end].total;
+        strbuf_truncate(&text, 0);
+        for (size_t i = first; i < MIN(end, first + MOST_LISTED) && labels.at[i].value; i++)
+            strbuf_printf(&text, "%s%s %s", i > first ? ", " : "", labels.at[i].value,
+                          format_percent(fraction_of(labels.at[i].total, whole)).text);
+        add_line(browser, TONE_PLAIN, FIELD_COLUMN, "%-*s%s: %s", FIELD_COLUMN,
+                 first ? "" : "Labels", labels.at[first].key, strbuf_text(&text));
+    }
+    free(text.at);
+    free(labels.at);
+    free(within);
+}
+
 static void add_change(struct browser *browser, uint32_t frame)
 {
     const struct diff *diff = browser->context.session.diff;
@@ -148,8 +203,11 @@ void show_details(struct browser *browser)
         add_cost(browser, "  before", outline_branch(&outline, spot.node).baseline);
     if (session->diff)
         add_change(browser, spot.frame);
-    else if (function)
+    if (function && !session->diff) {
         add_function(browser, function);
+        add_lines(browser, spot.frame);
+        add_labels(browser, function);
+    }
     add_marks(browser, spot.flags);
     if (spot.node != NO_ID)
         add_path(browser, &outline, spot.node);
@@ -181,7 +239,10 @@ void show_command(struct browser *browser)
         strbuf_puts(&line, " --metric ");
         text_append_shell_word(&line, session->selection.metric);
     }
-    selection_print(&session->selection, &line);
+    struct selection selection = session->selection;
+    if (browser->shown == VIEW_SOURCE || browser->shown == VIEW_LABELS)
+        selection.by_label = NULL;
+    selection_print(&selection, &line);
     strbuf_puts(&line, compares && session->normalize ? " --normalize" : "");
     strbuf_puts(&line, session->by_thread && view_table[browser->shown]->shows_threads
                            ? " --by-thread"

@@ -1,7 +1,5 @@
 #include "ui/session.h"
 
-#include "src/report/caption.h"
-
 static char *copy_or_null(const char *text)
 {
     return text ? xstrdup(text) : NULL;
@@ -10,6 +8,10 @@ static char *copy_or_null(const char *text)
 static void forget_derived(struct session *session)
 {
     selected_free(&session->with_threads);
+    selected_free(&session->with_pieces);
+    selected_free(&session->by_line);
+    free(session->lines.at);
+    session->lines = (line_list){0};
     free(session->functions.at);
     session->functions = (function_list){0};
     findings_free(&session->findings);
@@ -23,27 +25,68 @@ static void forget_tree(struct level *level)
     level->tree = NULL;
 }
 
-static void push_level(struct session *session, const char *thread,
-                       const struct transform *transform)
+/* The selection as it is at one level. */
+static struct selection selection_at(const struct session *session, const struct level *level)
 {
-    if (transform)
-        VEC_PUSH(session->selection.transforms,
-                 (struct transform){transform->kind, copy_or_null(transform->argument)});
-    VEC_PUSH(session->levels, (struct level){.thread = copy_or_null(thread),
-                                             .transforms = session->selection.transforms.count});
-    session->selection.thread = VEC_LAST(session->levels).thread;
+    struct selection selection = session->selection;
+    selection.thread = level->thread;
+    selection.transforms.count = level->transforms;
+    selection.wheres.count = level->wheres;
+    selection.by_time = level->by_time;
+    selection.window = level->window;
+    return selection;
+}
+
+/* Makes a level of the session's selection, once one thing in that has been changed. */
+static void push_level(struct session *session)
+{
+    struct selection *selection = &session->selection;
+    VEC_PUSH(session->levels, (struct level){.thread = copy_or_null(selection->thread),
+                                             .transforms = selection->transforms.count,
+                                             .wheres = selection->wheres.count,
+                                             .by_time = selection->by_time,
+                                             .window = selection->window});
+    selection->thread = VEC_LAST(session->levels).thread;
+}
+
+static void push_thread(struct session *session, const char *pattern)
+{
+    session->selection.thread = pattern;
+    push_level(session);
+}
+
+static void push_transform(struct session *session, struct transform transform)
+{
+    transform.argument = copy_or_null(transform.argument);
+    VEC_PUSH(session->selection.transforms, transform);
+    push_level(session);
+}
+
+static void push_range(struct session *session, struct window window)
+{
+    session->selection.by_time = true;
+    session->selection.window = window;
+    push_level(session);
+}
+
+static void push_where(struct session *session, const char *where)
+{
+    VEC_PUSH(session->selection.wheres, xstrdup(where));
+    push_level(session);
 }
 
 static void pop_level(struct session *session)
 {
+    struct selection *selection = &session->selection;
     struct level *level = &session->levels.at[--session->levels.count];
     const struct level *below = session->levels.count ? level - 1 : &(struct level){0};
     forget_tree(level);
     free(level->thread);
-    while (session->selection.transforms.count > below->transforms)
-        free((char *)session->selection.transforms.at[--session->selection.transforms.count]
-                 .argument);
-    session->selection.thread = below->thread;
+    while (selection->transforms.count > below->transforms)
+        free((char *)selection->transforms.at[--selection->transforms.count].argument);
+    while (selection->wheres.count > below->wheres)
+        free((char *)selection->wheres.at[--selection->wheres.count]);
+    *selection = selection_at(session, below);
 }
 
 static bool compute(struct session *session, struct level *level, const struct selection *selection,
@@ -85,11 +128,16 @@ bool session_start(struct session *session, const struct selection *selection, s
 {
     session->study = study_new(session->profiles[AFTER]);
     session->selection.metric = selection->metric;
-    push_level(session, NULL, NULL);
+    session->selection.by_label = selection->by_label;
+    push_level(session);
+    if (selection->by_time)
+        push_range(session, selection->window);
     if (selection->thread)
-        push_level(session, selection->thread, NULL);
+        push_thread(session, selection->thread);
+    for (size_t i = 0; i < selection->wheres.count; i++)
+        push_where(session, selection->wheres.at[i]);
     for (size_t i = 0; i < selection->transforms.count; i++)
-        push_level(session, selection->thread, &selection->transforms.at[i]);
+        push_transform(session, selection->transforms.at[i]);
     return settle(session, diag);
 }
 
@@ -100,6 +148,7 @@ void session_free(struct session *session)
         pop_level(session);
     free(session->levels.at);
     free(session->selection.transforms.at);
+    free(session->selection.wheres.at);
     study_free(session->study);
     profile_free(session->profiles[AFTER]);
     profile_free(session->profiles[BEFORE]);
@@ -108,10 +157,10 @@ void session_free(struct session *session)
 
 bool session_transform(struct session *session, struct transform transform, struct diag *diag)
 {
-    push_level(session, session->selection.thread, &transform);
+    push_transform(session, transform);
     struct level *level = &VEC_LAST(session->levels);
     bool matched = false;
-    if (!session->diff)
+    if (!session->diff && !session->selection.by_label && !session->selection.wheres.count)
         level->tree = level->selected.tree =
             transform_apply(session->tree, transform, &matched, diag);
     return settle(session, diag);
@@ -119,7 +168,19 @@ bool session_transform(struct session *session, struct transform transform, stru
 
 bool session_keep_thread(struct session *session, const char *pattern, struct diag *diag)
 {
-    push_level(session, pattern, NULL);
+    push_thread(session, pattern);
+    return settle(session, diag);
+}
+
+bool session_keep_range(struct session *session, struct window window, struct diag *diag)
+{
+    push_range(session, window);
+    return settle(session, diag);
+}
+
+bool session_keep_label(struct session *session, const char *where, struct diag *diag)
+{
+    push_where(session, where);
     return settle(session, diag);
 }
 
@@ -128,9 +189,7 @@ bool session_undo(struct session *session, struct diag *diag)
     if (session->levels.count < 2)
         return diag_fail(diag, "There is nothing to undo.");
     struct level *below = &VEC_LAST(session->levels) - 1;
-    struct selection earlier = session->selection;
-    earlier.thread = below->thread;
-    earlier.transforms.count = below->transforms;
+    struct selection earlier = selection_at(session, below);
     if (!below->tree && !compute(session, below, &earlier, diag))
         return false;
     forget_derived(session);
@@ -144,7 +203,9 @@ bool session_next_metric(struct session *session, struct diag *diag)
     size_t current = profile_find_metric(profile, session->tree->metric->name);
     struct selection selection = session->selection;
     struct level fresh = VEC_LAST(session->levels);
-    fresh = (struct level){.thread = fresh.thread, .transforms = fresh.transforms};
+    fresh.selected = (struct selected){0};
+    fresh.comparison = (struct comparison){0};
+    fresh.tree = NULL;
     /* A metric that the selection or the baseline rules out is passed over. */
     for (size_t step = 1; step < profile->metrics.count && !fresh.tree; step++) {
         selection.metric = profile->metrics.at[(current + step) % profile->metrics.count].name;
@@ -181,49 +242,4 @@ bool session_replace_profile(struct session *session, struct profile *profile, s
     }
     profile_free(profile);
     return false;
-}
-
-const struct tree *session_tree_with_threads(struct session *session)
-{
-    const struct profile *profile = session->profiles[AFTER];
-    const struct tree *own =
-        session->diff ? VEC_LAST(session->levels).comparison.sides[AFTER].tree : session->tree;
-    if (session->by_thread || !nodes_have_threads(&profile->nodes, &profile->frames))
-        return own;
-    struct selection selection = session->selection;
-    selection.metric = own->metric->name;
-    if (!session->with_threads.matched)
-        selection_apply(&selection, session->study, TREE_ANY_ORDER, &session->with_threads,
-                        &(struct diag){0});
-    return session->with_threads.tree ? session->with_threads.tree : own;
-}
-
-const function_list *session_functions(struct session *session)
-{
-    if (!session->functions.at)
-        session->functions = functions_of(session->tree);
-    return &session->functions;
-}
-
-const struct function *session_function(struct session *session, uint32_t frame)
-{
-    const function_list *functions = session_functions(session);
-    for (size_t i = 0; i < functions->count; i++)
-        if (functions->at[i].frame == frame)
-            return &functions->at[i];
-    return NULL;
-}
-
-const finding_list *session_findings(struct session *session)
-{
-    if (!session->has_findings) {
-        const struct tree *tree = session_tree_with_threads(session);
-        struct outline *merged = outline_new(tree, OUTLINE_MERGED);
-        function_list functions = functions_of(tree);
-        session->findings = findings_of(merged, &functions, caption_brief);
-        session->has_findings = true;
-        free(functions.at);
-        outline_free(merged);
-    }
-    return &session->findings;
 }

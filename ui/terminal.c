@@ -129,7 +129,7 @@ bool terminal_open(bool color, struct diag *diag)
     noecho();
     keypad(stdscr, TRUE);
     set_escdelay(ESCAPE_DELAY_MS);
-    mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
     mouseinterval(0);
     choose_attributes(color);
     compose_farewell();
@@ -149,6 +149,20 @@ void terminal_close(void)
         fclose(terminal.keyboard);
     terminal.curses = NULL;
     terminal.keyboard = NULL;
+}
+
+int terminal_lend(void)
+{
+    endwin();
+    taken = false;
+    return fileno(terminal.keyboard);
+}
+
+void terminal_take_back(void)
+{
+    taken = true;
+    clearok(curscr, TRUE);
+    refresh();
 }
 
 void terminal_prepare(struct screen *screen)
@@ -192,10 +206,11 @@ static struct press read_mouse(void)
     MEVENT event;
     if (getmouse(&event) != OK || event.x < 0 || event.y < 0)
         return (struct press){0};
-    uint32_t key = event.bstate & BUTTON4_PRESSED   ? PRESS_WHEEL_UP
-                   : event.bstate & BUTTON5_PRESSED ? PRESS_WHEEL_DOWN
-                   : event.bstate & BUTTON1_PRESSED ? PRESS_CLICK
-                                                    : PRESS_NOTHING;
+    uint32_t key = event.bstate & BUTTON4_PRESSED    ? PRESS_WHEEL_UP
+                   : event.bstate & BUTTON5_PRESSED  ? PRESS_WHEEL_DOWN
+                   : event.bstate & BUTTON1_PRESSED  ? PRESS_CLICK
+                   : event.bstate & BUTTON1_RELEASED ? PRESS_RELEASE
+                                                     : PRESS_NOTHING;
     return (struct press){key, (size_t)event.x, (size_t)event.y};
 }
 
@@ -210,11 +225,18 @@ struct press terminal_read(bool wait)
     static const struct {
         wint_t code;
         uint32_t key;
-    } special[] = {{KEY_UP, PRESS_UP},         {KEY_DOWN, PRESS_DOWN},
-                   {KEY_LEFT, PRESS_LEFT},     {KEY_RIGHT, PRESS_RIGHT},
-                   {KEY_PPAGE, PRESS_PAGE_UP}, {KEY_NPAGE, PRESS_PAGE_DOWN},
-                   {KEY_HOME, PRESS_HOME},     {KEY_END, PRESS_END},
-                   {KEY_ENTER, PRESS_ENTER},   {KEY_BACKSPACE, PRESS_BACKSPACE}};
+    } special[] = {{KEY_UP, PRESS_UP},
+                   {KEY_DOWN, PRESS_DOWN},
+                   {KEY_LEFT, PRESS_LEFT},
+                   {KEY_RIGHT, PRESS_RIGHT},
+                   {KEY_PPAGE, PRESS_PAGE_UP},
+                   {KEY_NPAGE, PRESS_PAGE_DOWN},
+                   {KEY_HOME, PRESS_HOME},
+                   {KEY_END, PRESS_END},
+                   {KEY_SLEFT, PRESS_SHIFT_LEFT},
+                   {KEY_SRIGHT, PRESS_SHIFT_RIGHT},
+                   {KEY_ENTER, PRESS_ENTER},
+                   {KEY_BACKSPACE, PRESS_BACKSPACE}};
     wint_t code;
     timeout(wait ? -1 : 0);
     int status = get_wch(&code);

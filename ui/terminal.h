@@ -11,6 +11,10 @@
 bool terminal_open(bool color, struct diag *diag);
 bool terminal_is_open(void);
 void terminal_close(void);
+/* For another program to use, until terminal_take_back. Returns the descriptor that keys come from.
+ */
+int terminal_lend(void);
+void terminal_take_back(void);
 /* For a sudden end. Safe in a signal handler, and if the terminal was never taken. */
 void terminal_restore(void);
 

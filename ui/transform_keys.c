@@ -43,8 +43,7 @@ static void group_further(struct session *session, struct diag *diag)
         session_transform(session, (struct transform){TRANSFORM_GROUP_BY, next}, diag);
 }
 
-/* For a choice that asks a new question, which the selected function has no part in. */
-static void start_afresh(struct browser *browser, enum view_number shown)
+void start_afresh(struct browser *browser, enum view_number shown)
 {
     browser_close_views(browser);
     free(browser->followed);

@@ -11,6 +11,16 @@ void context_say(struct context *context, const char *format, ...)
     free(text);
 }
 
+void draw_sentence(struct area area, const char *text)
+{
+    struct strbuf visible = {0};
+    text_append_visible(&visible, str_of(text));
+    struct str rest = strbuf_str(&visible);
+    for (size_t row = 0; row < area.height && rest.len; row++)
+        line_add(&area_row(area, row)->line, TONE_PLAIN, text_wrap(&rest, area.screen->width));
+    free(visible.at);
+}
+
 bool context_can_sort(const struct context *context, enum function_order order)
 {
     const struct tree *tree = context->session.tree;

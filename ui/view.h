@@ -2,12 +2,15 @@
 #pragma once
 
 #include "src/report/report.h"
+#include "src/source/source.h"
 #include "ui/list.h"
 #include "ui/session.h"
 
 /* What the browser shares with its views. */
 struct context {
     struct session session;
+    struct sources *sources;
+    text_list source_folders; /* as --source gave them */
     enum function_order order;
     bool of_parent;
     bool *matches;         /* by frame, of the search or filter; or NULL */
@@ -29,13 +32,14 @@ enum outcome {
     OUTCOME_DONE,
     OUTCOME_SHOW_CALLS,  /* of the function at the cursor */
     OUTCOME_KEEP_THREAD, /* the one at the cursor */
+    OUTCOME_NARROWED,    /* the view has changed the session's tree, and must be closed */
 };
 
 enum bookmark { BOOKMARK_SET, BOOKMARK_RETURN };
 enum seek { SEEK_PREVIOUS = -1, SEEK_BEST = 0, SEEK_NEXT = 1 };
 
 struct view_ops {
-    const char *title;
+    const char *title, *brief_title; /* the second may be NULL */
     const char *hints;
     bool shows_threads; /* if --by-thread is given */
     /* A view lives until the session's tree or the filter changes. */
@@ -47,6 +51,8 @@ struct view_ops {
      * True if the cursor was at the click already. This, `spot` and `seek` are NULL with no cursor.
      */
     bool (*click)(void *view, size_t x, size_t y);
+    /* The button was let go here. May be NULL. */
+    enum outcome (*release)(void *view, size_t x, size_t y);
     struct spot (*spot)(const void *view);
     /* Moves to a function that is marked in `frames`, opening the way. False if there is none. */
     bool (*seek)(void *view, const bool *frames, enum seek seek);
@@ -61,12 +67,17 @@ struct view_ops {
 };
 
 extern const struct view_ops view_tree, view_functions, view_inverted, view_calls, view_flame,
-    view_threads, view_info;
+    view_threads, view_info, view_source, view_timeline, view_labels;
+
+/* The file and line at the cursor of a view_source. NULL if it has no source. */
+const struct source_file *view_source_place(const void *view, uint32_t *line);
 
 #define LATER_SIDE_ONLY "These figures are the later profile's."
 #define NO_SPOT ((struct spot){NO_ID, NO_ID, 0, NO_ID})
 
 void context_say(struct context *context, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Fills an area with a sentence, such as why there is nothing to show. */
+void draw_sentence(struct area area, const char *text);
 /* Whether the session's tree has the figures for that order. */
 bool context_can_sort(const struct context *context, enum function_order order);
 /* The next row, from the cursor and round the end, whose frame is marked. SIZE_MAX if none is. */

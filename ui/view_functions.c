@@ -212,6 +212,7 @@ static void write_view(void *state, struct report *report)
 
 const struct view_ops view_functions = {
     .title = "Functions",
+    .brief_title = "Funcs",
     .hints = "Enter callers  s sort  / search  \\ filter  i details  p group",
     .open = open_view,
     .close = close_view,

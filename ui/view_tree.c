@@ -313,6 +313,7 @@ const struct view_ops view_tree = {
 
 const struct view_ops view_inverted = {
     .title = "Bottom-up",
+    .brief_title = "Up",
     .hints = "Enter callers  * main callers  / search  f focus  m hide  u undo",
     .open = open_inverted,
     .close = close_view,

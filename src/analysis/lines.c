@@ -103,3 +103,41 @@ void lines_sort_by_cost(line_list *lines, const struct tree *tree)
     if (lines->count)
         qsort_r(lines->at, lines->count, sizeof *lines->at, compare_costs, tree_frames(tree));
 }
+
+static bool is_at(const struct site *site, const struct line_cost *line)
+{
+    return site && site->line == line->line && strcmp(site->file, line->file) == 0;
+}
+
+function_list line_callees(const struct tree *tree, const struct line_cost *line)
+{
+    const struct frame_table *frames = &tree->study->frames;
+    const struct nodes *nodes = &tree->nodes;
+    const struct pieces *pieces = &tree->metric->pieces;
+    int64_t *totals = xcalloc(frames->count, sizeof *totals);
+    uint32_t *covered_to = xcalloc(frames->count, sizeof *covered_to);
+    for (uint32_t node = 1; node < nodes->count; node++) {
+        uint32_t caller = nodes->frame[nodes->parent[node]],
+                 callee = frames_original(frames, nodes->frame[node]);
+        if (frames->at[caller].original == line->function && node > covered_to[callee] &&
+            is_at(tree_site(tree, caller), line)) {
+            totals[callee] += tree->costs.total[node];
+            covered_to[callee] = nodes->last[node];
+        }
+    }
+    for (size_t i = 0; line->total != UNKNOWN && i < pieces->call_lines.count; i++) {
+        const struct call_line *call = &pieces->call_lines.at[i];
+        const struct site *site = &tree->profile->divisions.sites.at[call->site];
+        if (site->frame == line->function && is_at(site, line))
+            totals[call->callee] += MIN(call->total, line->total - totals[call->callee]);
+    }
+    function_list callees = {0};
+    for (uint32_t frame = 0; frame < frames->count; frame++)
+        if (totals[frame])
+            VEC_PUSH(callees,
+                     (struct function){.frame = frame, .cost = {UNKNOWN, totals[frame], UNKNOWN}});
+    functions_sort(&callees, tree, BY_TOTAL, 0);
+    free(covered_to);
+    free(totals);
+    return callees;
+}

@@ -19,5 +19,15 @@ typedef VEC(struct line_cost) line_list;
 line_list lines_of(const struct tree *tree, const bool *chosen);
 /* Largest total first, and ties by self and then by name and place. */
 void lines_sort_by_cost(line_list *lines, const struct tree *tree);
+/* Above 0 if `a` is the hotter: one that is a line, then by total, then by self. */
+static inline int line_compare_heat(const struct line_cost *a, const struct line_cost *b)
+{
+    int sign = COMPARE(!b->line, !a->line);
+    sign = sign ? sign : COMPARE(a->total, b->total);
+    return sign ? sign : COMPARE(a->self, b->self);
+}
+
+/* What is called from one line: each function with its total from there, heaviest first. */
+function_list line_callees(const struct tree *tree, const struct line_cost *line);
 /* Whether any of the metric's cost has a line. */
 bool metric_has_lines(const struct profile *profile, const struct metric *metric);

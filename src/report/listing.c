@@ -75,8 +75,7 @@ static void add_file(struct listing *listing, const struct line_cost *lines, siz
 
 static bool is_hotter(const struct line_cost *a, const struct line_cost *b)
 {
-    return a && a->line &&
-           (!b || !b->line || a->total > b->total || (a->total == b->total && a->self > b->self));
+    return a && (!b || line_compare_heat(a, b) > 0);
 }
 
 struct listing listing_of(const struct tree *tree, const struct line_cost *lines, size_t count,

@@ -31,6 +31,10 @@ static const struct {
     {"view", "focus, undo", "1g|fu"},
     {"view", "hide, drop, collapse", "]|mu]du]cu"},
     {"view", "collapse recursion, group", "|ruppu"},
+    {"view", "open source, timeline, labels", "|890"},
+    {"move", "in the timeline", "9|lllLLLH"},
+    {"range", "choose a tenth of the time, undo", "9glLLLLLLLLLLLL|\nu"},
+    {"view", "the tree of that range", "9glLLLLLLLLLLLL\n|1u"},
 };
 
 static double cpu_milliseconds(void)
@@ -70,12 +74,13 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "C.UTF-8");
     double start = cpu_milliseconds();
     struct store *store = argc > 1 ? store_open(argv[1], STORE_READ, &diag) : NULL;
-    session->profiles[AFTER] = store ? store_load(store, NULL, DEPTH_TREE) : NULL;
+    session->profiles[AFTER] = store ? store_load(store, NULL, DEPTH_PIECES) : NULL;
     store_close(store);
     if (!session->profiles[AFTER] || !session_start(session, &(struct selection){0}, &diag)) {
         fprintf(stderr, "usage: keys DATABASE [open-only]\n%s\n", diag.message);
         return 2;
     }
+    browser.context.sources = sources_new(NULL, 0, &diag);
     browser_start(&browser, WIDTH, HEIGHT);
     press_and_draw(&browser, &screen, PRESS_NOTHING);
     printf("open\tfirst screen\t%.1f\n", cpu_milliseconds() - start);

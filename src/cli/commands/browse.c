@@ -3,6 +3,7 @@
 #include "src/cli/inputs.h"
 #include "src/report/progress_text.h"
 #include "ui/browser.h"
+#include "ui/editor.h"
 #include "ui/terminal.h"
 
 #define FIRST_DELAY 0.5
@@ -66,7 +67,9 @@ static const char *file_of(const char *word)
 static struct origin origin_of(const struct job *job, const struct location *first)
 {
     const struct options *options = &job->options;
-    struct origin origin = {.baseline = options->baseline, .loader.demangle = options->demangle};
+    struct origin origin = {
+        .baseline = options->baseline,
+        .loader = {.reading.dimensions = ALL_DIMENSIONS, .demangle = options->demangle}};
     origin.database = job->argument_count == 1 && first->is_database ? first->path : NULL;
     for (size_t i = 0; i < job->argument_count; i++) {
         VEC_PUSH(origin.inputs, job->arguments[i]);
@@ -76,7 +79,7 @@ static struct origin origin_of(const struct job *job, const struct location *fir
         VEC_PUSH(origin.files, file_of(options->baseline));
     if (options->reading.rules)
         VEC_PUSH(origin.files, file_of(options->reading.rules));
-    for (size_t i = 0; i < options->reading_words.count; i++)
+    for (size_t i = 0; i < options->reading_words.count && !options->selection.by_time; i++)
         VEC_PUSH(origin.flags, options->reading_words.at[i]);
     if (options->demangle)
         VEC_PUSH(origin.flags, "--demangle");
@@ -92,6 +95,10 @@ static void interact(struct browser *browser, struct screen *screen)
         browser_draw(browser, screen);
         terminal_show(screen);
         browser_press(browser, terminal_read(true));
+        struct diag diag = {0};
+        if (browser->edit_path && !editor_run(browser->edit_path, browser->edit_line, &diag))
+            context_say(&browser->context, "%s", diag.message);
+        browser->edit_path = NULL;
     }
 }
 
@@ -104,7 +111,10 @@ static void run(struct job *job)
     struct location first = load_locate(job->arguments[0]);
     struct browser browser = {.origin = origin_of(job, &first)};
     struct loading loading = {.job = job, .next = monotonic_seconds() + FIRST_DELAY};
-    if (load(job, &browser.context.session, &loading) &&
+    const text_list *folders = &job->options.sources;
+    browser.context.source_folders = *folders;
+    browser.context.sources = sources_new(folders->at, folders->count, &job->diag);
+    if (browser.context.sources && load(job, &browser.context.session, &loading) &&
         terminal_open(job->report.color, &job->diag))
         interact(&browser, &loading.screen);
     terminal_close();
