@@ -28,3 +28,20 @@ def in_a_row(thread, name, durations, start=0):
     for duration in durations:
         yield thread, name, start, duration
         start += duration
+
+
+def perf(*samples):
+    """`perf script -F +srcline` from (seconds, process, "main:3;work:7"), each of 1 ms.
+
+    A function with a line is in the file NAME.c, unless it is written "work@path/file.c:7".
+    """
+    text = ""
+    for seconds, process, stack in samples:
+        text += f"{process} {sum(process.encode())} {100 + seconds:.6f}: 1000000 cpu-clock:\n"
+        for frame in reversed(stack.split(";")):
+            place, _, line = frame.partition(":")
+            name, _, file = place.partition("@")
+            text += f"\t{sum(frame.encode()):16x} {name}+0x1 (/opt/app)\n"
+            text += f"  {file or name + '.c'}:{line}\n" if line else "  ??:0\n"
+        text += "\n"
+    return text

@@ -18,6 +18,8 @@ static struct {
     struct termios modes;
     char farewell[256]; /* undoes what ncurses has set */
     attr_t attributes[TONE_COUNT];
+    MEVENT mouse[8]; /* events that came together, the earliest last */
+    size_t mouse_count;
 } terminal;
 
 static volatile sig_atomic_t taken;
@@ -203,8 +205,8 @@ void terminal_show(const struct screen *screen)
 
 static struct press read_mouse(void)
 {
-    MEVENT event;
-    if (getmouse(&event) != OK || event.x < 0 || event.y < 0)
+    MEVENT event = terminal.mouse[--terminal.mouse_count];
+    if (event.x < 0 || event.y < 0)
         return (struct press){0};
     uint32_t key = event.bstate & BUTTON4_PRESSED    ? PRESS_WHEEL_UP
                    : event.bstate & BUTTON5_PRESSED  ? PRESS_WHEEL_DOWN
@@ -237,6 +239,8 @@ struct press terminal_read(bool wait)
                    {KEY_SRIGHT, PRESS_SHIFT_RIGHT},
                    {KEY_ENTER, PRESS_ENTER},
                    {KEY_BACKSPACE, PRESS_BACKSPACE}};
+    if (terminal.mouse_count)
+        return read_mouse();
     wint_t code;
     timeout(wait ? -1 : 0);
     int status = get_wch(&code);
@@ -251,5 +255,8 @@ struct press terminal_read(bool wait)
     for (size_t i = 0; i < COUNT_OF(special); i++)
         if (special[i].code == code)
             return (struct press){.key = special[i].key};
-    return code == KEY_MOUSE ? read_mouse() : (struct press){0};
+    while (code == KEY_MOUSE && terminal.mouse_count < COUNT_OF(terminal.mouse) &&
+           getmouse(&terminal.mouse[terminal.mouse_count]) == OK)
+        terminal.mouse_count++;
+    return terminal.mouse_count ? read_mouse() : (struct press){0};
 }

@@ -1,6 +1,7 @@
 """Kills, full disks, other writers, damaged databases and closed pipes."""
 import contextlib
 import fcntl
+import gzip
 import itertools
 import json
 import os
@@ -106,6 +107,14 @@ class Interrupted(WithDatabase):
                                               env={"FAULT_KILLS": "1"}, before=self.before):
             self.assertEqual((status, self.totals()), (-signal.SIGKILL, {"old": 3}))
         self.assertEqual(self.totals(), {"old": 3, "new": 1000})
+
+    def test_migration_fails_at_each_write(self):
+        before = gzip.decompress((FIXTURES / "store/version-1.db.gz").read_bytes())
+        for env in {"FAULT_KILLS": "1"}, {}:
+            for _ in self.fail_each_write("import", "old", "--db", "db", env=env, before=before):
+                self.finish(self.start("list", "db", program=PLAIN_PROGRAM))
+                self.assertEqual(self.db.read_bytes(), before)
+            self.assertEqual(self.totals()["old"], 3)
 
     def test_first_import_killed_at_each_write(self):
         for _ in self.fail_each_write("import", "old", "--db", "db", env={"FAULT_KILLS": "1"},

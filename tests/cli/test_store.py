@@ -162,10 +162,11 @@ class Refusals(StoreCase):
         self.assertEqual(self.json("top", "db")["total"], 3 * S // 2)
         self.assertEqual(self.json("info", "db")["meta"]["--until"], "1 s")
         for option in (["--format", "paje"], ["--encoding", "latin1"], ["--rules", "monday"],
-                       ["--time-unit", "ms"], ["--from", "1s"], ["--state-type", "Job"]):
+                       ["--time-unit", "ms"], ["--state-type", "Job"]):
             for command in ["top"], ["sql", "select 1"]:
                 self.refused_and_unchanged(*command, "db", *option,
                                            saying=f"{option[0]} acts when a file is read")
+        self.refused_and_unchanged("sql", "select 1", "db", "--from", "1s", saying="--from acts")
 
 
 class Sql(StoreCase):

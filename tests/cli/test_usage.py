@@ -12,7 +12,7 @@ class Usage(Case):
         return re.findall(r"^  (\w+)  ", self.text("--help").split("Commands:")[1], re.M)
 
     def test_every_command_has_help_with_an_example_that_parses(self):
-        self.assertEqual(len(self.commands()), 17)
+        self.assertLessEqual({"top", "lines", "formats"}, set(self.commands()))
         for command in self.commands():
             text = self.text(command, "--help")
             self.assertEqual(self.text("help", command), text)

@@ -1,9 +1,11 @@
 #include "tests/fuzz/analyse.h"
 
+#include "src/analysis/absent.h"
 #include "src/analysis/comparison.h"
 #include "src/export/export.h"
 #include "src/model/merge.h"
 #include "src/report/on_one_profile.h"
+#include "src/report/on_pieces.h"
 #include "src/report/on_several_profiles.h"
 #include "src/store/store.h"
 #include "tests/fuzz/choose.h"
@@ -97,6 +99,39 @@ static void show_info(struct report *report, const struct tree *tree)
     report_info(report, tree, 10);
 }
 
+static void show_lines(struct report *report, const struct tree *tree)
+{
+    struct sources *sources = sources_new(NULL, 0, &(struct diag){0});
+    line_list lines = lines_of(tree, NULL);
+    if (sources && lines.count) {
+        report_lines(report, tree, &lines, sources, 10);
+        free(line_callees(tree, lines.at).at);
+    }
+    free(lines.at);
+    sources_free(sources);
+}
+
+static void show_pieces(struct report *report, const struct tree *tree)
+{
+    if (tree->metric->pieces.timed) {
+        struct timeline *timeline = timeline_new(tree, 7);
+        int64_t left = tree_total(tree);
+        for (uint32_t i = 0; i < timeline->count; i++)
+            left -= timeline->totals[i];
+        if (left && tree->metric->fidelity == FIDELITY_EXACT)
+            fuzz_fault("bins add up to the total", tree->metric->name);
+        timeline_free(timeline);
+        report_timeline(report, tree,
+                        &(struct timeline_request){.bins = 20, .by_thread = tree->nodes.count % 2});
+    }
+    report_labels(report, tree, 3);
+    bool *chosen = frames_matching(tree, ".", false, &(struct diag){0});
+    struct slowest slowest = slowest_of(tree, chosen);
+    report_slowest(report, tree, &slowest, 3);
+    free(slowest.calls.at);
+    free(chosen);
+}
+
 /* Each with the form of tree that its command asks for. */
 static const struct view {
     void (*show)(struct report *report, const struct tree *tree);
@@ -111,6 +146,8 @@ static const struct view {
     {show_hot, {0}},
     {show_threads, {.any_order = true}},
     {show_info, {.any_order = true}},
+    {show_lines, {.graph = GRAPH_KEPT, .any_order = true, .by_line = true}},
+    {show_pieces, {.graph = GRAPH_KEPT, .any_order = true, .follows_pieces = true}},
 };
 
 static void show(const struct view *view, struct profile *profile,
@@ -191,7 +228,7 @@ static void save_and_load(struct profile *profile)
     struct diag diag = {0};
     struct store *store = store_open(NULL, STORE_CREATE, &diag);
     if (store && store_save(store, profile, "saved"))
-        for (enum depth depth = DEPTH_HEADER; depth <= DEPTH_TREE; depth++)
+        for (enum depth depth = DEPTH_HEADER; depth <= DEPTH_PIECES; depth++)
             profile_free(store_load(store, NULL, depth));
     if (diag.failed)
         fuzz_fault("what was read can be stored and loaded", diag.message);
@@ -226,10 +263,19 @@ void fuzz_analyse_further(struct profile *profile, uint64_t choices)
     selection.thread = fuzz_choose(&choices, 4) ? NULL : "[a1]";
     selection.transforms.count = fuzz_choose(&choices, 2);
     selection.transforms.at = &transforms[fuzz_choose(&choices, COUNT_OF(transforms))];
+    const struct divisions *divisions = &profile->divisions;
+    char *where = xformat("%s=[a-m1]", divisions->labels.count ? divisions->labels.at[0].key : "k");
+    selection.wheres = (text_list){(const char *[]){where}, !fuzz_choose(&choices, 4), 1};
+    selection.by_label = divisions->labels.count && !fuzz_choose(&choices, 4)
+                             ? VEC_LAST(divisions->labels).key
+                             : NULL;
+    selection.by_time = divisions->axis.step && !fuzz_choose(&choices, 3);
+    selection.window = (struct window){divisions->axis.end / 3, divisions->axis.end / 2 + 1};
     enum report_style style = choose_style(&choices);
     show(&views[1 + fuzz_choose(&choices, COUNT_OF(views) - 1)], profile, &selection, style);
     compare_with_itself(profile, &selection, style);
     export_as_any(profile, &selection, &choices);
+    free(where);
 }
 
 void fuzz_analyse(struct profile *profile, uint64_t choices)

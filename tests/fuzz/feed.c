@@ -56,7 +56,10 @@ static bool analyse_and_free(struct profile *profile, uint64_t choices)
 /* Now and then, the reading options that a format takes. */
 static struct read_options choose_options(unsigned takes, uint64_t *choices)
 {
-    struct read_options options = {.window = WHOLE_RECORDING};
+    struct read_options options = {.window = WHOLE_RECORDING, .dimensions = ALL_DIMENSIONS};
+    if (!fuzz_choose(choices, 2))
+        options.dimensions = (struct dimensions){fuzz_choose(choices, 2), fuzz_choose(choices, 2),
+                                                 fuzz_choose(choices, 2), fuzz_choose(choices, 2)};
     if (takes & TAKES_WINDOW && !fuzz_choose(choices, OPTION_ODDS))
         options.window = (struct window){1000, fuzz_choose(choices, 2) ? 2000000000 : INT64_MAX};
     if (takes & TAKES_TIME_UNIT && !fuzz_choose(choices, OPTION_ODDS))
@@ -77,7 +80,8 @@ static struct profile *read_profile(struct str bytes, const struct read_options 
 
 static struct profile *read_detected(struct str bytes)
 {
-    return read_profile(bytes, &(struct read_options){.window = WHOLE_RECORDING});
+    return read_profile(
+        bytes, &(struct read_options){.window = WHOLE_RECORDING, .dimensions = ALL_DIMENSIONS});
 }
 
 static bool feed_format(const struct format *format, struct str bytes, uint64_t choices)
@@ -105,7 +109,7 @@ static bool feed_rules(struct str bytes, uint64_t choices)
     struct diag diag = {.source = SOURCE};
     struct read_options options = choose_options(TAKES_WINDOW | TAKES_TIME_UNIT, &choices);
     struct input *in = input_from_memory(bytes, &diag);
-    struct builder *builder = builder_new("rules", WHOLE_RECORDING, ALL_DIMENSIONS, &diag);
+    struct builder *builder = builder_new("rules", options.window, options.dimensions, &diag);
     if (input_next_file(in))
         rules_apply(rules, in, builder, &options);
     struct profile *profile = builder_finish(builder);
@@ -141,7 +145,7 @@ static bool load_at_depth(struct store *store, struct diag *diag, enum depth dep
     check_outcome(profile, diag);
     if (!profile)
         return false;
-    if (depth == DEPTH_TREE)
+    if (depth >= DEPTH_TREE)
         fuzz_analyse(profile, choices);
     if (depth != DEPTH_HEADER) /* it costs little beside opening the file */
         fuzz_analyse_further(profile, choices + 1);
@@ -160,7 +164,7 @@ static bool load_database(const char *path, uint64_t choices)
     stored_list_free(&list);
     diag_clear(&diag);
     bool accepted = true;
-    for (enum depth depth = DEPTH_HEADER; depth <= DEPTH_TREE; depth++)
+    for (enum depth depth = DEPTH_HEADER; depth <= DEPTH_PIECES; depth++)
         accepted &= load_at_depth(store, &diag, depth, choices);
     store_close(store);
     return accepted;

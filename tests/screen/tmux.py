@@ -59,12 +59,14 @@ class ScreenCase(Case):
         self.press("Escape")
         return self.sees(then_sees)
 
-    def mouse(self, button, x, y):
+    def mouse(self, button, x, y, release_at=None):
         """Sends a press and its release, spelled as the browser has asked tmux to spell them."""
+        places = x, x if release_at is None else release_at
         if self.tmux("display-message", "-p", "#{mouse_sgr_flag}") == "1\n":
-            events = [f"\033[<{button};{x + 1};{y + 1}{end}" for end in "Mm"]
+            events = [f"\033[<{button};{at + 1};{y + 1}{end}" for at, end in zip(places, "Mm")]
         else:
-            events = [f"\033[M{code + 32:c}{x + 33:c}{y + 33:c}" for code in (button, 3)]
+            events = [f"\033[M{code + 32:c}{at + 33:c}{y + 33:c}"
+                      for at, code in zip(places, (button, 3))]
         self.tmux("send-keys", "-l", "".join(events if button == 0 else events[:1]))
 
     def quits_cleanly(self):

@@ -120,7 +120,8 @@ const struct command command_sql = {
         "Every profile of a database is seen, and inputs are kept apart by the column 'profile'. "
         "Values are integers in the column 'unit'. REGEXP takes PCRE2 patterns.\nViews: profiles, "
         "functions, tree, callers, threads (all for the primary metric); function_metrics, "
-        "metrics, frame_types, messages, variables, events, tags, info.",
+        "metrics, lines, labels, timeline, slow_calls, frame_types, messages, variables, events, "
+        "tags, info.",
     .example = "proftree sql 'select name, self from functions order by self desc limit 5' runs.db",
     .needs = {.lines = true, .times = true, .labels = true, .slow_calls = true},
     .run = run,

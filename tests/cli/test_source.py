@@ -1,0 +1,68 @@
+"""Finding the source that a profile names, and printing it."""
+import os
+
+from profiles import perf
+from support import Case
+
+CODE = "int work(void)\r\n{\r\n\treturn slow();\r\n}\r\n"
+
+
+class Source(Case):
+    def found(self, path, *flags, name="work"):
+        text = perf((0, "p", f"{name}@{path}:3"))
+        return self.json("lines", ".", "-", *flags, stdin=text)["lines"][0]["text"]
+
+    def test_the_listing_has_the_lines_around(self):
+        self.file("work.c", CODE)
+        out = self.text("lines", "work", "-", stdin=perf((0, "p", "work:3;slow"), (1, "p", "work")))
+        self.assertRegex(out, r" 1  int work\(void\)\n +2  \{\n.* 50.0% +1 ms +3      return slow")
+        self.assertRegex(out, r"50.0% +1 ms +50.0% +1 ms +\(no line\)")
+
+    def test_the_longest_tail_wins(self):
+        self.file("tree/net/io.c", "work\n\nnet\n")
+        self.file("tree/disk/io.c", "work\n\ndisk\n")
+        self.assertEqual(self.found("/build/7/disk/io.c", "--source", "tree"), "disk")
+        self.assertEqual(self.found("/build/7/net/io.c"), "net")
+        self.assertIsNone(self.found("/build/7/io.c"))
+
+    def test_a_file_that_only_shares_its_name_must_hold_the_function(self):
+        self.file("decode.c", CODE)
+        self.assertEqual(self.found("/build/decode.c"), "\treturn slow();")
+        self.assertIsNone(self.found("/usr/src/json/decode.c", name="unmarshal"))
+
+    def test_nothing_is_read_outside_the_folders(self):
+        secret = self.file("secret/work.c", CODE)
+        self.file("src/.hidden/work.c", CODE)
+        (self.scratch / "src/link.c").symlink_to(secret)
+        (self.scratch / "src/folder").symlink_to(secret.parent)
+        os.mkfifo(self.scratch / "src/pipe.c")
+        for path in (secret, "../secret/work.c", "link.c", "folder/work.c", ".hidden/work.c",
+                     "pipe.c"):
+            self.assertIsNone(self.found(path, "--source", "src"), path)
+        self.assertIsNotNone(self.found(secret, "--source", "src", "--source", "secret"))
+
+    def test_it_is_never_stored(self):
+        self.file("work.c", CODE)
+        self.proftree("import", "-", "--db", "db", stdin=perf((0, "p", "work:3")))
+        self.assertNotIn(b"slow()", (self.scratch / "db").read_bytes())
+
+    def test_java_is_found_by_its_package(self):
+        self.file("main/java/com/acme/Shop.java", "package com.acme;\nclass Pricing {\nright\n")
+        self.file("main/java/org/other/Pricing.java", "package org.other;\nclass Pricing {\nno\n")
+        self.assertEqual(self.found("com/acme/Pricing.java"), "right")
+        self.assertIsNone(self.found("java/util/Pricing.java"))
+
+    def test_other_source_is_owned_up_to(self):
+        self.file("work.c", "work\n")
+        self.assertIn("not the source that was profiled",
+                      self.text("lines", ".", "-", stdin=perf((0, "p", "work:3"))))
+
+    def test_source_stays_text(self):
+        self.file("work.c", b"work\n\n\x1b[2J `x` | \xff\n")
+        for style in [], ["--markdown"], ["--csv"], ["--json"]:
+            self.assertNotIn("\033", self.text("lines", ".", "-", *style,
+                                               stdin=perf((0, "p", "work:3"))))
+
+    def test_a_profile_without_lines_says_how_to_record_them(self):
+        self.refused("lines", ".", "-", stdin=perf((0, "p", "f")), saying=r"-F \+srcline")
+        self.refused("lines", ".", "-", "--source", "nowhere", saying="--source nowhere: No such")
