@@ -183,7 +183,7 @@ void builder_add_variable(struct builder *builder, struct variable variable);
 void builder_add_event(struct builder *builder, struct event event);
 /* A header field. Empty values and exact repeats are dropped. */
 void builder_meta(struct builder *builder, struct str key, struct str value);
-/* Adds to a figure that `info` lists under "counts". */
+/* Adds to a figure that `info` lists under "counts". A "longest" one keeps its maximum. */
 void builder_count(struct builder *builder, const char *key, int64_t value);
 /* A caveat for a sound file, as a sentence: what was assumed, inferred or left out. */
 void builder_note(struct builder *builder, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -48,7 +48,9 @@ void builder_count(struct builder *builder, const char *key, int64_t value)
         int64_t *sum = &profile->counts.at[i].value;
         if (profile->counts.at[i].key != key)
             continue;
-        if (__builtin_add_overflow(*sum, value, sum))
+        if (strstr(key, "longest"))
+            *sum = MAX(*sum, value);
+        else if (__builtin_add_overflow(*sum, value, sum))
             fail_too_large(builder->diag, "the count of %s", key);
         return;
     }
