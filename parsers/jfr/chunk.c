@@ -206,6 +206,17 @@ int64_t jfr_timespan(const struct jfr_chunk *chunk, const struct jfr_record *rec
     return (int64_t)ns;
 }
 
+int64_t jfr_bounded_timespan(const struct jfr_chunk *chunk, const struct jfr_record *record,
+                             enum jfr_slot slot)
+{
+    int64_t value = jfr_number(record, slot);
+    if (value <= 0 || value == INT64_MAX)
+        return 0;
+    int64_t unit = record->type->slot[slot]->unit;
+    __int128 ns = unit ? (__int128)value * unit : ticks_to_ns(&chunk->header, value);
+    return (int64_t)MIN(ns, JFR_FARTHEST_TIME);
+}
+
 int64_t jfr_time(const struct jfr_header *header, __int128 ticks, int64_t origin)
 {
     __int128 ns = ticks_to_ns(header, ticks - header->start_ticks) + header->start - origin;

@@ -90,5 +90,8 @@ struct str jfr_text(struct jfr_chunk *chunk, const struct jfr_record *record, en
 /* `times` the timespan in a field, in ns, or UNKNOWN if it has no value. */
 int64_t jfr_timespan(const struct jfr_chunk *chunk, const struct jfr_record *record,
                      enum jfr_slot slot, int64_t times);
+/* For what must not fail the file: from 0, also if it has no value, up to JFR_FARTHEST_TIME. */
+int64_t jfr_bounded_timespan(const struct jfr_chunk *chunk, const struct jfr_record *record,
+                             enum jfr_slot slot);
 /* A time in ticks by the header's clock, as ns from `origin`, which counts from 1970. */
 int64_t jfr_time(const struct jfr_header *header, __int128 ticks, int64_t origin);

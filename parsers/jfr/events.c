@@ -31,7 +31,9 @@ struct jfr_sum *jfr_sum_for(struct jfr_recording *recording, enum jfr_source sou
     struct jfr_sums *sums = &recording->sums[source];
     uint32_t *known = id_map_at(&sums->by_entry, id_pair(entry, thread));
     if (*known == NO_ID) {
-        struct jfr_stack stack = jfr_stack(&recording->stacks, entry, thread);
+        /* A traced call's own time is settled by node, so lines could change it. */
+        bool with_lines = recording->wanted.lines && source != SOURCE_METHOD_TRACE;
+        struct jfr_stack stack = jfr_stack(&recording->stacks, entry, thread, with_lines);
         uint32_t *index = id_map_at(&sums->by_node, id_pair(stack.node, stack.leaf_type));
         if (*index == NO_ID) {
             *index = (uint32_t)sums->all.count;
@@ -43,6 +45,21 @@ struct jfr_sum *jfr_sum_for(struct jfr_recording *recording, enum jfr_source sou
     sums->counted++;
     sums->truncated += sum->stack.truncated;
     return sum;
+}
+
+/* The sum that is like `plain` but for its labels. That one may move. */
+static struct jfr_sum *with_labels(struct jfr_sums *sums, struct jfr_sum *plain, uint32_t labels)
+{
+    if (labels == NO_LABELS)
+        return plain;
+    uint32_t *index =
+        id_map_at(&sums->by_labels, id_pair((uint32_t)(plain - sums->all.at), labels));
+    if (*index == NO_ID) {
+        struct jfr_sum sum = {.stack = plain->stack, .thread = plain->thread, .labels = labels};
+        *index = (uint32_t)sums->all.count;
+        VEC_PUSH(sums->all, sum);
+    }
+    return &sums->all.at[*index];
 }
 
 static void add_to_sum(struct jfr_recording *recording, int64_t *sum, int64_t value)
@@ -71,12 +88,22 @@ static void add_weight(struct jfr_recording *recording, const struct jfr_record 
     uint32_t stack =
         jfr_number(event, F_FAILED) ? NO_ID : jfr_entry_of(chunk, event, F_STACK_TRACE);
     struct jfr_sum *sum = jfr_sum_for(recording, source, stack, thread);
+    enum jfr_state state = state_of(recording, event);
+    bool asleep = state == STATE_SLEEPING;
+    if (recording->wanted.labels) {
+        /* Only a wall-clock sample could have been anything but runnable. */
+        bool telling = asleep || source == SOURCE_WALL || source == SOURCE_UNBATCHED_WALL;
+        sum =
+            with_labels(sums, sum, jfr_labels_of(recording, event, telling ? state : STATE_OTHER));
+    }
     sum->events++;
     sum->weight += weight;
-    if (state_of(recording, event) == STATE_SLEEPING) {
+    if (asleep) {
         sum->asleep += weight;
         sums->asleep += weight;
     }
+    if (sums->has_moments)
+        jfr_moments_add(recording, event, source, sum, weight, asleep);
 }
 
 int64_t jfr_time_of(const struct jfr_recording *recording, const struct jfr_record *event)
@@ -126,15 +153,6 @@ static int64_t weigh_wait(struct jfr_recording *recording, const struct jfr_reco
     return duration;
 }
 
-/* How many of `samples`, evenly spaced from `start` to `start + span`, come before `time`. */
-static int64_t samples_before(int64_t time, int64_t start, int64_t span, int64_t samples)
-{
-    __int128 elapsed = (__int128)time - start;
-    if (elapsed <= 0 || elapsed > span)
-        return elapsed <= 0 ? 0 : samples;
-    return MAX(1, (int64_t)((elapsed * (samples - 1) + span - 1) / span));
-}
-
 /* async-profiler writes one event for a run of samples in which a thread did not move. */
 static int64_t weigh_batch(struct jfr_recording *recording, const struct jfr_record *event)
 {
@@ -144,8 +162,8 @@ static int64_t weigh_batch(struct jfr_recording *recording, const struct jfr_rec
         int64_t start = jfr_time_of(recording, event);
         int64_t span = jfr_timespan(&recording->chunk, event, F_TIME_SPAN, 1);
         recording->facts.batch_in_window |= samples > 1 && span == UNKNOWN;
-        samples = samples_before(window.until, start, span, samples) -
-                  samples_before(window.from, start, span, samples);
+        samples = jfr_samples_before(window.until, start, span, samples) -
+                  jfr_samples_before(window.from, start, span, samples);
     }
     return samples > 0 ? samples : OUTSIDE;
 }
@@ -178,6 +196,12 @@ static void add_data_loss(struct jfr_recording *recording, const struct jfr_reco
                jfr_usable(recording, jfr_number(event, F_AMOUNT)));
 }
 
+/* No metric depends on these, so a fault in one costs only the GC figures. */
+static bool is_about_gc(const struct jfr_event_kind *kind)
+{
+    return kind && (kind->add == jfr_gc_add_collection || kind->add == jfr_gc_add_pause);
+}
+
 static void add_setting(struct jfr_recording *recording, const struct jfr_record *event)
 {
     const struct jfr_type *owner =
@@ -187,6 +211,8 @@ static void add_setting(struct jfr_recording *recording, const struct jfr_record
         jfr_facts_add_setting(recording, event, JFR_ASYNC_PROFILER);
     else if (kind && kind->source != JFR_SOURCE_COUNT)
         jfr_facts_add_setting(recording, event, kind->name);
+    else if (is_about_gc(kind))
+        jfr_gc_add_setting(recording, event);
 }
 
 /* The event's other fields hold the command line, and with it system properties. */
@@ -221,6 +247,8 @@ static const struct jfr_event_kind kinds[] = {
     {"profiler.Malloc", SOURCE_NATIVE_ALLOC, F_SIZE, .weigh = weigh_instant},
     {"profiler.LiveObject", SOURCE_LIVE, F_ALLOCATION_SIZE, .weigh = weigh_instant},
     {"profiler.NativeLock", SOURCE_NATIVE_LOCK, F_DURATION, .weigh = weigh_wait},
+    {"jdk.GarbageCollection", JFR_SOURCE_COUNT, .add = jfr_gc_add_collection},
+    {"jdk.GCPhasePause", JFR_SOURCE_COUNT, .add = jfr_gc_add_pause},
     {"jdk.ExceptionStatistics", JFR_SOURCE_COUNT, .add = jfr_caveats_add_statistics},
     {"jdk.CPUTimeSamplesLost", JFR_SOURCE_COUNT, .add = add_lost_samples},
     {"jdk.DataLoss", JFR_SOURCE_COUNT, .add = add_data_loss},
@@ -248,7 +276,9 @@ static void meet_type(struct jfr_recording *recording, struct jfr_type *type)
     if (kind && kind->weight && !type->slot[kind->weight])
         diag_fail(recording->chunk.diag, "its %s events lack the field that gives their weight",
                   kind->name);
-    if (kind && !type->slot[F_START_TIME])
+    if (is_about_gc(kind))
+        recording->gc.damaged |= !type->slot[F_START_TIME] || !type->slot[F_GC_ID];
+    else if (kind && !type->slot[F_START_TIME])
         builder_lacks_times(recording->builder, "and its %s events have none", kind->name);
 }
 
@@ -262,8 +292,11 @@ static void read_event(struct jfr_recording *recording, struct jfr_type *type,
     struct jfr_record event;
     jfr_read(&body, type, &event);
     if (body.bad || type->shape != JFR_STRUCT) {
-        diag_fail(recording->chunk.diag, "damaged: this %s event does not match its declared type",
-                  type->kind->name);
+        if (is_about_gc(type->kind))
+            recording->gc.damaged = true;
+        else
+            diag_fail(recording->chunk.diag,
+                      "damaged: this %s event does not match its declared type", type->kind->name);
         return;
     }
     const struct jfr_event_kind *kind = type->kind;
@@ -302,6 +335,7 @@ void jfr_read_events(struct jfr_recording *recording)
     for (size_t source = 0; source < JFR_SOURCE_COUNT; source++)
         id_map_free(&recording->sums[source].by_entry);
     id_map_free(&recording->lock_entries);
+    id_map_free(&recording->labels.by_entries);
     recording->facts.async_samples |=
         chunk->from_async_profiler && sums[SOURCE_SAMPLES].seen > samples;
     recording->facts.tlab_only_chunk |=

@@ -17,6 +17,11 @@ void jfr_facts_add_chunk(struct jfr_recording *recording)
     facts->chunks++;
     if (__builtin_add_overflow(facts->duration, MAX(chunk->header.duration, 0), &facts->duration))
         facts->duration = INT64_MAX;
+    int64_t start = jfr_time(&chunk->header, chunk->header.start_ticks, recording->origin);
+    int64_t end = start + MIN(MAX(chunk->header.duration, 0), JFR_FARTHEST_TIME);
+    facts->earliest = MIN(facts->earliest, start);
+    if (builder_clip(recording->builder, &start, &end))
+        facts->duration_in_window += MIN(end - start, INT64_MAX - facts->duration_in_window);
     char *version = xformat("%u.%u%s", chunk->header.major, chunk->header.minor,
                             chunk->from_async_profiler ? ", by async-profiler" : "");
     builder_meta(recording->builder, STR("JFR version"), str_of(version));

@@ -8,9 +8,10 @@
  * it. The magic number also occurs inside chunks, so it is never searched for.
  *
  *   cursor, schema, record, chunk   integers and strings, types, values, constant pools
- *   stacks, threads                 names, stack traces and threads
+ *   classes, stacks, threads        names, stack traces with their lines, and threads
  *   events, parks, trace, timing    what each event adds
- *   metrics, caveats, facts         what the builder is told at the end
+ *   labels, moments                 for whom and when, if that is wanted
+ *   metrics, caveats, facts, gc     what the builder is told at the end
  */
 #include <inttypes.h>
 
@@ -151,7 +152,12 @@ static void free_recording(struct jfr_recording *recording)
     for (size_t source = 0; source < JFR_SOURCE_COUNT; source++) {
         free(recording->sums[source].all.at);
         id_map_free(&recording->sums[source].by_node);
+        id_map_free(&recording->sums[source].by_labels);
+        free(recording->sums[source].moments.at);
     }
+    free(recording->labels.text.at);
+    id_map_free(&recording->gc.by_id);
+    free(recording->gc.collections.at);
     free(recording->trace.calls.at);
     interner_free(&recording->trace.lanes);
     interner_free(&recording->timing.methods);
@@ -166,9 +172,11 @@ static void free_recording(struct jfr_recording *recording)
 static void jfr_parse(struct input *in, struct builder *builder, const struct read_options *options)
 {
     (void)options;
-    struct jfr_recording recording = {.builder = builder, .chunk.diag = in->diag};
+    struct jfr_recording recording = {
+        .builder = builder, .wanted = builder_wants(builder), .chunk.diag = in->diag};
     recording.stacks = (struct jfr_stacks){.chunk = &recording.chunk, .builder = builder};
     recording.threads = (struct jfr_threads){.chunk = &recording.chunk, .builder = builder};
+    jfr_moments_begin(&recording);
     while (read_chunk(in, &recording))
         continue;
     diag_leave_place(in->diag);
@@ -177,6 +185,7 @@ static void jfr_parse(struct input *in, struct builder *builder, const struct re
             jfr_facts_warn_of_no_metric(&recording);
         jfr_threads_finish(&recording.threads);
         jfr_facts_finish(&recording);
+        jfr_gc_finish(&recording);
     }
     free_recording(&recording);
 }

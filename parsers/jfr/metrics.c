@@ -1,12 +1,11 @@
 /* Turns the sums of a whole recording into metrics, and says how to take them. */
 #include "parsers/jfr/recording.h"
 
-#define OF(source) (1u << SOURCE_##source)
 #define ANY_WALL (OF(WALL) | OF(UNBATCHED_WALL))
 #define ANY_PARK (OF(LOCK_PARK) | OF(OTHER_PARK))
 
-/* What a metric takes from each sum. */
-enum part { PART_WEIGHT, PART_EVENTS, PART_AWAKE };
+/* Two writers of one recording start within this many ns of each other. */
+enum { EARLY_SLACK = 1000000000 };
 
 /* In order of preference for the primary one. A row of another part follows that of the weight. */
 static const struct metric_row {
@@ -14,7 +13,7 @@ static const struct metric_row {
     enum unit unit;
     unsigned sources;
     const char *about;
-    enum part part;
+    enum jfr_part part;
     bool counts_samples;
     unsigned also_with; /* other sources that make it exist, as it is then known to be 0 */
     /* Adds the costs that are not in the sums, or the caveats. May be NULL. */
@@ -80,15 +79,12 @@ static struct jfr_sums total_of(struct jfr_recording *recording, unsigned source
     return total;
 }
 
-static void add_samples(struct builder *builder, uint32_t metric, const struct jfr_sum *sum,
-                        int64_t samples)
+static void add_frame_type(struct builder *builder, uint32_t metric, const struct jfr_sum *sum,
+                           int64_t samples)
 {
-    if (!samples || builder_failed(builder))
+    if (!samples || builder_failed(builder) || sum->stack.node == sum->thread)
         return;
-    builder_add(builder, sum->stack.node, metric, samples);
-    if (sum->stack.node == sum->thread)
-        return;
-    enum frame_type type = sum->stack.leaf_type;
+    enum frame_type type = (enum frame_type)sum->stack.leaf_type;
     if (type == FRAME_TYPE_COUNT) {
         builder_note(builder, "Some sampled frames are of no known type, and count as native.");
         type = TYPE_NATIVE;
@@ -105,10 +101,13 @@ static void add_sums(struct builder *builder, const struct jfr_sums *sums,
         int64_t value = row->part == PART_EVENTS ? sum->events : sum->weight;
         if (row->part == PART_AWAKE)
             value -= sum->asleep;
-        if (row->counts_samples)
-            add_samples(builder, metric, sum, value);
-        else if (sum->events) /* traced calls have sums only for their stacks */
+        /* Traced calls have sums only for their stacks. */
+        if (!sums->has_moments && (row->counts_samples ? value : sum->events)) {
+            builder_use_labels(builder, sum->labels);
             builder_add(builder, sum->stack.node, metric, value);
+        }
+        if (row->counts_samples)
+            add_frame_type(builder, metric, sum, value);
     }
 }
 
@@ -139,6 +138,8 @@ static void add_metric(struct jfr_recording *recording, const struct metric_row 
     for (size_t source = 0; source < JFR_SOURCE_COUNT; source++)
         if (row->sources >> source & 1)
             add_sums(builder, &recording->sums[source], row, metric);
+    jfr_moments_finish(recording, row->sources, row->part, metric);
+    builder_use_labels(builder, NO_LABELS);
     if (row->finish)
         row->finish(recording, metric);
     if (row->part == PART_EVENTS)
@@ -219,6 +220,11 @@ bool jfr_add_metrics(struct jfr_recording *recording)
     if (!total_of(recording, ~0u).counted && builder_has_window(recording->builder))
         builder_note(builder, "No event falls in the window. The recording lasts %s.",
                      format_value(recording->facts.duration, UNIT_NS).text);
+    if (recording->wanted.times && recording->facts.earliest < -EARLY_SLACK)
+        builder_note(builder,
+                     "A chunk starts %s before the first one, and a timeline puts all that came "
+                     "before that in its first bin. Join recordings in the order of their times.",
+                     format_value(-recording->facts.earliest, UNIT_NS).text);
     if (recording->facts.batch_in_window)
         builder_note(builder, "Batches of wall samples give no time span, so each is in the "
                               "window wholly or not at all.");

@@ -85,6 +85,6 @@ static bool shows_lock(struct jfr_recording *recording, const struct jfr_record 
 
 bool jfr_parks_on_lock(struct jfr_recording *recording, const struct jfr_record *event)
 {
-    return shows_lock(recording, event, F_PARKED_CLASS, class_is_lock) ||
+    return shows_lock(recording, event, F_CLASS, class_is_lock) ||
            shows_lock(recording, event, F_STACK_TRACE, stack_takes_lock);
 }

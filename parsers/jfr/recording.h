@@ -32,10 +32,12 @@ enum jfr_source {
     JFR_SOURCE_COUNT
 };
 
-/* The events of one source that have the same thread, stack and type of leaf. */
+#define OF(source) (1u << SOURCE_##source)
+
+/* The events of one source that have the same thread, stack, type of leaf and labels. */
 struct jfr_sum {
     struct jfr_stack stack;
-    uint32_t thread;
+    uint32_t thread, labels;
     int64_t events, weight;
     int64_t asleep; /* the part of the weight */
 };
@@ -45,8 +47,26 @@ struct jfr_sums {
     int64_t counted, truncated; /* events in the window, and those of them with a truncated stack */
     int64_t weight, asleep;
     VEC(struct jfr_sum) all;
-    struct id_map by_node;  /* and type of leaf */
-    struct id_map by_entry; /* and thread; for this chunk */
+    struct id_map by_node;   /* and type of leaf */
+    struct id_map by_entry;  /* and thread; for this chunk */
+    struct id_map by_labels; /* and the sum that has none */
+    bool has_moments; /* its events are kept one by one as well, because their times are wanted */
+    VEC(struct jfr_moment) moments;
+};
+
+/* What a metric takes from each event. */
+enum jfr_part { PART_WEIGHT, PART_EVENTS, PART_AWAKE };
+
+struct jfr_labels {
+    struct id_map by_entries; /* the set for a class and a holder of this chunk */
+    uint32_t by_state[STATE_SLEEPING + 1];
+    struct strbuf text;
+};
+
+struct jfr_gc {
+    bool enabled, damaged;
+    struct id_map by_id; /* and stretch */
+    VEC(struct jfr_collection) collections;
 };
 
 /* The jdk.MethodTrace events, which can be nested only once all of them are known. */
@@ -81,6 +101,7 @@ struct jfr_engines {
 /* What the file says about itself. */
 struct jfr_facts {
     int64_t chunks, duration;
+    int64_t duration_in_window, earliest; /* the second is the start of a chunk, from the origin */
     int64_t lost_samples, lost_bytes;
     struct interner event_types;
     VEC(int64_t) event_counts;  /* by type */
@@ -93,6 +114,7 @@ struct jfr_facts {
 
 struct jfr_recording {
     struct builder *builder;
+    struct dimensions wanted;
 
     int64_t origin; /* the start of the first chunk, in ns from 1970 */
     struct jfr_chunk chunk;
@@ -100,6 +122,8 @@ struct jfr_recording {
     struct jfr_threads threads;
     struct id_map lock_entries; /* whether a class or stack trace of this chunk shows a lock */
     struct jfr_sums sums[JFR_SOURCE_COUNT];
+    struct jfr_labels labels;
+    struct jfr_gc gc;
     struct jfr_trace trace;
     struct jfr_timing timing;
     struct jfr_caveats caveats;
@@ -120,6 +144,35 @@ int64_t jfr_time_of(const struct jfr_recording *recording, const struct jfr_reco
 bool jfr_in_window(const struct jfr_recording *recording, const struct jfr_record *event);
 /* What the events of this name add to before they are sorted, or JFR_SOURCE_COUNT. */
 enum jfr_source jfr_source_named(struct str name);
+
+/* labels.c */
+
+/* The set of labels of an event. `state` is STATE_OTHER where that says nothing. */
+uint32_t jfr_labels_of(struct jfr_recording *recording, const struct jfr_record *event,
+                       enum jfr_state state);
+
+/* moments.c */
+
+/* Chooses the sources that have moments. */
+void jfr_moments_begin(struct jfr_recording *recording);
+/* Keeps an event that has added `weight` to a sum. */
+void jfr_moments_add(struct jfr_recording *recording, const struct jfr_record *event,
+                     enum jfr_source source, const struct jfr_sum *sum, int64_t weight,
+                     bool asleep);
+/* Adds the costs of these sources, a bit for each, from their moments. */
+void jfr_moments_finish(struct jfr_recording *recording, unsigned sources, enum jfr_part part,
+                        uint32_t metric);
+/* How many of `samples`, evenly spaced from `start` to `start + span`, come before `time`. */
+int64_t jfr_samples_before(int64_t time, int64_t start, int64_t span, int64_t samples);
+
+/* gc.c */
+
+void jfr_gc_add_collection(struct jfr_recording *recording, const struct jfr_record *event);
+void jfr_gc_add_pause(struct jfr_recording *recording, const struct jfr_record *event);
+/* A jdk.ActiveSetting of either of those events. */
+void jfr_gc_add_setting(struct jfr_recording *recording, const struct jfr_record *event);
+/* Adds the header fields and counts, if collections were recorded. */
+void jfr_gc_finish(struct jfr_recording *recording);
 
 /* parks.c */
 

@@ -1,6 +1,6 @@
 #include "parsers/jfr/stacks.h"
 
-#include <ctype.h>
+#include "parsers/jfr/classes.h"
 
 /* What an entry has been found to stand for; 0 until it is needed. */
 struct jfr_memo {
@@ -26,40 +26,10 @@ void jfr_stacks_reset(struct jfr_stacks *stacks)
 void jfr_stacks_free(struct jfr_stacks *stacks)
 {
     free(stacks->memos.at);
+    id_map_free(&stacks->sites);
     free(stacks->path.at);
     free(stacks->name.at);
     free(stacks->owner.at);
-}
-
-/* Removes one of `separators`, then `prefix`, then one or more digits, if `name` ends so. */
-static bool cut_number(struct str *name, const char *separators, struct str prefix)
-{
-    struct str head = *name;
-    while (head.len && (prefix.len ? isxdigit((unsigned char)head.ptr[head.len - 1])
-                                   : is_digit(head.ptr[head.len - 1])))
-        head.len--;
-    if (head.len == name->len || head.len <= prefix.len + 1 || !str_ends(head, prefix))
-        return false;
-    head.len -= prefix.len + 1;
-    if (!strchr(separators, head.ptr[head.len]))
-        return false;
-    *name = head;
-    return true;
-}
-
-/*
- * A class that the JVM generates ends in an address, a hash and a serial number, or some of them,
- * which change from run to run: Shop$$Lambda$71+0x00007f1f950420d0/502800944.
- */
-static struct str without_run_tail(struct str name)
-{
-    struct str head = name;
-    cut_number(&head, "/.", STR(""));
-    bool had_address = cut_number(&head, "/.+", STR("0x"));
-    struct str lambda = head;
-    if (cut_number(&lambda, "$", STR("")) && str_ends(lambda, STR("$$Lambda")))
-        return lambda;
-    return had_address || str_find(head, STR("LambdaForm$")) ? head : name;
 }
 
 /* For machine code, async-profiler gives the library as the class, and the symbol as the method. */
@@ -79,10 +49,7 @@ static uint32_t read_method(struct jfr_stacks *stacks, uint32_t entry, bool mach
 
     struct strbuf *full = &stacks->name;
     strbuf_truncate(full, 0);
-    strbuf_add(full, without_run_tail(owner));
-    for (size_t i = 0; i < full->count; i++)
-        if (full->at[i] == '/')
-            full->at[i] = '.';
+    jfr_add_class_name(full, owner);
     if (name.len)
         strbuf_putc(full, '.');
     strbuf_add(full, name);
@@ -128,6 +95,29 @@ static enum frame_type frame_type_of(struct jfr_stacks *stacks, const struct jfr
     return (enum frame_type)(memo->frame_type - 1);
 }
 
+/* The function at the line that a frame gives, if it has source code. */
+static uint32_t at_line(struct jfr_stacks *stacks, uint32_t function,
+                        const struct jfr_record *frame)
+{
+    int64_t line = jfr_number(frame, F_LINE_NUMBER);
+    if (line <= 0 || line > INT32_MAX)
+        return function;
+    uint32_t *site = id_map_at(&stacks->sites, id_pair(function, (uint32_t)line));
+    if (*site == NO_ID) {
+        struct jfr_chunk *chunk = stacks->chunk;
+        struct jfr_record method, class;
+        jfr_read_entry(chunk, jfr_entry_of(chunk, frame, F_METHOD), &method);
+        jfr_read_entry(chunk, jfr_entry_of(chunk, &method, F_TYPE), &class);
+        strbuf_truncate(&stacks->name, 0);
+        bool has_source = frame_type_of(stacks, frame) != TYPE_NATIVE &&
+                          jfr_add_source_file(&stacks->name, jfr_text(chunk, &class, F_NAME));
+        *site = has_source
+                    ? builder_at_line(stacks->builder, function, strbuf_str(&stacks->name), line)
+                    : function;
+    }
+    return *site;
+}
+
 /* As the JVM lays frames out: in place, with the method's key before a few other numbers. */
 static bool starts_with_method(const struct jfr_field *frames)
 {
@@ -152,6 +142,37 @@ static void read_methods_alone(struct jfr_stacks *stacks, const struct jfr_type 
     stacks->path.count += count;
 }
 
+/* And with the line next. */
+static bool starts_with_line(const struct jfr_field *frames)
+{
+    const struct jfr_type *type = frames->type;
+    return starts_with_method(frames) && type->field_count > 2 &&
+           type->slot[F_LINE_NUMBER] == type->fields + 1 && type->fields[1].shape == JFR_INT;
+}
+
+/* Decodes a whole frame only where its line is new. */
+static void read_methods_and_lines(struct jfr_stacks *stacks, const struct jfr_type *type,
+                                   struct jfr_cursor cursor, size_t count)
+{
+    const struct id_map *methods = &type->fields->type->pool;
+    VEC_RESERVE(stacks->path, stacks->path.count + count);
+    uint32_t *path = stacks->path.at + stacks->path.count;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *start = cursor.at;
+        uint32_t function = frame_of(stacks, id_map_get(methods, jfr_varint(&cursor)), false);
+        int32_t line = (int32_t)jfr_varint(&cursor);
+        jfr_skip_few_varints(&cursor, type->field_count - 2);
+        path[i] =
+            line > 0 ? id_map_get(&stacks->sites, id_pair(function, (uint32_t)line)) : function;
+        if (path[i] == NO_ID) {
+            struct jfr_record frame;
+            jfr_read(&(struct jfr_cursor){start, cursor.end, false}, type, &frame);
+            path[i] = at_line(stacks, function, &frame);
+        }
+    }
+    stacks->path.count += count;
+}
+
 static inline void read_frame(const struct jfr_chunk *chunk, const struct jfr_field *frames,
                               struct jfr_cursor *cursor, struct jfr_record *frame)
 {
@@ -171,7 +192,7 @@ static const struct jfr_field *frames_field(const struct jfr_record *trace)
 
 /* Fills stacks->path, leaf first, and returns the type of the leaf. */
 static enum frame_type read_frames(struct jfr_stacks *stacks, const struct jfr_field *frames,
-                                   const uint8_t *at)
+                                   const uint8_t *at, bool with_lines)
 {
     struct jfr_chunk *chunk = stacks->chunk;
     struct jfr_cursor cursor = {at, chunk->end, false};
@@ -183,8 +204,10 @@ static enum frame_type read_frames(struct jfr_stacks *stacks, const struct jfr_f
     }
     struct jfr_record frame = {0};
     for (size_t i = 0; i < count; i++) {
-        if (i == 1 && !chunk->from_async_profiler && starts_with_method(frames)) {
-            read_methods_alone(stacks, frames->type, cursor, count - 1);
+        if (i == 1 && !chunk->from_async_profiler &&
+            (with_lines ? starts_with_line(frames) : starts_with_method(frames))) {
+            (with_lines ? read_methods_and_lines : read_methods_alone)(stacks, frames->type, cursor,
+                                                                       count - 1);
             break;
         }
         read_frame(chunk, frames, &cursor, &frame);
@@ -193,13 +216,16 @@ static enum frame_type read_frames(struct jfr_stacks *stacks, const struct jfr_f
         /* In the JVM's own recordings, a native frame is a Java method that is declared native. */
         bool machine_code =
             chunk->from_async_profiler && frame_type_of(stacks, &frame) == TYPE_NATIVE;
-        VEC_PUSH(stacks->path,
-                 frame_of(stacks, jfr_entry_of(chunk, &frame, F_METHOD), machine_code));
+        uint32_t function = frame_of(stacks, jfr_entry_of(chunk, &frame, F_METHOD), machine_code);
+        if (with_lines)
+            function = at_line(stacks, function, &frame);
+        VEC_PUSH(stacks->path, function);
     }
     return leaf_type;
 }
 
-struct jfr_stack jfr_stack(struct jfr_stacks *stacks, uint32_t entry, uint32_t thread)
+struct jfr_stack jfr_stack(struct jfr_stacks *stacks, uint32_t entry, uint32_t thread,
+                           bool with_lines)
 {
     struct builder *builder = stacks->builder;
     struct jfr_stack stack = {.node = thread, .leaf_type = FRAME_TYPE_COUNT};
@@ -208,7 +234,8 @@ struct jfr_stack jfr_stack(struct jfr_stacks *stacks, uint32_t entry, uint32_t t
     const struct jfr_field *frames = frames_field(&trace);
     stacks->path.count = 0;
     if (frames)
-        stack.leaf_type = read_frames(stacks, frames, trace.value[F_FRAMES].at);
+        stack.leaf_type =
+            (uint8_t)read_frames(stacks, frames, trace.value[F_FRAMES].at, with_lines);
 
     stack.truncated = stacks->path.count && jfr_number(&trace, F_TRUNCATED);
     if (stack.truncated)

@@ -10,7 +10,7 @@ enum jfr_state { STATE_OTHER, STATE_RUNNABLE, STATE_SLEEPING };
 struct jfr_stack {
     uint32_t node; /* of the leaf; the thread's own if there are no frames */
     bool truncated;
-    enum frame_type leaf_type; /* FRAME_TYPE_COUNT if the file does not say */
+    uint8_t leaf_type; /* an enum frame_type; FRAME_TYPE_COUNT if the file does not say */
 };
 
 /* All zeros but for the first two is an empty one. */
@@ -18,6 +18,7 @@ struct jfr_stacks {
     struct jfr_chunk *chunk;
     struct builder *builder;
     VEC(struct jfr_memo) memos; /* by entry + 1, so that NO_ID has one too */
+    struct id_map sites;        /* by function and line, for all chunks */
     VEC(uint32_t) path;
     struct strbuf name, owner;
 };
@@ -31,7 +32,8 @@ void jfr_stacks_free(struct jfr_stacks *stacks);
 /* The frame of a Java method. */
 uint32_t jfr_method(struct jfr_stacks *stacks, uint32_t entry);
 /* Places a stack trace under a thread's node. */
-struct jfr_stack jfr_stack(struct jfr_stacks *stacks, uint32_t entry, uint32_t thread);
+struct jfr_stack jfr_stack(struct jfr_stacks *stacks, uint32_t entry, uint32_t thread,
+                           bool with_lines);
 /* Gives the method entries of a stack trace, leaf first, and returns how many. Makes no frames. */
 size_t jfr_inner_methods(struct jfr_stacks *stacks, uint32_t entry, uint32_t *methods, size_t most);
 enum jfr_state jfr_state(struct jfr_stacks *stacks, uint32_t entry);

@@ -136,3 +136,14 @@ uint32_t jfr_thread_identity(struct jfr_threads *threads, uint32_t entry)
 {
     return thread_at(threads, entry)->identity;
 }
+
+struct str jfr_thread_name(struct jfr_threads *threads, uint32_t entry)
+{
+    uint32_t identity = jfr_thread_identity(threads, entry);
+    if (threads->known.at[identity].name)
+        return str_of(threads->known.at[identity].name);
+    struct jfr_record record;
+    jfr_read_entry(threads->chunk, entry, &record);
+    bool is_group;
+    return name_of(threads->chunk, &record, &is_group);
+}

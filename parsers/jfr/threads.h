@@ -37,3 +37,5 @@ void jfr_threads_free(struct jfr_threads *threads);
 struct jfr_thread jfr_thread(struct jfr_threads *threads, uint32_t entry);
 /* Makes no node, so it suits an event outside the window. */
 uint32_t jfr_thread_identity(struct jfr_threads *threads, uint32_t entry);
+/* The name that it is shown under, so far. Makes no node either, and lasts as jfr_text does. */
+struct str jfr_thread_name(struct jfr_threads *threads, uint32_t entry);

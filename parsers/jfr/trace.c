@@ -142,6 +142,7 @@ static void open_call(struct nester *nester, const struct jfr_call *call)
         if (!call->has_stack)
             node = builder_child(builder, caller, frame);
     }
+    builder_slow_call(builder, node, nester->metric, start, end - start);
     VEC_EXTEND(nester->costs, (size_t)node + 1);
     nester->costs.at[node].own += end - start;
     nester->costs.at[node].calls++;
