@@ -27,17 +27,22 @@ TYPES = {
     "jdk.MethodTrace": TIMED + " method:Method*",
     "jdk.MethodTiming": "startTime:long method:Method* invocations:long minimum:long@TICKS "
                         "average:long@TICKS maximum:long@TICKS",
-    "jdk.ObjectAllocationSample": COMMON + " weight:long",
+    "jdk.ObjectAllocationSample": COMMON + " weight:long objectClass:java.lang.Class*",
     "jdk.ObjectAllocationInNewTLAB": COMMON + " allocationSize:long tlabSize:long",
     "jdk.ObjectAllocationOutsideTLAB": COMMON + " allocationSize:long",
     "profiler.Malloc": COMMON + " size:long",
     "profiler.LiveObject": COMMON + " allocationSize:long allocationTime:long",
     "profiler.NativeLock": TIMED,
-    "jdk.JavaExceptionThrow": COMMON,
+    "jdk.JavaExceptionThrow": COMMON + " thrownClass:java.lang.Class*",
     "jdk.ExceptionStatistics": "startTime:long throwables:long",
     "jdk.ThreadPark": TIMED + " parkedClass:java.lang.Class*",
-    **{"jdk." + name: TIMED for name in "JavaMonitorEnter FileRead FileWrite FileForce "
-                                        "SocketRead SocketWrite".split()},
+    "jdk.JavaMonitorEnter": TIMED + " monitorClass:java.lang.Class* "
+                                    "previousOwner:java.lang.Thread*",
+    **{"jdk." + name: TIMED
+       for name in "FileRead FileWrite FileForce SocketRead SocketWrite".split()},
+    "jdk.GarbageCollection": "startTime:long duration:long@TICKS gcId:int "
+                             "sumOfPauses:long@TICKS longestPause:long@TICKS",
+    "jdk.GCPhasePause": "startTime:long duration:long@TICKS gcId:int",
     "jdk.InitialEnvironmentVariable": "key:java.lang.String value:java.lang.String",
     "jdk.InitialSystemProperty": "key:java.lang.String value:java.lang.String",
     "jdk.JVMInformation": "startTime:long jvmVersion:java.lang.String "
@@ -87,11 +92,12 @@ def method(name, descriptor="()V"):
 
 
 def stack(*frames, truncated=False):
-    """Root first. A frame is a method's name, or that and a frame type."""
+    """Root first. A frame is a method's name, or that, a frame type and maybe a line."""
     frames = [(frame, "Interpreted") if isinstance(frame, str) else frame for frame in frames]
     return {"truncated": truncated,
-            "frames": [{"method": method(name), "type": {"description": kind}}
-                       for name, kind in reversed(frames)]}
+            "frames": [{"method": method(name), "type": {"description": kind},
+                        "lineNumber": line[0] if line else 0}
+                       for name, kind, *line in reversed(frames)]}
 
 
 def thread(name, number=1):
