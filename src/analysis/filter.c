@@ -15,8 +15,7 @@ struct costs filter_costs(const struct filter *filter, const struct profile *pro
 {
     const struct pieces *pieces = &metric->pieces;
     uint32_t count = profile->nodes.count;
-    uint32_t first = filter->by_time ? filter->first_bin : 0,
-             end = filter->by_time ? filter->end_bin : MAX_BINS;
+    uint32_t end = filter->by_time ? filter->end_bin : MAX_BINS;
     struct costs costs = {.self = xcalloc(count, sizeof *costs.self),
                           .calls =
                               pieces->counts_calls ? xcalloc(count, sizeof *costs.calls) : NULL};
@@ -25,14 +24,14 @@ struct costs filter_costs(const struct filter *filter, const struct profile *pro
         if (piece->bin >= end || (filter->sets && !filter->sets[piece->labels]))
             continue;
         uint32_t node = trail_node(&profile->divisions, piece->trail);
-        bool before = piece->bin < first;
+        bool before = filter_starts_after(filter, piece);
         if (!before)
             costs.self[node] += piece->self;
         int64_t calls = piece->begun - (before ? piece->ended : 0);
         if (costs.calls && calls)
             costs.calls[node] += calls;
     }
-    for (uint32_t node = 0; costs.calls && first && node < count; node++)
+    for (uint32_t node = 0; costs.calls && filter->by_time && node < count; node++)
         if (costs.calls[node] < 0) /* only in a database that was altered */
             costs.calls[node] = 0;
     return costs;

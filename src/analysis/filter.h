@@ -20,13 +20,18 @@ static inline bool filter_divides_nodes(const struct filter *filter)
     return filter->sets || filter->by_time;
 }
 
-static inline bool filter_passes(const struct filter *filter, const struct piece *piece)
+static inline bool filter_starts_after(const struct filter *filter, const struct piece *piece)
 {
-    return (!filter->sets || filter->sets[piece->labels]) &&
-           (!filter->by_time || (piece->bin >= filter->first_bin && piece->bin < filter->end_bin));
+    return filter->by_time &&
+           (piece->early ? filter->asked.from >= 0 : piece->bin < filter->first_bin);
 }
 
-/* What the chosen pieces add up to on each node, without totals. A call counts if any of it is in.
- */
+static inline bool filter_passes(const struct filter *filter, const struct piece *piece)
+{
+    return (!filter->sets || filter->sets[piece->labels]) && !filter_starts_after(filter, piece) &&
+           (!filter->by_time || piece->bin < filter->end_bin);
+}
+
+/* What the chosen pieces add up to on each node, without totals. Part of a call counts as one. */
 struct costs filter_costs(const struct filter *filter, const struct profile *profile,
                           const struct metric *metric);

@@ -48,10 +48,12 @@ struct timeline *timeline_new(const struct tree *tree, size_t most)
         timeline->column_of[bin] = (uint16_t)MIN(column, timeline->count - 1);
     }
     timeline->totals = xcalloc(timeline->count, sizeof *timeline->totals);
-    for (size_t i = 0; i < pieces->list.count; i++)
-        if (tree_node_of(tree, &pieces->list.at[i]) != NO_ID)
-            timeline->totals[timeline->column_of[pieces->list.at[i].bin]] +=
-                pieces->list.at[i].self;
+    for (size_t i = 0; i < pieces->list.count; i++) {
+        const struct piece *piece = &pieces->list.at[i];
+        int64_t self = tree_node_of(tree, piece) == NO_ID ? 0 : piece->self;
+        timeline->totals[timeline->column_of[piece->bin]] += self;
+        timeline->early += piece->early ? self : 0;
+    }
     return timeline;
 }
 

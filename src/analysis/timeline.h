@@ -10,6 +10,7 @@ struct timeline {
     uint32_t count;
     uint16_t column_of[MAX_BINS]; /* by bin of the profile */
     int64_t *totals;              /* by column */
+    int64_t early;                /* the part of the first that came before the recording began */
 };
 
 /* The metric must be timed. There is at least one column, and at most `most`. */

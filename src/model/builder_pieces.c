@@ -15,7 +15,7 @@ static struct pieces *pieces_of(struct builder *builder, size_t metric)
 
 static inline bool absorb(struct piece *into, const struct piece *piece)
 {
-    if (into->bin != piece->bin || into->labels != piece->labels ||
+    if (into->bin != piece->bin || into->early != piece->early || into->labels != piece->labels ||
         into->ended > UINT16_MAX - piece->ended || into->begun > UINT32_MAX - piece->begun)
         return false;
     into->self += piece->self;
@@ -42,7 +42,9 @@ static int compare_keys(const void *left, const void *right)
     const struct piece *a = left, *b = right;
     if (a->trail != b->trail)
         return COMPARE(a->trail, b->trail);
-    return a->labels != b->labels ? COMPARE(a->labels, b->labels) : COMPARE(a->bin, b->bin);
+    if (a->labels != b->labels)
+        return COMPARE(a->labels, b->labels);
+    return COMPARE(a->bin - a->early, b->bin - b->early);
 }
 
 /* Records every piece again, in place, on an axis whose bins each hold some of the old ones. */
@@ -62,7 +64,7 @@ static void record_again(struct builder *builder, struct axis fresh)
         pieces->list.count = 0;
         for (size_t i = 0; i < count; i++) {
             struct piece piece = pieces->list.at[i];
-            piece.bin = bins[piece.bin];
+            piece.bin = bins[piece.bin] % MAX_BINS;
             record(builder, metric, piece);
         }
     }
@@ -126,7 +128,7 @@ void builder_untimed_piece(struct builder *builder, uint32_t metric, struct piec
     builder->metrics.at[metric].lacks_times = true;
     builder->metrics.at[metric].lacks_calls |= calls > UINT32_MAX;
     piece.begun = (uint32_t)calls;
-    piece.bin = piece.ended = 0;
+    piece.ended = piece.bin = piece.early = 0;
     make_room(builder);
     record(builder, metric, piece);
 }
@@ -143,7 +145,8 @@ void builder_piece_at(struct builder *builder, uint32_t metric, int64_t time, st
     if (time >= axis->end)
         builder_stretch_axis(builder, (struct axis){1, axis->from, time + 1});
     make_room(builder);
-    piece.bin = (uint16_t)axis_bin(*axis, time);
+    piece.bin = (uint16_t)axis_bin(*axis, time) % MAX_BINS;
+    piece.early = time < 0;
     if (piece.self || piece.begun || piece.ended)
         record(builder, metric, piece);
 }
@@ -160,9 +163,10 @@ void builder_pieces_over(struct builder *builder, uint32_t metric, int64_t start
     if (end > axis->end)
         builder_stretch_axis(builder, (struct axis){1, axis->from, end});
     make_room(builder);
-    for (int64_t bin = axis_bin(*axis, start); start < end; bin++) {
-        int64_t edge = MIN(axis_time(*axis, bin + 1), end);
-        piece.bin = (uint16_t)bin;
+    for (int64_t bin = axis_bin(*axis, start); start < end; bin += !piece.early) {
+        piece.early = start < 0;
+        piece.bin = (uint16_t)bin % MAX_BINS;
+        int64_t edge = MIN(piece.early ? 0 : axis_time(*axis, bin + 1), end);
         piece.self = edge - start;
         record(builder, metric, piece);
         start = edge;

@@ -56,7 +56,7 @@ static void add_pieces(struct builder *builder, const struct part_map *map, uint
         if (piece.trail == NO_ID)
             return;
         if (from->timed)
-            builder_piece_at(builder, metric, axis_time(axis, piece.bin), piece);
+            builder_piece_at(builder, metric, piece.early ? -1 : axis_time(axis, piece.bin), piece);
         else
             builder_untimed_piece(builder, metric, piece, piece.begun);
     }

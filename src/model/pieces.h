@@ -56,7 +56,8 @@ struct piece {
     int64_t self;
     uint32_t begun; /* calls that start in the bin */
     uint16_t ended; /* and that end in it */
-    uint16_t bin;
+    uint16_t bin : 15;
+    uint16_t early : 1; /* before the recording began, as a wait may be; its bin is the first */
 };
 
 /* One call with its callees, or one wait. */

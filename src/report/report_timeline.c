@@ -164,6 +164,11 @@ static void write_for_people(struct report *report, const struct timeline *timel
     draw_rows(report, timeline, rows, &line);
     report_end_drawing(report);
     line_free(&line);
+    if (timeline->early)
+        report_sentence(
+            report, TONE_FAINT,
+            "The first bin includes %s from before the recording began; --from 0 leaves that out.",
+            format_value(timeline->early, timeline->tree->metric->unit).text);
     if (rows->list.count < rows->all)
         report_sentence(report, TONE_FAINT, "%zu of %s rows; --limit 0 shows all.",
                         rows->list.count, format_count((int64_t)rows->all).text);

@@ -55,15 +55,14 @@ static void encode_piece(const void *list, size_t i, uint32_t *words)
     words[1] = piece->labels;
     put_wide(words + 2, (uint64_t)piece->self);
     words[4] = piece->begun;
-    words[5] = (uint32_t)piece->bin << 16 | piece->ended;
+    words[5] = (uint32_t)piece->early << 31 | (uint32_t)piece->bin << 16 | piece->ended;
 }
 
 static void append_piece(void *list, const uint32_t *words)
 {
-
     VEC_PUSH(((struct pieces *)list)->list,
              (struct piece){words[0], words[1], (int64_t)wide_at(words + 2), words[4],
-                            (uint16_t)words[5], (uint16_t)(words[5] >> 16)});
+                            (uint16_t)words[5], words[5] >> 16 & 0x7fff, words[5] >> 31 != 0});
 }
 
 static void encode_call_line(const void *list, size_t i, uint32_t *words)

@@ -101,6 +101,17 @@ class JfrTimes(DivisionsCase):
                                        "--from", f"{start}ms", "--until", f"{end}ms")
                     self.assertEqual(report["total"], total, (source, metric, start))
 
+    def test_a_wait_that_began_before_the_recording_is_cut_by_from_0(self):
+        path = self.saved(
+            Chunk().add("jdk.FileRead", stack("read"), at=-300 * MS, duration=700 * MS))
+        self.proftree("import", path, "--db", "a.db")
+        for sources in [path], ["a.db"], ["a.db", path]:
+            for flags, total in [((), 700), (("--from", "0"), 400), (("--until", "100ms"), 400)]:
+                self.assertEqual(self.json("top", *sources, "--metric", "io", *flags)["total"],
+                                 len(sources) * total * MS, (sources, flags))
+        self.assertIn("The first bin includes 300 ms from before the recording began",
+                      self.proftree("timeline", "a.db", "--metric", "io").stdout)
+
     def test_slowest_lists_waits_and_traced_calls(self):
         chunk = Chunk()
         for kind in "jdk.JavaMonitorEnter jdk.ThreadPark jdk.SocketRead profiler.NativeLock " \

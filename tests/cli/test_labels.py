@@ -8,8 +8,9 @@ TEXT = perf((0, "web", "main;f"), (1, "web", "main;g"), (2, "db", "main;f"), (3,
 
 class Labels(Case):
     def test_values_become_leaves_after_the_transforms(self):
-        self.assertEqual(self.outline("-", "--by-label", "process", "--collapse", "main", stdin=TEXT),
-                         [(0, "main", 4 * MS), (1, "[process=web]", 3 * MS), (1, "[process=db]", MS)])
+        self.assertEqual(
+            self.outline("-", "--by-label", "process", "--collapse", "main", stdin=TEXT),
+            [(0, "main", 4 * MS), (1, "[process=web]", 3 * MS), (1, "[process=db]", MS)])
 
     def test_every_where_must_hold(self):
         self.assertEqual(self.json("top", "-", "--where", "process=b$", "--where", "process=^w",
@@ -23,10 +24,12 @@ class Labels(Case):
 
     def test_merged_inputs_are_labelled_with_their_names(self):
         names = [self.file(name, call_tree((0, "A.main", total, 1), (1, "A.f", 5, total)))
-                 .relative_to(self.scratch) for name, total in [("a/x", 10), ("b/x", 20), ("b/y", 40)]]
+                 .relative_to(self.scratch)
+                 for name, total in [("a/x", 10), ("b/x", 20), ("b/y", 40)]]
         self.assertEqual([(row["key"], row["value"], row["total"])
                           for row in self.json("labels", *names)["labels"]],
-                         [("input", "y", 40_000), ("input", "b/x", 20_000), ("input", "a/x", 10_000)])
+                         [("input", "y", 40_000), ("input", "b/x", 20_000),
+                          ("input", "a/x", 10_000)])
         self.assertEqual(self.costs(*names, "--where", "input=y"), self.costs(names[2]))
 
     def test_cost_without_a_value_has_a_row(self):

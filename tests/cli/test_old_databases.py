@@ -97,7 +97,8 @@ class Version1(AnyVersion, Case):
         self.query("create table Labels as select 7 as mine")
         before = self.path.read_bytes()
         self.assertEqual(self.json("sql", "select * from labels", "old.db")["rows"], [{"mine": 7}])
-        self.refused("import", "-", "--db", "old.db", stdin="a;b 1\n", saying="name 'labels'; rename")
+        self.refused("import", "-", "--db", "old.db", stdin="a;b 1\n",
+                     saying="name 'labels'; rename")
         self.assertEqual(self.path.read_bytes(), before)
 
 

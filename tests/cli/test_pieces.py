@@ -1,4 +1,4 @@
-"""Lines, bins and labels add up, on seeded inputs whose answers are summed here, and on fixtures."""
+"""Lines, bins and labels add up, on seeded inputs that are summed here, and on fixtures."""
 import json
 import random
 from collections import Counter

@@ -258,6 +258,13 @@ VIEWS = {
     # 4 loaves for 4 s, then 10 for 1 s.
     "name, container, updates, min, max, last, mean, integral from variables":
         [("Loaves in stock", "North shop", 2, 4, 10, 10, 5.2, 26)],
+    "metric, name, line, self, total from lines where profile = 'costs'":
+        [("Ir", "main", 1, 10, 10), ("Dr", "main", 1, 3, 3)],
+    "key, value, total from labels where profile = 'walk'": [("process", "1", 150)],
+    "sum(total), min(start), max(start + step) from timeline where profile = 'walk'":
+        [(150, 0, 100)],
+    "thread, start, duration from slow_calls where profile = 'walk' and name = 'walk'":
+        [("a", 10, 60), ("a", 20, 20), ("b", 5, 10)],
     "type, value, container, count, first, last from events":
         [("Door bell", "ring", "North shop", 2, 5 * S // 2, 9 * S // 2)],
 }

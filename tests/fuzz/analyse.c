@@ -2,6 +2,7 @@
 
 #include "src/analysis/absent.h"
 #include "src/analysis/comparison.h"
+#include "src/analysis/timeline.h"
 #include "src/export/export.h"
 #include "src/model/merge.h"
 #include "src/report/on_one_profile.h"
