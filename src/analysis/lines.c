@@ -1,5 +1,7 @@
 #include "src/analysis/lines.h"
 
+#include "src/model/graph.h"
+
 bool metric_has_lines(const struct profile *profile, const struct metric *metric)
 {
     const struct divisions *divisions = &profile->divisions;
@@ -28,14 +30,19 @@ static void add_call_lines(line_list *lines, const struct tree *tree, const bool
     const struct pieces *pieces = &tree->metric->pieces;
     for (size_t i = 0; i < lines->count; i++)
         lines->at[i].total = lines->at[i].self;
+    uint32_t *cycle = graph_components(&(struct graph){
+        (uint32_t)profile->frames.count, tree->metric->edges.at, tree->metric->edges.count});
     for (size_t i = 0; i < pieces->call_lines.count; i++) {
         const struct site *site = &profile->divisions.sites.at[pieces->call_lines.at[i].site];
         if ((!chosen || chosen[site->frame]) && pieces->call_lines.at[i].total)
             VEC_PUSH(*lines, (struct line_cost){.function = site->frame,
                                                 .file = site->file,
                                                 .line = site->line,
+                                                .estimated = cycle[site->frame] ==
+                                                             cycle[pieces->call_lines.at[i].callee],
                                                 .total = pieces->call_lines.at[i].total});
     }
+    free(cycle);
     VEC_SORT(*lines, compare_places);
 
     uint32_t *node_of = xcalloc(profile->frames.count, sizeof *node_of);
@@ -52,7 +59,7 @@ static void add_call_lines(line_list *lines, const struct tree *tree, const bool
         struct line_cost *line = &lines->at[kept - 1];
         uint32_t node = node_of[line->function];
         int64_t room = MAX(tree->metric->costs.total[node] - line->total, 0);
-        line->estimated |= part.total > room ||
+        line->estimated |= part.estimated || part.total > room ||
                            (part.total > part.self && profile->nodes.flags[node] & NODE_ESTIMATED);
         line->self += part.self;
         line->total += MIN(part.total, room);
