@@ -176,7 +176,7 @@ static void pprof_parse(struct input *in, struct builder *builder,
 {
     (void)options;
     struct pprof_tables tables;
-    pprof_read_tables(in, &tables);
+    pprof_read_tables(in, builder_wants(builder).lines, &tables);
     if (input_ok(in)) {
         struct pprof_column columns[MAX_METRICS];
         struct negative refused = add_metrics(&tables, columns, builder);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "parsers/pprof/labels.h"
 #include "src/base/pattern.h"
 
 struct site_frame {
@@ -22,14 +23,6 @@ struct step {
     bool kept_any, dropping;
 };
 
-/* A label's key by what it says of the thread. */
-enum label_role { ROLE_UNSEEN, ROLE_NONE, ROLE_NAME, ROLE_ID };
-
-struct thread_labels {
-    uint64_t name, id_text, id_number;
-    uint64_t has_number;
-};
-
 struct walker {
     const struct pprof_tables *tables;
     struct builder *builder;
@@ -38,8 +31,8 @@ struct walker {
     struct location_frames *sites; /* by location, and one more for those that are missing */
     VEC(struct site_frame) frames;
     VEC(struct step) steps; /* the first stands for the thread */
-    uint8_t *roles;         /* by string */
-    struct thread_labels thread;
+    struct pprof_labels labels;
+    struct pprof_thread thread;
     struct strbuf scratch;
     bool lacks_symbols, dropped_any;
 };
@@ -85,10 +78,11 @@ static void add_frame(struct walker *walker, struct str name, struct str module,
     VEC_PUSH(walker->frames, frame);
 }
 
-/* False if the file gives no name for it. */
-static bool add_function(struct walker *walker, uint64_t id, struct str module)
+/* `line` is an index in the tables' lines. False if the file gives no name for its function. */
+static bool add_function(struct walker *walker, uint32_t line, struct str module)
 {
     const struct pprof_tables *tables = walker->tables;
+    uint64_t id = tables->lines.at[line];
     uint32_t index = pprof_find(&tables->functions, id);
     if (index == NO_ID) {
         if (id)
@@ -108,6 +102,9 @@ static bool add_function(struct walker *walker, uint64_t id, struct str module)
         file = strbuf_str(&walker->scratch);
     }
     add_frame(walker, name.len ? name : STR("(anonymous)"), module, file);
+    uint32_t *frame = &VEC_LAST(walker->frames).frame;
+    if (tables->line_numbers.count)
+        *frame = builder_at_line(walker->builder, *frame, STR(""), tables->line_numbers.at[line]);
     return true;
 }
 
@@ -137,11 +134,12 @@ static void resolve_site(struct walker *walker, uint32_t index)
     uint32_t mapped = pprof_find(&tables->mappings, location->field[LOCATION_MAPPING]);
     const uint64_t *mapping =
         (mapped == NO_ID ? &none : &tables->mappings.entries.at[mapped])->field;
-    struct str module = str_basename(pprof_string(tables, mapping[MAPPING_FILE]));
+    struct str module =
+        builder_module(walker->builder, pprof_string(tables, mapping[MAPPING_FILE]));
 
     size_t first = walker->frames.count;
     for (uint32_t line = location->line_count; line-- > 0;)
-        if (!add_function(walker, tables->lines.at[location->first_line + line], module))
+        if (!add_function(walker, location->first_line + line, module))
             add_address(walker, location->field[LOCATION_ADDRESS], mapping, module);
     if (!location->line_count)
         add_address(walker, location->field[LOCATION_ADDRESS], mapping, module);
@@ -204,44 +202,6 @@ static size_t replace_steps(struct walker *walker, const struct pprof_sample *sa
     return kept;
 }
 
-static enum label_role role_of_key(struct str key)
-{
-    if (str_is_folded(key, "tid"))
-        return ROLE_ID;
-    if (key.len < strlen("thread") || !str_is_folded((struct str){key.ptr, 6}, "thread"))
-        return ROLE_NONE;
-    key = str_after(key, strlen("thread"));
-    if (key.len && strchr(" _.-", key.ptr[0]))
-        key = str_after(key, 1);
-    if (!key.len || str_is_folded(key, "name"))
-        return ROLE_NAME;
-    return str_is_folded(key, "id") ? ROLE_ID : ROLE_NONE;
-}
-
-static struct thread_labels read_labels(struct walker *walker, struct str labels)
-{
-    struct thread_labels thread = {0};
-    for (struct protobuf_field field; protobuf_next(&labels, &field);) {
-        uint64_t label[LABEL_NUMBER + 1];
-        if (!protobuf_numbers(field.bytes, label, COUNT_OF(label)))
-            diag_fail(walker->diag, "a label of this sample is damaged");
-        if (label[LABEL_KEY] >= walker->tables->strings.count)
-            continue;
-        uint8_t *role = &walker->roles[label[LABEL_KEY]];
-        if (*role == ROLE_UNSEEN)
-            *role = (uint8_t)role_of_key(walker->tables->strings.at[label[LABEL_KEY]]);
-        if (*role == ROLE_NONE)
-            continue;
-        if (label[LABEL_TEXT]) {
-            *(*role == ROLE_NAME ? &thread.name : &thread.id_text) = label[LABEL_TEXT];
-        } else if (*role == ROLE_ID || label[LABEL_NUMBER]) {
-            thread.id_number = label[LABEL_NUMBER];
-            thread.has_number = true;
-        }
-    }
-    return thread;
-}
-
 static uint32_t find_thread(struct walker *walker)
 {
     struct str name = pprof_string(walker->tables, walker->thread.name);
@@ -258,7 +218,7 @@ static uint32_t find_thread(struct walker *walker)
 static uint32_t find_node(struct walker *walker, const struct pprof_sample *sample)
 {
     size_t valid = replace_steps(walker, sample);
-    struct thread_labels thread = read_labels(walker, sample->labels);
+    struct pprof_thread thread = pprof_use_labels(&walker->labels, sample->labels);
     if (walker->diag->failed)
         return ROOT;
     if (memcmp(&thread, &walker->thread, sizeof thread) != 0) {
@@ -310,7 +270,7 @@ void pprof_add_samples(const struct pprof_tables *tables, const struct pprof_col
         .builder = builder,
         .diag = builder_diag(builder),
         .sites = xcalloc(tables->locations.entries.count + 1, sizeof *walker.sites),
-        .roles = xcalloc(tables->strings.count, sizeof *walker.roles),
+        .labels = pprof_labels_new(tables, builder),
     };
     walker.drop = compile_filter(&walker, PPROF_DROP_FRAMES);
     walker.keep = compile_filter(&walker, PPROF_KEEP_FRAMES);
@@ -325,7 +285,7 @@ void pprof_add_samples(const struct pprof_tables *tables, const struct pprof_col
     pattern_free(walker.drop);
     pattern_free(walker.keep);
     free(walker.sites);
-    free(walker.roles);
+    pprof_labels_free(&walker.labels);
     free(walker.frames.at);
     free(walker.steps.at);
     free(walker.scratch.at);

@@ -7,6 +7,7 @@ struct reader {
     struct pprof_tables *tables;
     struct strbuf stack, previous_stack, values, labels;
     uint64_t previous_offset;
+    bool wants_lines;
 };
 
 static bool is_message(uint64_t number)
@@ -197,6 +198,8 @@ static bool keep_location(struct reader *reader, struct str message)
         if (field.type != WIRE_BYTES || !read_entry(field.bytes, &line))
             return false;
         VEC_PUSH(tables->lines, line.field[LINE_FUNCTION]);
+        if (reader->wants_lines)
+            VEC_PUSH(tables->line_numbers, (int64_t)line.field[LINE_NUMBER]);
         location->line_count++;
     }
     return true;
@@ -269,10 +272,10 @@ static bool read_field(struct reader *reader)
     return keep_field(reader, &field) || fail_damaged(in);
 }
 
-void pprof_read_tables(struct input *in, struct pprof_tables *tables)
+void pprof_read_tables(struct input *in, bool wants_lines, struct pprof_tables *tables)
 {
     *tables = (struct pprof_tables){.diag = in->diag};
-    struct reader reader = {.in = in, .tables = tables};
+    struct reader reader = {.in = in, .tables = tables, .wants_lines = wants_lines};
     while (read_field(&reader))
         continue;
     if (!tables->types.count)
@@ -299,6 +302,7 @@ void pprof_free_tables(struct pprof_tables *tables)
     free_table(&tables->locations);
     free_table(&tables->functions);
     free(tables->lines.at);
+    free(tables->line_numbers.at);
     free(tables->comments.at);
     free(tables->strings.at);
     arena_free(&tables->text);

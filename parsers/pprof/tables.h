@@ -29,11 +29,11 @@ enum profile_field {
 };
 enum { TYPE_NAME = 1, TYPE_UNIT };
 enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
-enum { LABEL_KEY = 1, LABEL_TEXT, LABEL_NUMBER };
+enum { LABEL_KEY = 1, LABEL_TEXT, LABEL_NUMBER, LABEL_UNIT };
 enum { ENTRY_ID = 1 }; /* of a mapping, a location or a function */
 enum { MAPPING_START = 2, MAPPING_LIMIT, MAPPING_OFFSET, MAPPING_FILE };
 enum { LOCATION_MAPPING = 2, LOCATION_ADDRESS, LOCATION_LINE };
-enum { LINE_FUNCTION = 1 };
+enum { LINE_FUNCTION = 1, LINE_NUMBER };
 enum { FUNCTION_NAME = 2, FUNCTION_SYSTEM_NAME, FUNCTION_FILE, FUNCTION_START_LINE };
 
 struct pprof_entry {
@@ -53,7 +53,8 @@ struct pprof_tables {
     struct pprof_entry period_type;
     VEC(struct pprof_entry) types;
     struct pprof_table mappings, locations, functions;
-    VEC(uint64_t) lines; /* function ids, innermost first */
+    VEC(uint64_t) lines;       /* function ids, innermost first */
+    VEC(int64_t) line_numbers; /* beside those; empty unless they were asked for */
     VEC(uint64_t) comments;
     VEC(struct str) strings;
     struct arena text;
@@ -72,7 +73,7 @@ struct pprof_sample {
 
 enum confidence pprof_sniff(struct str head, bool whole);
 /* Errors go to in->diag. The tables must be freed in any case. */
-void pprof_read_tables(struct input *in, struct pprof_tables *tables);
+void pprof_read_tables(struct input *in, bool wants_lines, struct pprof_tables *tables);
 void pprof_free_tables(struct pprof_tables *tables);
 /* Consumes a sample from what is left of tables->samples. `sample` starts as all zeros. */
 bool pprof_next_sample(struct str *samples, struct pprof_sample *sample);
