@@ -8,6 +8,7 @@
 #include <ctype.h>
 
 #include "parsers/perf_script/later_fields.h"
+#include "parsers/perf_script/sources.h"
 
 /* Each with the blank that separates it from the field before. */
 enum { ADDRESS_WIDTH = 17, PERIOD_WIDTH = 11, ID_WIDTH = 6 };
@@ -223,12 +224,12 @@ static void read_front(struct str front, struct perf_header *header)
     if (made_of(word, "KUHGgMESp") && (is_cpu(before) || is_id(before) || is_id_pair(before)))
         front = rest;
     if (is_cpu(peek_last(front).text))
-        take_last(&front);
+        header->cpu = take_last(&front).text;
 
     struct word ids = peek_last(front);
     bool anchored = header->time.len || header->event.len;
     if (is_id_pair(ids.text)) {
-        str_cut(&ids.text, '/');
+        header->process = str_cut(&ids.text, '/');
         header->thread = ids.text;
     } else if (is_id(ids.text) && (anchored || ids.width >= ID_WIDTH || ids.width == front.len)) {
         header->thread = ids.text;
@@ -292,18 +293,6 @@ void perf_read_bare_header(struct str line, struct perf_header *header)
 {
     *header = (struct perf_header){0};
     read_front(take_trailing_frame(line, &header->frame), header);
-}
-
-bool perf_is_source_line(struct str line)
-{
-    if (!str_skip(&line, STR("  ")) || !line.len || is_blank(line.ptr[0]))
-        return false;
-    line = str_trim(line);
-    if (str_ends(line, STR(" (inlined)")))
-        take_last(&line);
-    const char *colon = memrchr(line.ptr, ':', line.len);
-    return (colon && is_decimal(str_between(colon + 1, line.ptr + line.len))) ||
-           (str_ends(line, STR("]")) && peek_last(line).text.len == line.len);
 }
 
 bool perf_ends_stack(struct str line, bool lone_address)

@@ -12,7 +12,7 @@ struct perf_frame {
 
 /* The line that starts a sample. */
 struct perf_header {
-    struct str command, thread, time, period, event;
+    struct str command, process, thread, cpu, time, period, event;
     bool side_band;          /* no sample, but a PERF_RECORD_ line, whose name is in `event` */
     struct perf_frame frame; /* the only one, where there is no call stack */
 };
@@ -23,8 +23,6 @@ bool perf_read_frame(struct str line, struct perf_frame *frame);
 bool perf_read_header(struct str line, struct perf_header *header);
 /* A header that has neither, as any line can be read. */
 void perf_read_bare_header(struct str line, struct perf_header *header);
-/* What -F +srcline prints below a frame. */
-bool perf_is_source_line(struct str line);
 /*
  * The line that ends a stack, in place of an empty one, under -F +insn, +iregs and others. A
  * physical address is such a field; `lone_address` says that a frame here would not look like one.

@@ -6,15 +6,8 @@
  * recording was made, and on -F. Any field can be missing, and one file can mix events.
  */
 #include "parsers/perf_script/events.h"
-
-/* Code that is compiled while it runs has no end of addresses, so the cache starts over. */
-enum { MAX_CACHED_LINES = 100000 };
-
-/* A frame line, which is parsed only the first time that it is seen. */
-struct frame_line {
-    struct perf_frame text;
-    uint32_t frame; /* NO_ID until it is needed */
-};
+#include "parsers/perf_script/labels.h"
+#include "parsers/perf_script/stack.h"
 
 struct sample {
     bool open;
@@ -31,66 +24,20 @@ struct sample {
 struct reader {
     struct input *in;
     struct builder *builder;
+    struct dimensions wanted;
 
-    struct interner event_names, lines;
+    struct interner event_names;
     VEC(struct event_metrics) events; /* by id in event_names */
-    VEC(struct frame_line) sites;     /* by id in lines */
-    VEC(uint32_t) stack;              /* the open sample's sites, leaf first */
+    struct perf_stack stack;
+    struct perf_processes processes;
     struct sample sample;
     struct strbuf held; /* the header of a tentative sample */
-    struct strbuf scratch;
-    bool anchored;  /* some header had a time or an event */
-    bool has_stack; /* some sample had frame lines */
+    bool anchored;      /* some header had a time or an event */
+    bool has_stack;     /* some sample had frame lines */
     bool left_out_summed;
     int64_t first_time, last_time;
     int64_t samples;
 };
-
-static struct str module_name(struct str path)
-{
-    if (str_ends(path, STR(" (deleted)")))
-        path.len -= strlen(" (deleted)");
-    if (str_is(path, "[unknown]") || str_is(path, "unknown"))
-        return STR("");
-    return str_starts(path, STR("[")) ? path : str_basename(path);
-}
-
-/* Code without a symbol is named after its module. simpleperf writes "libc.so[+4f2a]" for it. */
-static uint32_t make_frame(struct reader *reader, const struct perf_frame *text, struct str path)
-{
-    struct str name = text->symbol, module = module_name(path);
-    bool unknown = str_is(name, "[unknown]") || str_is(name, "unknown") ||
-                   (str_ends(name, STR("]")) && str_starts(name, module) &&
-                    str_starts(str_after(name, module.len), STR("[+")));
-    if (!name.len || (unknown && module.len)) {
-        bool bracketed = !unknown || module.ptr[0] == '[';
-        strbuf_truncate(&reader->scratch, 0);
-        strbuf_puts(&reader->scratch, !unknown ? "0x" : bracketed ? "" : "[");
-        strbuf_add(&reader->scratch, unknown ? module : text->address);
-        strbuf_puts(&reader->scratch, bracketed ? "" : "]");
-        name = strbuf_str(&reader->scratch);
-    }
-    return builder_function_in(reader->builder, name, module, STR(""));
-}
-
-static uint32_t find_node(struct reader *reader)
-{
-    uint32_t node = reader->sample.thread;
-    const struct frame_line *host = NULL;
-    for (size_t i = reader->stack.count; i-- > 0;) {
-        struct frame_line *site = &reader->sites.at[reader->stack.at[i]];
-        uint32_t frame = site->frame;
-        if (site->text.module.len)
-            host = site;
-        /* An inlined frame names no module, but shares its address with the frame that holds it. */
-        if (host && host != site && str_equal(host->text.address, site->text.address))
-            frame = make_frame(reader, &site->text, host->text.module);
-        else if (frame == NO_ID)
-            frame = site->frame = make_frame(reader, &site->text, site->text.module);
-        node = builder_child(reader->builder, node, frame);
-    }
-    return node;
-}
 
 static void skip_line(struct reader *reader, uint64_t line)
 {
@@ -103,18 +50,14 @@ static void close_sample(struct reader *reader)
     if (sample->tentative) {
         skip_line(reader, sample->line);
     } else if (sample->wanted) {
-        uint32_t node = find_node(reader);
+        uint32_t node = perf_find_node(&reader->stack, sample->thread);
         builder_sample(reader->builder, node, sample->metrics.samples, sample->time, 1);
         if (sample->metrics.weight != sample->metrics.samples)
             builder_sample(reader->builder, node, sample->metrics.weight, sample->time,
                            sample->period);
     }
     reader->sample = (struct sample){0};
-    reader->stack.count = 0;
-    if (reader->sites.count > MAX_CACHED_LINES) {
-        interner_free(&reader->lines);
-        reader->sites.count = 0;
-    }
+    perf_clear_stack(&reader->stack);
 }
 
 /* False if the sample cannot be weighed as the others of its event are. */
@@ -157,20 +100,6 @@ static int64_t read_time(struct reader *reader, struct str seconds)
     return builder_elapsed(reader->builder, time, reader->first_time);
 }
 
-/* The id of a frame line's site, or NO_ID if the line is no frame. */
-static uint32_t add_site(struct reader *reader, struct str line)
-{
-    struct frame_line site = {.frame = NO_ID};
-    if (!perf_read_frame(line, &site.text))
-        return NO_ID;
-    uint32_t id = intern(&reader->lines, line);
-    if (id == reader->sites.count) {
-        perf_read_frame(reader->lines.keys.at[id], &site.text);
-        VEC_PUSH(reader->sites, site);
-    }
-    return id;
-}
-
 static void open_sample(struct reader *reader, const struct perf_header *header)
 {
     struct sample *sample = &reader->sample;
@@ -187,9 +116,12 @@ static void open_sample(struct reader *reader, const struct perf_header *header)
     struct str name = header->command.len ? header->command : header->thread;
     if (name.len)
         sample->thread = builder_thread(reader->builder, ROOT, name, header->thread);
+    if (reader->wanted.labels && sample->wanted)
+        perf_use_labels(&reader->processes, header, reader->builder);
     if (header->frame.address.len) {
         sample->frame_in_header = true;
-        VEC_PUSH(reader->stack, add_site(reader, header->frame.whole));
+        uint32_t site = perf_add_site(&reader->stack, header->frame.whole);
+        VEC_PUSH(reader->stack.entries, (struct perf_entry){site, NO_ID});
     }
 }
 
@@ -210,12 +142,12 @@ static void push_frame(struct reader *reader, uint32_t site)
     }
     /* Above a call stack, what looked like a frame is the address of the data. */
     if (sample->frame_in_header)
-        reader->stack.count = 0;
+        reader->stack.entries.count = 0;
     sample->frame_in_header = false;
     reader->has_stack = true;
-    if (reader->stack.count == MAX_STACK_DEPTH)
+    if (reader->stack.entries.count == MAX_STACK_DEPTH)
         profile_too_deep(reader->in->diag);
-    VEC_PUSH(reader->stack, site);
+    VEC_PUSH(reader->stack.entries, (struct perf_entry){site, NO_ID});
 }
 
 static void read_comment(struct reader *reader, struct str line)
@@ -238,7 +170,8 @@ static bool is_credible(const struct reader *reader, const struct perf_header *h
         return false;
     if (intern_find(&reader->event_names, header->event) != NO_ID)
         return true;
-    bool in_stack = reader->sample.open && reader->stack.count && !reader->sample.frame_in_header;
+    bool in_stack =
+        reader->sample.open && reader->stack.entries.count && !reader->sample.frame_in_header;
     return !in_stack && (header->thread.len || header->period.len || header->frame.address.len);
 }
 
@@ -271,7 +204,9 @@ static void read_bare_header(struct reader *reader, struct str line)
 static bool ends_stack(const struct reader *reader, struct str line)
 {
     const struct perf_frame *above =
-        reader->stack.count ? &reader->sites.at[VEC_LAST(reader->stack)].text : NULL;
+        reader->stack.entries.count
+            ? &reader->stack.sites.at[VEC_LAST(reader->stack.entries).site].text
+            : NULL;
     bool tab_above = above && above->whole.ptr[0] == '\t';
     if (line.ptr[0] != '\t')
         return perf_ends_stack(line, tab_above || (above && above->symbol.len));
@@ -280,13 +215,32 @@ static bool ends_stack(const struct reader *reader, struct str line)
            (tab_above && str_starts(line, STR("\t\t")) && above->whole.ptr[1] != '\t');
 }
 
+/* Gives the last frame its source line. False if this is not one that was seen before. */
+static bool take_known_source(struct reader *reader, struct str line)
+{
+    struct perf_stack *stack = &reader->stack;
+    if (!stack->sources.places.count || !stack->entries.count || !line.len || line.ptr[0] != ' ' ||
+        VEC_LAST(stack->entries).source != NO_ID)
+        return false;
+    return (VEC_LAST(stack->entries).source = intern_find(&stack->sources.texts, line)) != NO_ID;
+}
+
+static void add_source(struct reader *reader, struct str line)
+{
+    struct perf_entry *above = &VEC_LAST(reader->stack.entries);
+    if (reader->wanted.lines && above->source == NO_ID)
+        above->source = perf_add_source(&reader->stack.sources, line);
+}
+
 /* perf starts a frame with a tab. Pasted text has lost them, and is known by what precedes it. */
 static void read_line(struct reader *reader, struct str line)
 {
+    if (take_known_source(reader, line))
+        return;
     const struct sample *sample = &reader->sample;
     bool tabbed = line.len && line.ptr[0] == '\t';
     bool expects_frame = sample->tentative || (sample->open && !sample->frame_in_header);
-    uint32_t site = tabbed || expects_frame ? intern_find(&reader->lines, line) : NO_ID;
+    uint32_t site = tabbed || expects_frame ? intern_find(&reader->stack.lines, line) : NO_ID;
     if (site != NO_ID) {
         push_frame(reader, site);
         return;
@@ -300,9 +254,11 @@ static void read_line(struct reader *reader, struct str line)
     else if (!source_code && perf_read_header(line, &header) && (header.time.len || !tabbed) &&
              is_credible(reader, &header))
         read_header(reader, &header);
-    else if (source_code || (reader->stack.count && perf_is_source_line(line)))
+    else if (source_code)
         return;
-    else if ((tabbed || expects_frame) && (site = add_site(reader, line)) != NO_ID)
+    else if (reader->stack.entries.count && perf_is_source_line(line))
+        add_source(reader, line);
+    else if ((tabbed || expects_frame) && (site = perf_add_site(&reader->stack, line)) != NO_ID)
         push_frame(reader, site);
     else if (!reader->anchored && !(sample->open && expects_frame))
         read_bare_header(reader, line);
@@ -313,7 +269,7 @@ static void read_line(struct reader *reader, struct str line)
 /* A last line without its line end is whole if it ends as a frame does. */
 static bool is_cut(const struct reader *reader, struct str line)
 {
-    bool has_modules = reader->sites.count && reader->sites.at[0].text.module.len;
+    bool has_modules = reader->stack.sites.count && reader->stack.sites.at[0].text.module.len;
     struct str text = str_trim(line);
     return has_modules && text.len && !str_ends(text, STR(")")) && !perf_is_comment(line) &&
            !perf_is_source_line(line) && !str_find(line, STR("PERF_RECORD_"));
@@ -340,7 +296,11 @@ static void perf_parse(struct input *in, struct builder *builder,
                        const struct read_options *options)
 {
     (void)options;
-    struct reader reader = {.in = in, .builder = builder, .first_time = UNKNOWN};
+    struct reader reader = {.in = in,
+                            .builder = builder,
+                            .wanted = builder_wants(builder),
+                            .stack = {.builder = builder},
+                            .first_time = UNKNOWN};
     for (struct str line; input_line(in, &line);) {
         if (in->unterminated && is_cut(&reader, line))
             diag_warn(in->diag, "the file is cut short in line %llu, so its last sample is partial",
@@ -354,11 +314,9 @@ static void perf_parse(struct input *in, struct builder *builder,
         input_fail(in, "it holds no sample as `perf script` prints them");
     describe(&reader);
     interner_free(&reader.event_names);
-    interner_free(&reader.lines);
+    perf_free_stack(&reader.stack);
+    perf_free_processes(&reader.processes);
     free(reader.events.at);
-    free(reader.sites.at);
-    free(reader.stack.at);
-    free(reader.scratch.at);
     free(reader.held.at);
 }
 
