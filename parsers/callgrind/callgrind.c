@@ -10,9 +10,8 @@
 
 #include "parsers/callgrind/calls.h"
 #include "parsers/callgrind/header.h"
+#include "parsers/callgrind/names.h"
 #include "parsers/common/negative.h"
-
-enum name_table { OBJECTS, FILES, FUNCTIONS, NAME_TABLES };
 
 /* Ids of texts, or NO_ID for those that a call leaves to their defaults. */
 struct place {
@@ -20,12 +19,6 @@ struct place {
 };
 
 static const struct place no_place = {NO_ID, NO_ID, NO_ID};
-
-/* Maps the number in "(12)" to a text. Writers count up from 1, so most fit a plain array. */
-struct numbered_names {
-    VEC(uint32_t) small;
-    struct id_map large;
-};
 
 /* The last function of a name, and its last caller. Most look-ups find them again. */
 struct latest {
@@ -37,78 +30,19 @@ struct reader {
     struct input *in;
     struct callgrind_header header;
     struct callgrind_calls calls;
-    struct numbered_names numbered[NAME_TABLES];
+    struct callgrind_names names;
     struct interner places;    /* numbers the functions */
     VEC(struct latest) latest; /* by name */
     struct id_map arcs;
 
     uint32_t object, file, inlined_file;
-    bool has_fl;
+    bool has_fl, wants_lines;
+    int64_t line; /* of the last cost line, which the next may be relative to */
     struct place callee;
     uint32_t function; /* or NO_ID */
     uint32_t arc;      /* that the next cost line belongs to, or NO_ID */
+    int64_t count;     /* of those calls */
 };
-
-/* Consumes decimal digits, as long as their value is sure to fit. */
-static inline uint64_t take_digits(struct str *text)
-{
-    uint64_t value = 0;
-    size_t length = 0;
-    for (; length < text->len && length < 18 && is_digit(text->ptr[length]); length++)
-        value = value * 10 + (uint64_t)(text->ptr[length] - '0');
-    *text = str_after(*text, length);
-    return value;
-}
-
-/* Where the number's text is kept, NO_ID if it has none. */
-static uint32_t *text_of_number(struct numbered_names *names, uint64_t number)
-{
-    enum { SMALL = 1 << 18 };
-    if (number >= SMALL)
-        return id_map_at(&names->large, number);
-    while (names->small.count <= number)
-        VEC_PUSH(names->small, NO_ID);
-    return &names->small.at[number];
-}
-
-/* "(12) name" defines a number, and "(12)" uses it. "(below main)" is a name. */
-static uint32_t read_any_name(struct reader *reader, enum name_table table, struct str text)
-{
-    text = str_trim(text);
-    struct str rest = text;
-    bool numbered = rest.len > 2 && rest.ptr[0] == '(' && is_digit(rest.ptr[1]);
-    uint64_t number = 0;
-    if (numbered) {
-        rest = str_after(rest, 1);
-        number = take_digits(&rest);
-    }
-    if (!numbered || !rest.len || rest.ptr[0] != ')')
-        return intern(&reader->calls.texts, text);
-
-    uint32_t *id = text_of_number(&reader->numbered[table], number);
-    if (rest.len > 1) {
-        *id = intern(&reader->calls.texts, str_trim(str_after(rest, 1)));
-    } else if (*id == NO_ID) {
-        /* A file or an object whose name is empty is defined so. */
-        if (table == FUNCTIONS)
-            diag_count(reader->in->diag, "functions that have a number and no name");
-        *id = table == FUNCTIONS ? intern(&reader->calls.texts, text) : 0;
-    }
-    return *id;
-}
-
-/* Nearly every name is a number that is known. */
-static inline uint32_t read_name(struct reader *reader, enum name_table table, struct str text)
-{
-    if (text.len > 2 && text.ptr[0] == '(' && text.ptr[text.len - 1] == ')') {
-        const struct numbered_names *names = &reader->numbered[table];
-        struct str digits = {text.ptr + 1, text.len - 2};
-        uint64_t number = take_digits(&digits);
-        if (!digits.len && number < names->small.count && names->small.at[number] != NO_ID)
-            return names->small.at[number];
-    }
-    return read_any_name(reader, table, text);
-}
 
 static void look_up_function(struct reader *reader, struct place place)
 {
@@ -180,7 +114,7 @@ static inline bool take_number(struct reader *reader, struct str *line,
     if (!line->len)
         return false;
     struct str rest = *line;
-    *value = (int64_t)take_digits(&rest);
+    *value = (int64_t)callgrind_digits(&rest);
     if (rest.len && !is_blank(rest.ptr[0]))
         return read_unusual_number(reader, callgrind_word(line), column, value);
     *line = rest;
@@ -193,14 +127,36 @@ static void add_scaled(struct reader *reader, int64_t *sum, int64_t value, int64
         fail_too_large(reader->in->diag, "a sum");
 }
 
+/* Consumes the positions, and returns the spot that they name, or NO_ID. */
+static uint32_t take_spot(struct reader *reader, struct str *line)
+{
+    for (size_t i = 1; i <= reader->header.positions && line->len; i++) {
+        struct str word = callgrind_word(line);
+        if (i == reader->header.line_position && !callgrind_move(&reader->line, word))
+            diag_count(reader->in->diag,
+                       "positions that are no line number, whose cost has no line");
+    }
+    if (!reader->header.line_position || reader->line <= 0 || reader->line > UINT32_MAX)
+        return NO_ID;
+    return callgrind_spot(
+        &reader->calls.spots,
+        (struct spot){reader->function, reader->inlined_file, (uint32_t)reader->line, reader->arc});
+}
+
 static void read_costs(struct reader *reader, struct str line)
 {
     if (!reader->header.columns.count || reader->function == NO_ID) {
         diag_count(reader->in->diag, "skipped cost lines that come before events: or fn=");
         return;
     }
-    for (size_t i = 0; i < reader->header.positions && line.len; i++)
-        callgrind_word(&line);
+    uint32_t spot = NO_ID;
+    if (reader->wants_lines)
+        spot = take_spot(reader, &line);
+    else
+        for (size_t i = 0; i < reader->header.positions && line.len; i++)
+            callgrind_word(&line);
+    if (spot != NO_ID && reader->arc != NO_ID)
+        add_scaled(reader, &reader->calls.spots.list.at[spot].calls, reader->count, 1);
     int64_t value;
     struct callgrind_column *column = reader->header.columns.at;
     for (size_t left = reader->header.columns.count; left; left--, column++) {
@@ -214,6 +170,10 @@ static void read_costs(struct reader *reader, struct str line)
             VEC_EXTEND(costs->self, (size_t)reader->function + 1);
             add_scaled(reader, &costs->self.at[reader->function], value, column->factor);
             column->sum += (uint64_t)value;
+        }
+        if (spot != NO_ID) {
+            VEC_EXTEND(costs->at_spot, (size_t)spot + 1);
+            add_scaled(reader, &costs->at_spot.at[spot], value, column->factor);
         }
     }
     if (line.len && callgrind_word(&line).len)
@@ -241,6 +201,7 @@ static void read_call(struct reader *reader, struct str text)
         target->arc = find_arc(reader, target->caller, target->function);
     }
     reader->arc = target->arc;
+    reader->count = count;
     add_scaled(reader, &reader->calls.arcs.at[reader->arc].calls, count, 1);
 }
 
@@ -268,26 +229,26 @@ static inline bool has_key(struct str *line, struct str key)
 static bool read_setting(struct reader *reader, struct str line)
 {
     if (has_key(&line, STR("fn="))) {
-        start_function(reader, read_name(reader, FUNCTIONS, line));
+        start_function(reader, callgrind_name(&reader->names, FUNCTIONS, line));
     } else if (has_key(&line, STR("fl="))) {
-        reader->file = reader->inlined_file = read_name(reader, FILES, line);
+        reader->file = reader->inlined_file = callgrind_name(&reader->names, FILES, line);
         reader->has_fl = true;
     } else if (has_key(&line, STR("cfn="))) {
-        reader->callee.name = read_name(reader, FUNCTIONS, line);
+        reader->callee.name = callgrind_name(&reader->names, FUNCTIONS, line);
     } else if (has_key(&line, STR("cfl=")) || has_key(&line, STR("cfi="))) {
-        reader->callee.file = read_name(reader, FILES, line);
+        reader->callee.file = callgrind_name(&reader->names, FILES, line);
     } else if (has_key(&line, STR("calls="))) {
         read_call(reader, line);
     } else if (has_key(&line, STR("fi=")) || has_key(&line, STR("fe="))) {
-        reader->inlined_file = read_name(reader, FILES, line);
+        reader->inlined_file = callgrind_name(&reader->names, FILES, line);
     } else if (has_key(&line, STR("cob="))) {
-        reader->callee.object = read_name(reader, OBJECTS, line);
+        reader->callee.object = callgrind_name(&reader->names, OBJECTS, line);
     } else if (has_key(&line, STR("ob="))) {
-        reader->object = read_name(reader, OBJECTS, line);
+        reader->object = callgrind_name(&reader->names, OBJECTS, line);
     } else if (has_key(&line, STR("jfi="))) { /* Jumps cost nothing, but may define a name. */
-        read_name(reader, FILES, line);
+        callgrind_name(&reader->names, FILES, line);
     } else if (has_key(&line, STR("jfn=")) || has_key(&line, STR("frfn="))) {
-        read_name(reader, FUNCTIONS, line);
+        callgrind_name(&reader->names, FUNCTIONS, line);
     } else {
         return has_key(&line, STR("jump=")) || has_key(&line, STR("jcnd=")) ||
                has_key(&line, STR("rec="));
@@ -345,6 +306,7 @@ static __attribute__((noinline)) void build(struct reader *reader, struct builde
                             &refused);
             free(costs.self.at);
             free(costs.inclusive.at);
+            free(costs.at_spot.at);
         } else {
             builder_describe(builder, builder_metric(builder, str_of(event->name), event->unit),
                              event->about);
@@ -361,7 +323,9 @@ static void callgrind_parse(struct input *in, struct builder *builder,
 {
     (void)options;
     struct reader reader = {.in = in,
-                            .header = {.builder = builder, .positions = 1},
+                            .header = {.builder = builder, .positions = 1, .line_position = 1},
+                            .names = {.texts = &reader.calls.texts, .diag = in->diag},
+                            .wants_lines = builder_wants(builder).lines,
                             .callee = no_place,
                             .function = NO_ID,
                             .arc = NO_ID};
@@ -382,10 +346,7 @@ static void callgrind_parse(struct input *in, struct builder *builder,
         input_fail(in, "it has no events: line, which names the costs of a callgrind file");
     else if (!reader.calls.functions.count)
         input_fail(in, "it has no fn= line, so no function was recorded");
-    for (enum name_table table = OBJECTS; table < NAME_TABLES; table++) {
-        free(reader.numbered[table].small.at);
-        id_map_free(&reader.numbered[table].large);
-    }
+    callgrind_free_names(&reader.names);
     id_map_free(&reader.arcs);
     interner_free(&reader.places);
     free(reader.latest.at);

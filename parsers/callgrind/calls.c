@@ -4,38 +4,8 @@
  * activations, "fib'2", so the plain name's total is exact. Without such names, only the total of a
  * whole cycle is known, and it caps those of its members.
  */
-#include "parsers/callgrind/calls.h"
-
+#include "parsers/callgrind/layout.h"
 #include "src/model/graph.h"
-
-/* Sums of nested calls can pass what any one figure may be. */
-typedef __int128 wide_sum;
-
-/* What a function of the file becomes in the profile. */
-struct merged {
-    uint32_t frame;
-    bool inner; /* it is an inner activation */
-};
-
-struct layout {
-    const struct callgrind_calls *calls;
-    struct builder *builder;
-    uint32_t frame_count;
-    struct merged *functions;
-    bool has_levels;
-    VEC(struct edge) edges; /* between frames */
-    uint32_t *edge_of_arc;
-    uint32_t *cycle;      /* by frame */
-    uint32_t *cycle_size; /* by cycle */
-    int64_t *frame_calls;
-};
-
-struct frame_sums {
-    wide_sum self;
-    wide_sum outer;       /* the self and the calls of its outermost activations */
-    wide_sum outer_cycle; /* those of these calls that stay in its cycle */
-    int64_t total;
-};
 
 /* Removes Valgrind's mark of an inner activation. */
 static bool cut_level(struct str *name)
@@ -90,7 +60,8 @@ static void make_frames(struct layout *layout)
         layout->has_levels |= layout->functions[i].inner;
         layout->functions[i].frame = builder_function_in(
             layout->builder, name.len ? name : STR("???"),
-            str_basename(known_text(calls, function->object)), known_text(calls, function->file));
+            builder_module(layout->builder, known_text(calls, function->object)),
+            known_text(calls, function->file));
     }
     layout->frame_count = builder_frame_count(layout->builder);
     free(namesake);
@@ -167,11 +138,15 @@ static void add_rows(const struct layout *layout, uint32_t metric, struct metric
         struct frame_sums *sum = &sums->frames[frame];
         wide_sum cap = MIN(sums->cycles[layout->cycle[frame]], sums->all);
         sum->total = (int64_t)MAX(MIN(sum->outer, cap), sum->self);
+    }
+    callgrind_add_lines(layout, metric, sums->frames);
+    for (uint32_t frame = ROOT_FRAME + 1; frame < layout->frame_count; frame++) {
+        const struct frame_sums *sum = &sums->frames[frame];
         bool capped = is_in_cycle(layout, frame) && !layout->has_levels;
         builder_add_flat(layout->builder, metric,
                          (struct flat_row){.frame = frame,
-                                           .self = (int64_t)sum->self,
-                                           .total = sum->total,
+                                           .self = (int64_t)sum->self - sum->at_lines,
+                                           .total = sum->total - sum->at_lines,
                                            .calls = layout->frame_calls[frame],
                                            .flags = capped ? NODE_ESTIMATED : 0});
     }
@@ -232,6 +207,7 @@ void callgrind_build(const struct callgrind_calls *calls, struct builder *builde
     struct layout layout = {.calls = calls, .builder = builder};
     make_frames(&layout);
     make_edges(&layout);
+    callgrind_make_lines(&layout);
     for (uint32_t metric = 0; metric < calls->costs.count && !builder_failed(builder); metric++)
         add_metric(&layout, metric);
     note_cycles(&layout);
@@ -241,6 +217,8 @@ void callgrind_build(const struct callgrind_calls *calls, struct builder *builde
     free(layout.cycle);
     free(layout.cycle_size);
     free(layout.frame_calls);
+    free(layout.lines.at);
+    free(layout.line_of_spot);
 }
 
 void callgrind_free(struct callgrind_calls *calls)
@@ -248,9 +226,11 @@ void callgrind_free(struct callgrind_calls *calls)
     for (size_t i = 0; i < calls->costs.count; i++) {
         free(calls->costs.at[i].self.at);
         free(calls->costs.at[i].inclusive.at);
+        free(calls->costs.at[i].at_spot.at);
     }
     free(calls->costs.at);
     free(calls->functions.at);
     free(calls->arcs.at);
     interner_free(&calls->texts);
+    callgrind_free_spots(&calls->spots);
 }

@@ -196,8 +196,12 @@ bool callgrind_read_header(struct callgrind_header *header, struct str line)
     } else if (str_is(key, "totals")) {
         check_totals(header, value);
     } else if (str_is(key, "positions")) {
-        for (header->positions = 0; callgrind_word(&value).len;)
+        header->positions = header->line_position = 0;
+        for (struct str word; (word = callgrind_word(&value)).len;) {
             header->positions++;
+            if (str_is(word, "line"))
+                header->line_position = header->positions;
+        }
     } else if (!str_is(key, "version") && !str_ends(value, STR(":"))) {
         if (str_is(key, "creator"))
             read_creator(header, value);

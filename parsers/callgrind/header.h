@@ -21,7 +21,8 @@ struct callgrind_header {
     struct builder *builder;
     VEC(struct callgrind_event) events;
     VEC(struct callgrind_column) columns;
-    size_t positions; /* the columns that come before the costs */
+    size_t positions;     /* the columns that come before the costs */
+    size_t line_position; /* which of them is the line, from 1; or 0 */
     bool xdebug, old_xdebug;
     bool has_creator, has_command;
     bool beyond_cachegrind; /* it has a line that Cachegrind does not write */
