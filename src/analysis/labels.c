@@ -65,7 +65,7 @@ label_list labels_of(const struct tree *tree, const bool *within)
     return rows;
 }
 
-static uint32_t marker_of(const struct tree *tree, uint32_t label)
+uint32_t labels_marker(const struct tree *tree, uint32_t label)
 {
     const struct label *texts = &tree->profile->divisions.labels.at[label];
     char *name = xformat("[%s=%s]", texts->key, texts->value);
@@ -94,7 +94,7 @@ struct tree *labels_as_leaves(const struct tree *tree, const char *key)
         if (node == NO_ID || label == NO_ID || !piece->self)
             continue;
         if (!markers[label])
-            markers[label] = marker_of(tree, label);
+            markers[label] = labels_marker(tree, label);
         draft_add(&draft, node, 0, (struct share){-piece->self, -piece->self, 0, 0});
         draft_add(&draft, draft_child(&draft, node, markers[label]), 0,
                   (struct share){piece->self, piece->self, 0, 0});

@@ -19,3 +19,5 @@ typedef VEC(struct label_cost) label_list;
 label_list labels_of(const struct tree *tree, const bool *within);
 /* A tree in which the self that has a value for the key goes to a leaf, "[key=value]". */
 struct tree *labels_as_leaves(const struct tree *tree, const char *key);
+/* The frame of such a leaf. */
+uint32_t labels_marker(const struct tree *tree, uint32_t label);

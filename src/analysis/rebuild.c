@@ -160,8 +160,10 @@ static void place_nodes(struct rebuilder *r)
 /* Takes `numbers`. */
 static void follow_nodes(struct rebuilder *r, struct tree *tree, uint32_t *numbers)
 {
-    tree->node_of = xmalloc(tree->profile->nodes.count, sizeof *tree->node_of);
-    for (uint32_t node = 0; node < tree->profile->nodes.count; node++) {
+    const struct profile *profile = tree->profile;
+    size_t count = tree->of_trails ? profile->divisions.trails.count : profile->nodes.count;
+    tree->node_of = xmalloc(count, sizeof *tree->node_of);
+    for (size_t node = 0; node < count; node++) {
         uint32_t before = r->source->node_of[node];
         tree->node_of[node] =
             before == NO_ID || !r->charged[before] ? NO_ID : numbers[r->charged[before] - 1];

@@ -37,7 +37,7 @@ static bool has_the_form(const struct tree *tree, struct tree_form form)
         return false;
     return form.any_order || (tree->metric == &profile->metrics.at[profile->primary] &&
                               (form.threads != THREADS_MERGED ||
-                               !nodes_have_threads(&tree->nodes, &profile->frames)) &&
+                               !nodes_have_threads(&tree->nodes, &tree->study->frames)) &&
                               !has_empty_nodes(tree));
 }
 
@@ -63,7 +63,7 @@ static enum shape first_shape(const struct tree *tree, struct tree_form form)
     return metric->lacks_total || from_pieces ? SHAPE_FLAT_SELF : SHAPE_FLAT;
 }
 
-static void take_trails(struct tree *tree)
+static void take_trails(struct tree *tree, bool follow)
 {
     const struct divisions *divisions = &tree->profile->divisions;
     const struct pieces *pieces = &tree->metric->pieces;
@@ -86,8 +86,17 @@ static void take_trails(struct tree *tree)
             draft_add(&draft, nodes[piece->trail], 0,
                       (struct share){piece->self, piece->self, 0, 0});
     }
-    draft_finish(&draft, frames, 0, &tree->nodes, &tree->costs);
-    free(nodes);
+    tree->of_trails = true;
+    if (follow) {
+        uint32_t *numbers = draft_finish_numbered(&draft, frames, 0, &tree->nodes, &tree->costs);
+        for (size_t i = 0; i < divisions->trails.count; i++)
+            nodes[i] = numbers[nodes[i]];
+        tree->node_of = nodes;
+        free(numbers);
+    } else {
+        draft_finish(&draft, frames, 0, &tree->nodes, &tree->costs);
+        free(nodes);
+    }
     free(copies);
 }
 
@@ -116,20 +125,20 @@ struct tree *tree_of(struct study *study, uint32_t metric_id, const struct filte
                           .filter = filter ? *filter : (struct filter){0}};
     tree->shape = first_shape(tree, form);
     tree->spreads_hold = !filter_divides_nodes(&tree->filter);
-    assert(!form.follows_pieces ||
-           (!form.by_line && (form.graph == GRAPH_KEPT || tree->shape != SHAPE_GRAPH)));
+    assert(!form.follows_pieces || form.graph == GRAPH_KEPT || tree->shape != SHAPE_GRAPH);
     if (tree->shape == SHAPE_GRAPH && form.graph != GRAPH_KEPT) {
         unfold(tree, metric_id, form.graph);
         return tree;
     }
     if (form.by_line && profile->divisions.trails.count)
-        take_trails(tree);
+        take_trails(tree, form.follows_pieces);
     else if (filter_divides_nodes(&tree->filter))
         take_pieces(tree);
-    if (form.follows_pieces)
+    if (form.follows_pieces && !tree->of_trails) {
         tree->node_of = xmalloc(profile->nodes.count, sizeof *tree->node_of);
-    for (uint32_t node = 0; tree->node_of && node < profile->nodes.count; node++)
-        tree->node_of[node] = node;
+        for (uint32_t node = 0; node < profile->nodes.count; node++)
+            tree->node_of[node] = node;
+    }
     if (has_the_form(tree, form))
         return tree;
     struct plan plan = {.threads = tree->filter.threads,

@@ -28,6 +28,7 @@ struct tree {
     struct filter filter;
     /* By node of the profile, the one here that has its self, or NO_ID. NULL unless asked for. */
     uint32_t *node_of;
+    bool of_trails; /* it is made from the profile's trails, and node_of is by those */
 };
 
 /* What a tree is asked to be. All zeros merges its threads and unfolds a call graph. */
@@ -46,7 +47,7 @@ struct tree_form {
     bool any_order;
     /* Each line of a function is a function of its own: a copy that has a `site`. */
     bool by_line;
-    /* It has node_of, so the pieces can be laid on it. Not together with by_line. */
+    /* It has node_of, so the pieces can be laid on it. */
     bool follows_pieces;
 };
 
@@ -115,9 +116,10 @@ static inline bool tree_is_redrawn(const struct tree *tree)
 /* In a tree that follows pieces: the node that has this one, or NO_ID if it is not chosen. */
 static inline uint32_t tree_node_of(const struct tree *tree, const struct piece *piece)
 {
-    return filter_passes(&tree->filter, piece)
-               ? tree->node_of[trail_node(&tree->profile->divisions, piece->trail)]
-               : NO_ID;
+    if (!filter_passes(&tree->filter, piece))
+        return NO_ID;
+    return tree->node_of[tree->of_trails ? piece->trail
+                                         : trail_node(&tree->profile->divisions, piece->trail)];
 }
 
 /* The line that a frame stands for, or NULL. */
