@@ -1,12 +1,13 @@
 /*
  * The callgrind format, from "Callgrind Format Specification" in Valgrind's manual: each function's
- * self cost, and the count and cost of its calls to each other function. Longer paths are lost.
+ * self cost, and the count and cost of its calls to each other function, by line. Longer paths are
+ * lost.
  */
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "src/analysis/callers.h"
-#include "src/analysis/functions.h"
+#include "src/export/line_costs.h"
+#include "src/export/places.h"
 #include "src/export/spelling.h"
 #include "src/export/stacks.h"
 #include "src/report/header.h"
@@ -15,6 +16,7 @@
 struct writer {
     FILE *out;
     const struct tree *tree;
+    struct line_costs costs;
     struct interner objects, files;
     bool *defined; /* by frame */
     struct respelled respelled;
@@ -60,7 +62,7 @@ static void put_function(struct writer *writer, uint32_t id, bool called)
 {
     const struct frame *frame = tree_frame(writer->tree, id);
     put_place(writer, called ? "cob" : "ob", &writer->objects, frame->module);
-    put_place(writer, called ? "cfi" : "fl", &writer->files, frame->file);
+    put_place(writer, called ? "cfi" : "fl", &writer->files, writer->costs.homes[id]);
     fprintf(writer->out, "%s=(%" PRIu32 ")", called ? "cfn" : "fn", id);
     if (!writer->defined[id])
         put_definition(writer, frame->name, level_mark(str_of(frame->name)));
@@ -90,15 +92,18 @@ static void put_event(FILE *out, const struct metric *metric)
     putc('\n', out);
 }
 
-static void note_losses(struct export_job *job, const link_list *links)
+static void note_losses(struct export_job *job, const struct line_costs *costs)
 {
-    int64_t invented = 0;
-    for (size_t i = 0; i < links->count; i++)
-        invented += links->at[i].edge.calls == UNKNOWN;
+    int64_t invented = 0, all = 0;
+    for (size_t i = 0; i < costs->list.count; i++) {
+        const struct line_entry *entry = &costs->list.at[i];
+        all += entry->callee != ROOT_FRAME;
+        invented += entry->callee != ROOT_FRAME && !entry->calls;
+    }
     if (invented)
         diag_warn(&job->notes,
                   "call counts are invented where the profile has none: %s of %s are written as 1",
-                  format_count(invented).text, format_count((int64_t)links->count).text);
+                  format_count(invented).text, format_count(all).text);
     if (!tree_follows_graph(job->tree)) /* or else the graph is written as it was read */
         stacks_note_fidelity(job, job->tree);
 }
@@ -117,45 +122,41 @@ static void put_header(struct export_job *job)
     put_event(job->out, job->tree->metric);
 }
 
-static int compare_links(const void *left, const void *right)
+/* `file` is the one in force, and the one that is so afterwards is returned. */
+static const char *put_entry(struct writer *writer, const struct line_entry *entry,
+                             const char *file)
 {
-    const struct edge *a = &((const struct link *)left)->edge,
-                      *b = &((const struct link *)right)->edge;
-    return COMPARE(id_pair(a->caller, a->callee), id_pair(b->caller, b->callee));
+    const char *home = writer->costs.homes[entry->function];
+    const char *own = places_file(tree_frame(writer->tree, entry->function), home, entry->site);
+    if (own != file)
+        put_place(writer, own == home ? "fe" : "fi", &writer->files, own);
+    if (entry->callee != ROOT_FRAME) {
+        put_function(writer, entry->callee, true);
+        fprintf(writer->out, "calls=%" PRId64 " 0\n", MAX(entry->calls, 1));
+    }
+    fprintf(writer->out, "%" PRIu32 " %" PRId64 "\n", entry->site ? entry->site->line : 0,
+            entry->cost);
+    return own;
 }
 
-/* `links` are in order of caller. */
-static void put_body(struct writer *writer, const link_list *links)
+static void put_body(struct writer *writer)
 {
-    const struct tree *tree = writer->tree;
-    function_list functions = functions_of(tree);
-    int64_t *selfs = xcalloc(tree_frame_count(tree), sizeof *selfs), sum = 0;
-    bool *listed = xcalloc(tree_frame_count(tree), sizeof *listed);
-    for (size_t i = 0; i < functions.count; i++) {
-        selfs[functions.at[i].frame] = functions.at[i].cost.self;
-        listed[functions.at[i].frame] = true;
-        sum += functions.at[i].cost.self;
-    }
-    for (size_t i = 0; i < links->count; i++)
-        listed[links->at[i].edge.caller] = true;
-    size_t next = 0;
-    for (uint32_t frame = 0; frame < tree_frame_count(tree) && !ferror(writer->out); frame++) {
-        if (!listed[frame])
-            continue;
-        putc('\n', writer->out);
-        put_function(writer, frame, false);
-        fprintf(writer->out, "0 %" PRId64 "\n", selfs[frame]);
-        for (; next < links->count && links->at[next].edge.caller == frame; next++) {
-            const struct edge *edge = &links->at[next].edge;
-            put_function(writer, edge->callee, true);
-            fprintf(writer->out, "calls=%" PRId64 " 0\n0 %" PRId64 "\n",
-                    edge->calls == UNKNOWN ? 1 : edge->calls, edge->total);
+    const struct line_entry *entries = writer->costs.list.at;
+    const char *file = NULL;
+    int64_t sum = 0;
+    for (size_t i = 0; i < writer->costs.list.count && !ferror(writer->out); i++) {
+        const struct line_entry *entry = &entries[i];
+        if (!i || entry->function != entries[i - 1].function) {
+            putc('\n', writer->out);
+            put_function(writer, entry->function, false);
+            file = writer->costs.homes[entry->function];
+            if (entry->callee != ROOT_FRAME)
+                fputs("0 0\n", writer->out);
         }
+        file = put_entry(writer, entry, file);
+        sum += entry->callee == ROOT_FRAME ? entry->cost : 0;
     }
     fprintf(writer->out, "\ntotals: %" PRId64 "\n", sum);
-    free(listed);
-    free(selfs);
-    free(functions.at);
 }
 
 static void write_callgrind(struct export_job *job)
@@ -165,23 +166,23 @@ static void write_callgrind(struct export_job *job)
                   "a callgrind file cannot keep threads apart; choose one with --thread");
         return;
     }
-    struct writer writer = {.out = job->out,
-                            .tree = job->tree,
-                            .defined = xcalloc(tree_frame_count(job->tree), sizeof(bool))};
-    link_list links = links_of(job->tree, NULL);
-    VEC_SORT(links, compare_links);
-    note_losses(job, &links);
-    put_header(job);
-    put_body(&writer, &links);
+    struct writer writer = {.out = job->out, .tree = job->tree, .costs = line_costs_of(job)};
+    writer.defined = xcalloc(tree_frame_count(job->tree), sizeof *writer.defined);
+    if (!job->diag->failed) {
+        note_losses(job, &writer.costs);
+        put_header(job);
+        put_body(&writer);
+    }
     spelling_note(&writer.respelled, job);
     interner_free(&writer.objects);
     interner_free(&writer.files);
     free(writer.defined);
-    free(links.at);
+    line_costs_free(&writer.costs);
 }
 
 const struct exporter exporter_callgrind = {
     .name = "callgrind",
     .extensions = {".callgrind"},
+    .keeps = {.lines = true},
     .write = write_callgrind,
 };

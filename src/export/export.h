@@ -21,7 +21,8 @@ struct exporter {
     const char *name;
     const char *extensions[4]; /* ends of file names that imply it; NULL ends them */
     bool binary;
-    bool picture; /* for people: it carries its own caveats, and can show a baseline */
+    bool picture;            /* for people: it carries its own caveats, and can show a baseline */
+    struct dimensions keeps; /* where the profile has them */
     /* Writes nothing if it fails the job's diag. */
     void (*write)(struct export_job *job);
 };

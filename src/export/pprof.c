@@ -1,11 +1,13 @@
 /*
  * pprof's Profile message, from proto/profile.proto in google/pprof, gzipped. Every metric is a
- * sample type. A frame is one Function and one Location with its id, a module is a Mapping, and a
- * thread is a label.
+ * sample type. A function is a Function with its id, and one more for each other file that it has
+ * lines in. A frame, with its line, is a Location with its id. A module is a Mapping, and a thread
+ * is a label.
  */
 #include "src/export/gzip.h"
+#include "src/export/places.h"
+#include "src/export/samples.h"
 #include "src/export/stacks.h"
-#include "src/model/draft.h"
 #include "src/report/header.h"
 
 enum { WIRE_VARINT = 0, WIRE_BYTES = 2, FLUSH_AT = 1 << 16 };
@@ -26,14 +28,16 @@ enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES = 2, SAMPLE_LABEL = 3 };
 enum { LABEL_KEY = 1, LABEL_TEXT = 2 };
 enum { MAPPING_ID = 1, MAPPING_FILE = 5, MAPPING_HAS_FUNCTIONS = 7 };
 enum { LOCATION_ID = 1, LOCATION_MAPPING = 2, LOCATION_LINE = 4 };
-enum { LINE_FUNCTION = 1 };
+enum { LINE_FUNCTION = 1, LINE_NUMBER = 2 };
 enum { FUNCTION_ID = 1, FUNCTION_NAME = 2, FUNCTION_FILE = 4 };
 
 struct writer {
     const struct frame_table *frames;
     const struct profile *profile;
-    struct nodes nodes;  /* of all metrics together */
-    struct costs *costs; /* by metric */
+    struct samples samples;
+    const char **homes;        /* by function */
+    bool *defined;             /* by function, in its own file */
+    struct interner elsewhere; /* functions in other files, whose ids follow the frames' */
     struct gzip *gzip;
     struct interner strings, modules;
     struct strbuf top, message, inner; /* being built, at each level of nesting */
@@ -133,18 +137,51 @@ static uint32_t put_mapping(struct writer *writer, const char *module)
 }
 
 /* There is no system_name: given one that equals the name, pprof would shorten the name. */
-static void put_function(struct writer *writer, uint32_t id)
+static uint64_t put_function(struct writer *writer, uint32_t function, const char *file)
 {
-    const struct frame *frame = &writer->frames->at[id];
-    uint32_t mapping = put_mapping(writer, frame->module);
-    put_number(&writer->message, FUNCTION_ID, id);
-    put_text(writer, &writer->message, FUNCTION_NAME, frame->name);
-    put_text(writer, &writer->message, FUNCTION_FILE, frame->file);
-    end_message(writer, FUNCTION);
+    uint64_t id = function;
+    bool known = writer->defined[function];
+    if (file == writer->homes[function]) {
+        writer->defined[function] = true;
+    } else {
+        const uintptr_t key[] = {function, (uintptr_t)file}; /* equal texts are one pointer */
+        size_t count = writer->elsewhere.keys.count;
+        id = intern(&writer->elsewhere, (struct str){(const char *)key, sizeof key});
+        known = id < count;
+        id += writer->frames->count;
+    }
+    if (!known) {
+        put_number(&writer->message, FUNCTION_ID, id);
+        put_text(writer, &writer->message, FUNCTION_NAME, writer->frames->at[function].name);
+        put_text(writer, &writer->message, FUNCTION_FILE, file);
+        end_message(writer, FUNCTION);
+    }
+    return id;
+}
 
+static const struct site *site_of(const struct writer *writer, uint32_t id)
+{
+    uint32_t site = writer->frames->at[id].site;
+    return site ? &writer->profile->divisions.sites.at[site - 1] : NULL;
+}
+
+static const char *file_of(const struct writer *writer, uint32_t id)
+{
+    return places_file(&writer->frames->at[id], writer->homes[frames_original(writer->frames, id)],
+                       site_of(writer, id));
+}
+
+static void put_location(struct writer *writer, uint32_t id)
+{
+    const struct site *site = site_of(writer, id);
+    uint32_t mapping = put_mapping(writer, writer->frames->at[id].module);
+    uint64_t function =
+        put_function(writer, frames_original(writer->frames, id), file_of(writer, id));
     put_number(&writer->message, LOCATION_ID, id);
     put_number(&writer->message, LOCATION_MAPPING, mapping);
-    put_number(&writer->inner, LINE_FUNCTION, id);
+    put_number(&writer->inner, LINE_FUNCTION, function);
+    if (site)
+        put_number(&writer->inner, LINE_NUMBER, site->line);
     put_nested(&writer->message, LOCATION_LINE, &writer->inner);
     end_message(writer, LOCATION);
 }
@@ -158,9 +195,25 @@ static void put_label(struct writer *writer, const char *key, const char *text)
     put_nested(&writer->message, SAMPLE_LABEL, &writer->inner);
 }
 
-static void put_sample(struct writer *writer, uint32_t leaf)
+static void put_labels(struct writer *writer, uint32_t set)
 {
-    const struct nodes *nodes = &writer->nodes;
+    const struct divisions *divisions = &writer->profile->divisions;
+    const struct label_set *sets = divisions->sets.at;
+    for (uint32_t at = set; at != NO_LABELS; at = sets[at].rest) {
+        const struct label *label = &divisions->labels.at[sets[at].label];
+        uint32_t first = set; /* of its key, which overrides the others */
+        while (divisions->labels.at[sets[first].label].key != label->key)
+            first = sets[first].rest;
+        if (first == at)
+            put_label(writer, label->key, label->value);
+    }
+}
+
+/* `part` is NULL for the cost that has no label. */
+static void put_sample(struct writer *writer, uint32_t leaf, const struct labelled *part)
+{
+    const struct samples *samples = &writer->samples;
+    const struct nodes *nodes = &samples->nodes;
     const struct frame *frames = writer->frames->at;
     uint32_t node = leaf;
     for (; node != ROOT && frames[nodes->frame[node]].kind != FRAME_THREAD;
@@ -168,84 +221,68 @@ static void put_sample(struct writer *writer, uint32_t leaf)
         put_varint(&writer->inner, nodes->frame[node]);
     put_nested(&writer->message, SAMPLE_LOCATIONS, &writer->inner);
     for (size_t i = 0; i < writer->profile->metrics.count; i++)
-        put_varint(&writer->inner, (uint64_t)writer->costs[i].self[leaf]);
+        put_varint(&writer->inner, (uint64_t)(part ? samples->values.at[part->first + i]
+                                                   : samples->costs[i].self[leaf]));
     put_nested(&writer->message, SAMPLE_VALUES, &writer->inner);
     if (node != ROOT) {
         put_label(writer, "thread", frames[nodes->frame[node]].name);
         put_label(writer, "thread_id", frames[nodes->frame[node]].file);
     }
+    put_labels(writer, part ? part->set : NO_LABELS);
     end_message(writer, SAMPLE);
 }
 
-static void put_profile(struct writer *writer, const struct export_job *job)
+static void note_divided(const struct writer *writer, struct export_job *job)
 {
-    const struct profile *profile = writer->profile;
+    const struct nodes *nodes = &writer->samples.nodes;
+    for (uint32_t node = 1; node < nodes->count; node++) {
+        uint32_t id = nodes->frame[node];
+        if (file_of(writer, id) != writer->homes[frames_original(writer->frames, id)]) {
+            diag_warn(&job->notes,
+                      "a function with lines in several files, such as %s, is written "
+                      "once for each file",
+                      writer->frames->at[id].name);
+            return;
+        }
+    }
+}
+
+static void put_profile(struct writer *writer, struct export_job *job)
+{
+    const struct samples *samples = &writer->samples;
     bool *written = xcalloc(writer->frames->count, sizeof *written);
+    writer->defined = xcalloc(writer->frames->count, sizeof *writer->defined);
+    writer->homes = places_homes(job->tree->study, &samples->nodes);
+    note_divided(writer, job);
     writer->gzip = gzip_begin(job->out);
     put_header(writer, job);
-    for (uint32_t node = 1; node < writer->nodes.count && !ferror(job->out); node++) {
-        uint32_t frame = writer->nodes.frame[node];
+    size_t next = 0;
+    for (uint32_t node = 1; node < samples->nodes.count && !ferror(job->out); node++) {
+        uint32_t frame = samples->nodes.frame[node];
         if (!written[frame] && writer->frames->at[frame].kind != FRAME_THREAD)
-            put_function(writer, frame);
+            put_location(writer, frame);
         written[frame] = true;
-        if (stacks_has_self(writer->costs, profile->metrics.count, node))
-            put_sample(writer, node);
+        if (stacks_has_self(samples->costs, writer->profile->metrics.count, node))
+            put_sample(writer, node, NULL);
+        for (; next < samples->labelled.count && samples->labelled.at[next].node == node; next++)
+            put_sample(writer, node, &samples->labelled.at[next]);
     }
     flush(writer);
     gzip_end(writer->gzip);
+    free(writer->homes);
+    free(writer->defined);
     free(written);
-}
-
-static void add_tree(struct export_job *job, struct draft *draft, uint32_t column,
-                     const struct tree *tree)
-{
-    uint32_t *copies = xcalloc(tree->nodes.count, sizeof *copies);
-    for (uint32_t node = 1; node < tree->nodes.count; node++) {
-        int64_t self = tree->costs.self[node];
-        copies[node] =
-            draft_child(draft, copies[tree->nodes.parent[node]], tree->nodes.frame[node]);
-        draft_add(draft, copies[node], column, (struct share){.self = self, .own = self});
-    }
-    free(copies);
-    if (tree == job->tree)
-        stacks_note_fidelity(job, tree);
-    else if (stacks_caveat(tree) && stacks_caveat(tree) != stacks_caveat(job->tree))
-        diag_warn(&job->notes, "for %s, %s", tree->metric->name, stacks_caveat(tree));
-}
-
-/* Lays every metric's tree over the others, holding one at a time. */
-static void gather_metrics(struct writer *writer, struct export_job *job)
-{
-    const struct profile *profile = job->tree->profile;
-    uint32_t chosen = (uint32_t)(job->tree->metric - profile->metrics.at);
-    struct draft draft;
-    draft_init(&draft, profile->metrics.count);
-    add_tree(job, &draft, chosen, job->tree);
-    for (uint32_t metric = 0; metric < profile->metrics.count && !job->diag->failed; metric++) {
-        struct selection selection = *job->selection;
-        struct selected selected = {0};
-        selection.metric = profile->metrics.at[metric].name;
-        if (metric != chosen &&
-            selection_apply(&selection, job->tree->study, job->form, &selected, job->diag))
-            add_tree(job, &draft, metric, selected.tree);
-        selected_free(&selected);
-    }
-    draft_finish(&draft, &job->tree->study->frames, chosen, &writer->nodes, writer->costs);
 }
 
 static void write_pprof(struct export_job *job)
 {
     size_t metrics = job->tree->profile->metrics.count;
-    struct writer writer = {.profile = job->tree->profile,
-                            .frames = &job->tree->study->frames,
-                            .costs = xcalloc(metrics, sizeof *writer.costs)};
-    gather_metrics(&writer, job);
-    if (!job->diag->failed && stacks_fit(job, stacks_size(&writer.nodes, writer.costs, metrics)))
+    struct writer writer = {.profile = job->tree->profile, .frames = &job->tree->study->frames};
+    samples_gather(&writer.samples, job);
+    if (!job->diag->failed && stacks_fit(job, samples_size(&writer.samples, metrics)))
         put_profile(&writer, job);
-    for (size_t i = 0; i < metrics; i++)
-        costs_free(&writer.costs[i]);
-    free(writer.costs);
-    nodes_free(&writer.nodes);
+    samples_free(&writer.samples, metrics);
+    interner_free(&writer.elsewhere);
     interner_free(&writer.strings);
     interner_free(&writer.modules);
     free(writer.top.at);
@@ -257,5 +294,6 @@ const struct exporter exporter_pprof = {
     .name = "pprof",
     .extensions = {".pb.gz", ".pprof", ".pprof.gz"},
     .binary = true,
+    .keeps = {.lines = true, .labels = true},
     .write = write_pprof,
 };

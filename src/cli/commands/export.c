@@ -75,6 +75,8 @@ static void run(struct job *job)
         exporter_choose(options->export_to, output_path(options), &job->diag);
     if (!exporter || !check_request(job, exporter))
         return;
+    job->loader.reading.dimensions.lines |= exporter->keeps.lines;
+    job->loader.reading.dimensions.labels |= exporter->keeps.labels;
     struct export_job export = {
         .exporter = exporter,
         .selection = &options->selection,
