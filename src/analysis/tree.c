@@ -35,10 +35,11 @@ static bool has_the_form(const struct tree *tree, struct tree_form form)
     const struct profile *profile = tree->profile;
     if (tree->filter.threads || filter_divides_nodes(&tree->filter))
         return false;
-    return form.any_order || (tree->metric == &profile->metrics.at[profile->primary] &&
-                              (form.threads != THREADS_MERGED ||
-                               !nodes_have_threads(&tree->nodes, &tree->study->frames)) &&
-                              !has_empty_nodes(tree));
+    return form.any_order ||
+           (!tree->of_trails && tree->metric == &profile->metrics.at[profile->primary] &&
+            (form.threads != THREADS_MERGED ||
+             !nodes_have_threads(&tree->nodes, &profile->frames)) &&
+            !has_empty_nodes(tree));
 }
 
 static void unfold(struct tree *tree, uint32_t metric, enum graph_form form)
@@ -63,52 +64,81 @@ static enum shape first_shape(const struct tree *tree, struct tree_form form)
     return metric->lacks_total || from_pieces ? SHAPE_FLAT_SELF : SHAPE_FLAT;
 }
 
-static void take_trails(struct tree *tree, bool follow)
+/* By trail, its number in preorder, or NO_ID if no cost is under it. It fills count and `last`. */
+static uint32_t *number_trails(const struct divisions *divisions, const int64_t *self,
+                               struct nodes *nodes)
+{
+    const struct trail *trails = divisions->trails.at;
+    uint32_t count = (uint32_t)divisions->trails.count;
+    uint32_t *size = xcalloc(count, sizeof *size), *number = xmalloc(count, sizeof *number);
+    for (uint32_t trail = count - 1; trail > ROOT; trail--)
+        if (size[trail] || self[trail])
+            size[trails[trail].parent] += ++size[trail];
+    nodes->count = size[ROOT] + 1;
+    nodes->last = xmalloc(nodes->count, sizeof *nodes->last);
+    nodes->last[ROOT] = size[ROOT];
+    number[ROOT] = ROOT;
+    size[ROOT] = 1; /* once a trail is numbered, its entry is the number of its next child */
+    for (uint32_t trail = 1; trail < count; trail++) {
+        uint32_t node = number[trail] = size[trail] ? size[trails[trail].parent] : NO_ID;
+        if (node == NO_ID)
+            continue;
+        size[trails[trail].parent] += size[trail];
+        nodes->last[node] = node + size[trail] - 1;
+        size[trail] = node + 1;
+    }
+    free(size);
+    return number;
+}
+
+static void sum_totals(struct tree *tree)
+{
+    const struct nodes *nodes = &tree->nodes;
+    int64_t *total = tree->costs.total = xcalloc(nodes->count, sizeof *total);
+    for (uint32_t node = nodes->count - 1; node > ROOT; node--)
+        if (total[node] || tree->costs.self[node])
+            total[nodes->parent[node]] += total[node] += tree->costs.self[node];
+}
+
+/* The trails are a tree already, so they need only be put in preorder. Siblings are not sorted. */
+static void take_trails(struct tree *tree)
 {
     const struct divisions *divisions = &tree->profile->divisions;
     const struct pieces *pieces = &tree->metric->pieces;
-    struct frame_table *frames = &tree->study->frames;
+    struct nodes *nodes = &tree->nodes;
+    int64_t *self = xcalloc(divisions->trails.count, sizeof *self);
+    for (size_t i = 0; i < pieces->list.count; i++)
+        if (filter_passes(&tree->filter, &pieces->list.at[i]))
+            self[pieces->list.at[i].trail] += pieces->list.at[i].self;
+    uint32_t *number = tree->node_of = number_trails(divisions, self, nodes);
     uint32_t *copies = xcalloc(divisions->sites.count, sizeof *copies);
-    uint32_t *nodes = xcalloc(divisions->trails.count, sizeof *nodes);
-    struct draft draft;
-    draft_init(&draft, 1);
+    nodes->parent = xcalloc(nodes->count, sizeof *nodes->parent);
+    nodes->frame = xcalloc(nodes->count, sizeof *nodes->frame);
+    nodes->flags = xcalloc(nodes->count, sizeof *nodes->flags);
+    tree->costs = (struct costs){.self = xcalloc(nodes->count, sizeof *self)};
     for (size_t i = 1; i < divisions->trails.count; i++) {
         struct trail trail = divisions->trails.at[i];
-        uint32_t frame = tree->nodes.frame[trail.node];
+        if (number[i] == NO_ID)
+            continue;
         if (trail.site != NO_ID && !copies[trail.site])
-            copies[trail.site] = frames_at_site(frames, frame, trail.site);
-        nodes[i] = draft_child(&draft, nodes[trail.parent],
-                               trail.site == NO_ID ? frame : copies[trail.site]);
-    }
-    for (size_t i = 0; i < pieces->list.count; i++) {
-        const struct piece *piece = &pieces->list.at[i];
-        if (filter_passes(&tree->filter, piece))
-            draft_add(&draft, nodes[piece->trail], 0,
-                      (struct share){piece->self, piece->self, 0, 0});
-    }
-    tree->of_trails = true;
-    if (follow) {
-        uint32_t *numbers = draft_finish_numbered(&draft, frames, 0, &tree->nodes, &tree->costs);
-        for (size_t i = 0; i < divisions->trails.count; i++)
-            nodes[i] = numbers[nodes[i]];
-        tree->node_of = nodes;
-        free(numbers);
-    } else {
-        draft_finish(&draft, frames, 0, &tree->nodes, &tree->costs);
-        free(nodes);
+            copies[trail.site] = frames_at_site(&tree->study->frames,
+                                                divisions->sites.at[trail.site].frame, trail.site);
+        nodes->parent[number[i]] = number[trail.parent];
+        nodes->frame[number[i]] =
+            trail.site == NO_ID ? tree->profile->nodes.frame[trail.node] : copies[trail.site];
+        tree->costs.self[number[i]] = self[i];
     }
     free(copies);
+    free(self);
+    sum_totals(tree);
+    tree->of_trails = true;
 }
 
 /* The profile's nodes, with the costs of the chosen pieces. */
 static void take_pieces(struct tree *tree)
 {
-    const struct nodes *nodes = &tree->nodes;
     tree->costs = filter_costs(&tree->filter, tree->profile, tree->metric);
-    int64_t *total = tree->costs.total = xcalloc(nodes->count, sizeof *total);
-    for (uint32_t node = nodes->count - 1; node > ROOT; node--)
-        if (total[node] || tree->costs.self[node])
-            total[nodes->parent[node]] += total[node] += tree->costs.self[node];
+    sum_totals(tree);
 }
 
 struct tree *tree_of(struct study *study, uint32_t metric_id, const struct filter *filter,
@@ -131,10 +161,13 @@ struct tree *tree_of(struct study *study, uint32_t metric_id, const struct filte
         return tree;
     }
     if (form.by_line && profile->divisions.trails.count)
-        take_trails(tree, form.follows_pieces);
+        take_trails(tree);
     else if (filter_divides_nodes(&tree->filter))
         take_pieces(tree);
-    if (form.follows_pieces && !tree->of_trails) {
+    if (!form.follows_pieces) {
+        free(tree->node_of);
+        tree->node_of = NULL;
+    } else if (!tree->of_trails) {
         tree->node_of = xmalloc(profile->nodes.count, sizeof *tree->node_of);
         for (uint32_t node = 0; node < profile->nodes.count; node++)
             tree->node_of[node] = node;
