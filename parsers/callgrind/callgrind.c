@@ -143,14 +143,16 @@ static uint32_t take_spot(struct reader *reader, struct str *line)
         (struct spot){reader->function, reader->inlined_file, (uint32_t)reader->line, reader->arc});
 }
 
-static void read_costs(struct reader *reader, struct str line)
+/* It is compiled twice, so that lines cost nothing unless they are wanted. */
+static inline __attribute__((always_inline)) void read_costs(struct reader *reader, struct str line,
+                                                             bool wants_lines)
 {
     if (!reader->header.columns.count || reader->function == NO_ID) {
         diag_count(reader->in->diag, "skipped cost lines that come before events: or fn=");
         return;
     }
     uint32_t spot = NO_ID;
-    if (reader->wants_lines)
+    if (wants_lines)
         spot = take_spot(reader, &line);
     else
         for (size_t i = 0; i < reader->header.positions && line.len; i++)
@@ -179,6 +181,11 @@ static void read_costs(struct reader *reader, struct str line)
     if (line.len && callgrind_word(&line).len)
         input_fail(reader->in, "this line has more numbers than positions: and events: name");
     reader->arc = NO_ID;
+}
+
+static __attribute__((noinline)) void read_costs_at_line(struct reader *reader, struct str line)
+{
+    read_costs(reader, line, true);
 }
 
 /* A callee's object and file hold for one call; its name holds until the next cfn=. */
@@ -274,7 +281,10 @@ static void read_line(struct reader *reader, struct str line)
     }
     char first = line.ptr[0];
     if (is_digit(first) || first == '+' || first == '-' || first == '*') {
-        read_costs(reader, line);
+        if (reader->wants_lines)
+            read_costs_at_line(reader, line);
+        else
+            read_costs(reader, line, false);
         return;
     }
     drop_open_call(reader);

@@ -24,7 +24,7 @@ struct sample {
 struct reader {
     struct input *in;
     struct builder *builder;
-    struct dimensions wanted;
+    bool wants_labels;
 
     struct interner event_names;
     VEC(struct event_metrics) events; /* by id in event_names */
@@ -116,7 +116,7 @@ static void open_sample(struct reader *reader, const struct perf_header *header)
     struct str name = header->command.len ? header->command : header->thread;
     if (name.len)
         sample->thread = builder_thread(reader->builder, ROOT, name, header->thread);
-    if (reader->wanted.labels && sample->wanted)
+    if (reader->wants_labels && sample->wanted)
         perf_use_labels(&reader->processes, header, reader->builder);
     if (header->frame.address.len) {
         sample->frame_in_header = true;
@@ -228,17 +228,17 @@ static bool take_known_source(struct reader *reader, struct str line)
 static void add_source(struct reader *reader, struct str line)
 {
     struct perf_entry *above = &VEC_LAST(reader->stack.entries);
-    if (reader->wanted.lines && above->source == NO_ID)
+    if (above->source == NO_ID)
         above->source = perf_add_source(&reader->stack.sources, line);
 }
 
 /* perf starts a frame with a tab. Pasted text has lost them, and is known by what precedes it. */
 static void read_line(struct reader *reader, struct str line)
 {
-    if (take_known_source(reader, line))
-        return;
     const struct sample *sample = &reader->sample;
     bool tabbed = line.len && line.ptr[0] == '\t';
+    if (!tabbed && take_known_source(reader, line))
+        return;
     bool expects_frame = sample->tentative || (sample->open && !sample->frame_in_header);
     uint32_t site = tabbed || expects_frame ? intern_find(&reader->stack.lines, line) : NO_ID;
     if (site != NO_ID) {
@@ -298,7 +298,7 @@ static void perf_parse(struct input *in, struct builder *builder,
     (void)options;
     struct reader reader = {.in = in,
                             .builder = builder,
-                            .wanted = builder_wants(builder),
+                            .wants_labels = builder_wants(builder).labels,
                             .stack = {.builder = builder},
                             .first_time = UNKNOWN};
     for (struct str line; input_line(in, &line);) {

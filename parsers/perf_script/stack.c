@@ -60,6 +60,7 @@ uint32_t perf_find_node(struct perf_stack *stack, uint32_t thread)
 {
     uint32_t node = thread;
     const struct perf_site *host = NULL;
+    bool has_lines = stack->sources.places.count && builder_wants(stack->builder).lines;
     for (size_t i = stack->entries.count; i-- > 0;) {
         struct perf_entry entry = stack->entries.at[i];
         struct perf_site *site = &stack->sites.at[entry.site];
@@ -71,7 +72,7 @@ uint32_t perf_find_node(struct perf_stack *stack, uint32_t thread)
             frame = make_frame(stack, &site->text, host->text.module);
         else if (frame == NO_ID)
             frame = site->frame = make_frame(stack, &site->text, site->text.module);
-        if (entry.source != NO_ID)
+        if (has_lines && entry.source != NO_ID)
             frame = at_source(stack, entry, frame);
         node = builder_child(stack->builder, node, frame);
     }
@@ -81,7 +82,7 @@ uint32_t perf_find_node(struct perf_stack *stack, uint32_t thread)
 void perf_clear_stack(struct perf_stack *stack)
 {
     stack->entries.count = 0;
-    if (stack->sites.count > MAX_CACHED_LINES) {
+    if (stack->sites.count > MAX_CACHED_LINES || stack->sources.places.count > MAX_CACHED_LINES) {
         interner_free(&stack->lines);
         perf_free_sources(&stack->sources);
         stack->sites.count = stack->placed.count = 0;
