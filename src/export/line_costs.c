@@ -59,6 +59,7 @@ static void add_tree_calls(struct line_costs *costs, const struct tree *tree)
     const struct frame_table *frames = &tree->study->frames;
     int64_t *totals = totals_from_innermost(tree);
     struct id_map known = {0};
+    VEC_RESERVE(costs->list, 1);
     for (uint32_t node = 1; node < tree->nodes.count; node++) {
         uint32_t caller = tree->nodes.frame[tree->nodes.parent[node]];
         uint32_t callee = frames_original(frames, tree->nodes.frame[node]);
