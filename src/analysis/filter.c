@@ -27,7 +27,7 @@ struct costs filter_costs(const struct filter *filter, const struct profile *pro
         bool before = filter_starts_after(filter, piece);
         if (!before)
             costs.self[node] += piece->self;
-        int64_t calls = piece->begun - (before ? piece->ended : 0);
+        int64_t calls = (int64_t)piece->begun - (before ? piece->ended : 0);
         if (costs.calls && calls)
             costs.calls[node] += calls;
     }
