@@ -155,9 +155,10 @@ void builder_pieces_over(struct builder *builder, uint32_t metric, int64_t start
                          struct piece piece)
 {
     const struct axis *axis = &builder->profile->divisions.axis;
-    if (!builder->wanted.times) {
+    if (!builder->wanted.times || builder_metric_unit(builder, metric) != UNIT_NS) {
         piece.self = end - start;
-        builder_piece_at(builder, metric, start, piece);
+        if (piece.labels != NO_LABELS)
+            builder_untimed_piece(builder, metric, piece, 0);
         return;
     }
     if (end > axis->end)
