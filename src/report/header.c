@@ -61,6 +61,15 @@ void json_put_texts(struct json_writer *json, const char *key, const text_list *
     json_end_array(json);
 }
 
+/* A database has the notes on its lines, which a file gives only when its lines are read. */
+static bool note_applies(const struct tree *tree, const char *note)
+{
+    bool applies = !strstr(note, "by line");
+    for (uint32_t node = 1; !applies && node < tree->nodes.count; node++)
+        applies = tree_site(tree, tree->nodes.frame[node]) != NULL;
+    return applies;
+}
+
 static void put_common_keys(struct json_writer *json, const struct tree *tree)
 {
     json_put_text(json, "format", tree->profile->format);
@@ -72,7 +81,8 @@ static void put_common_keys(struct json_writer *json, const struct tree *tree)
     char *rounding = describe_rounding(tree);
     json_put_array(json, "notes");
     for (size_t i = 0; i < tree->profile->notes.count; i++)
-        json_put_text(json, NULL, tree->profile->notes.at[i]);
+        if (note_applies(tree, tree->profile->notes.at[i]))
+            json_put_text(json, NULL, tree->profile->notes.at[i]);
     if (rounding)
         json_put_text(json, NULL, rounding);
     json_end_array(json);
@@ -150,7 +160,8 @@ text_list header_caveats(const struct tree *tree)
     else if (sentences[tree->metric->fidelity])
         VEC_PUSH(caveats, sentences[tree->metric->fidelity]);
     for (size_t i = 0; i < tree->profile->notes.count; i++)
-        VEC_PUSH(caveats, tree->profile->notes.at[i]);
+        if (note_applies(tree, tree->profile->notes.at[i]))
+            VEC_PUSH(caveats, tree->profile->notes.at[i]);
     for (size_t i = 0; i < tree->profile->warnings.count; i++)
         VEC_PUSH(caveats, tree->profile->warnings.at[i]);
     return caveats;
