@@ -169,6 +169,8 @@ void lane_add_spans(struct lane *lane, struct span *spans, size_t count, struct 
         }
         if (lane->span_labels)
             builder_use_labels(lane->builder, lane->span_labels[spans[i].order]);
+        if (lane->before_span)
+            lane->before_span(lane, &spans[i]);
         lane_enter(lane, spans[i].frame, start);
         VEC_PUSH(ends, end);
     }

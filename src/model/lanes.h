@@ -16,6 +16,8 @@ struct open_call {
     size_t first_gap;
 };
 
+struct span;
+
 /* One stack of open calls. Time may not step back on it: such a step is clamped and counted. */
 struct lane {
     struct builder *builder;
@@ -25,6 +27,8 @@ struct lane {
     int64_t now;
     VEC(struct open_call) open;
     const uint32_t *span_labels; /* for lane_add_spans, by a span's `order`; may be NULL */
+    /* For labels that depend on a span's callers, which are open when it is called; or NULL. */
+    void (*before_span)(struct lane *lane, const struct span *span);
 
     /* The stretches of self time that are not pieces yet. They wait only while spans may overlap.
      */
