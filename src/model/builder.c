@@ -203,11 +203,17 @@ bool builder_forget_calls(struct builder *builder, uint32_t metric)
     return draft_forget_calls(&builder->draft, metric);
 }
 
+bool name_is_comprehension(struct str name)
+{
+    return str_is(name, "<genexpr>") || str_is(name, "<listcomp>") || str_is(name, "<dictcomp>") ||
+           str_is(name, "<setcomp>");
+}
+
 bool name_is_anonymous(struct str name)
 {
     return !name.len || str_starts(name, STR("(anonymous)")) || str_is(name, "<anonymous>") ||
            str_is(name, "anonymous") || str_is(name, "(anonymous function)") ||
-           str_is(name, "<lambda>");
+           str_is(name, "<lambda>") || name_is_comprehension(name);
 }
 
 uint32_t builder_function_in(struct builder *builder, struct str name, struct str module,

@@ -55,6 +55,8 @@ int64_t builder_calls(const struct builder *builder, uint32_t metric);
 
 /* Whether this is how some profiler names a function that has no name. */
 bool name_is_anonymous(struct str name);
+/* Those of them that are Python's comprehensions and generator expressions. */
+bool name_is_comprehension(struct str name);
 
 /* An anonymous function has its place of definition in `file`, as in "app.js:12:5". */
 uint32_t builder_function_in(struct builder *builder, struct str name, struct str module,
@@ -119,6 +121,9 @@ void builder_add_share(struct builder *builder, uint32_t node, uint32_t metric, 
  * A time of UNKNOWN costs the metric its timeline. */
 bool builder_sample(struct builder *builder, uint32_t node, uint32_t metric, int64_t time,
                     int64_t self);
+/* Likewise, and counts a call that begins and ends at that moment. */
+bool builder_sample_call(struct builder *builder, uint32_t node, uint32_t metric, int64_t time,
+                         int64_t self);
 /* Adds the part of start..end that is inside the window as self cost. */
 void builder_span(struct builder *builder, uint32_t node, uint32_t metric, int64_t start,
                   int64_t end);

@@ -21,20 +21,35 @@ bool builder_clip(const struct builder *builder, int64_t *start, int64_t *end)
     return window_clip(builder->window, start, end);
 }
 
-bool builder_sample(struct builder *builder, uint32_t node, uint32_t metric, int64_t time,
-                    int64_t self)
+static inline bool add_moment(struct builder *builder, uint32_t node, uint32_t metric, int64_t time,
+                              int64_t self, bool is_call)
 {
     builder->metrics.at[metric].has_times |= time != UNKNOWN;
     if (!builder_holds(builder, time))
         return false;
     if (time == UNKNOWN || !builder->wanted.times)
-        builder_add(builder, node, metric, self);
-    else if ((node = builder_charge(builder, node, metric, (struct share){self, self, 0, 0})) !=
-             NO_ID)
-        builder_piece_at(
-            builder, metric, time,
-            (struct piece){.trail = node, .labels = builder->labels.in_use, .self = self});
+        builder_add_calls(builder, node, metric, self, is_call);
+    else if ((node = builder_charge(builder, node, metric,
+                                    (struct share){self, self, is_call, 0})) != NO_ID)
+        builder_piece_at(builder, metric, time,
+                         (struct piece){.trail = node,
+                                        .labels = builder->labels.in_use,
+                                        .self = self,
+                                        .begun = is_call,
+                                        .ended = is_call});
     return true;
+}
+
+bool builder_sample(struct builder *builder, uint32_t node, uint32_t metric, int64_t time,
+                    int64_t self)
+{
+    return add_moment(builder, node, metric, time, self, false);
+}
+
+bool builder_sample_call(struct builder *builder, uint32_t node, uint32_t metric, int64_t time,
+                         int64_t self)
+{
+    return add_moment(builder, node, metric, time, self, true);
 }
 
 static void add_span(struct builder *builder, uint32_t node, uint32_t metric, int64_t start,
