@@ -247,6 +247,8 @@ static void trace_free(struct trace *trace)
         free(track->marks.at);
         free(track->begun.at);
         free(track->samples.at);
+        free(track->tags.at);
+        free(track->lines.at);
     }
     for (size_t i = 0; i < trace->process_names.count; i++)
         free(trace->process_names.at[i]);
@@ -263,6 +265,7 @@ static void trace_free(struct trace *trace)
     interner_free(&trace->pids);
     interner_free(&trace->profile_keys);
     interner_free(&trace->stack_keys);
+    trace_labels_free(&trace->labels);
     definitions_free(&trace->definitions);
 }
 
@@ -270,7 +273,8 @@ static void chrome_trace_parse(struct input *in, struct builder *builder,
                                const struct read_options *options)
 {
     (void)options;
-    struct trace trace = {.builder = builder, .origin = INT64_MAX};
+    struct trace trace = {
+        .builder = builder, .wanted = builder_wants(builder), .origin = INT64_MAX};
     read_trace(&trace, in);
     if (input_ok(in))
         build(&trace);

@@ -9,6 +9,7 @@ struct event_fields {
     bool has_average;         /* args has the "avg ms" of clang's summaries */
     struct strbuf file;       /* args.filename */
     int64_t line;             /* args.line */
+    struct strbuf detail;     /* args.detail */
     struct strbuf category, scope;
     bool global_id, from_samples;
     bool has_data;
@@ -22,7 +23,9 @@ static void read_data(struct trace *trace, struct json *json, struct event_field
     for (struct str key; json_key(json, &key);) {
         if (str_is(key, "cpuProfile")) {
             if (json_enter_if(json, JSON_OBJECT))
-                v8_read(json, &event->data, &trace->definitions);
+                v8_read(json, &event->data, &trace->definitions, trace->wanted.lines);
+        } else if (trace->wanted.lines && str_is(key, "lines")) {
+            v8_read_lines(json, &event->data);
         } else if (!v8_read_clock(json, key, &event->data)) {
             json_skip(json);
         }
@@ -43,6 +46,8 @@ static void read_args(struct trace *trace, struct json *json, struct event_field
         } else if (str_equal(key, STR("line"))) {
             if (!str_to_i64(json_scalar(json), &event->line))
                 event->line = 0;
+        } else if (trace->wanted.labels && str_equal(key, STR("detail"))) {
+            strbuf_add(&event->detail, json_scalar(json));
         } else {
             json_skip(json);
         }
@@ -75,7 +80,7 @@ static void read_field(struct trace *trace, struct json *json, struct str key,
     } else if (str_equal(key, STR("cat"))) {
         struct str category = json_scalar(json);
         event->from_samples = str_equal(category, STR("py-spy"));
-        if (!trace->sliced)
+        if (!trace->sliced || trace->wanted.labels)
             strbuf_add(&event->category, category);
     } else if (str_equal(key, STR("dur"))) {
         event->duration = json_scaled(json, 3);
@@ -145,10 +150,15 @@ static struct track *timed_track(struct trace *trace, struct event_fields *event
     return track;
 }
 
-/* py-spy says where a function was running, which is all that tells two lambdas apart. */
+/*
+ * py-spy says where a function was running, which is all that tells two lambdas apart. That would
+ * split a comprehension, which often has several lines.
+ */
 static bool is_placed(const struct event_fields *event)
 {
-    return event->from_samples && event->name.count && name_is_anonymous(strbuf_str(&event->name));
+    return event->from_samples && event->name.count &&
+           name_is_anonymous(strbuf_str(&event->name)) &&
+           !name_is_comprehension(strbuf_str(&event->name));
 }
 
 static uint32_t frame_of(struct trace *trace, const struct event_fields *event)
@@ -176,6 +186,26 @@ static uint32_t frame_of_end(struct trace *trace, struct track *track,
     return frame_of(trace, event);
 }
 
+static void keep_tag(struct trace *trace, event_column *tags, uint32_t order,
+                     const struct event_fields *event)
+{
+    if (trace->wanted.labels)
+        column_set(tags, order,
+                   trace_tag(trace, strbuf_str(&event->category), strbuf_str(&event->detail)));
+}
+
+/* The frame of the slice that the track's latest event begins. Keeps its labels and its line. */
+static uint32_t begin_slice(struct trace *trace, struct track *track,
+                            const struct event_fields *event)
+{
+    uint32_t frame = frame_of(trace, event);
+    keep_tag(trace, &track->tags, track->events, event);
+    if (trace->wanted.lines && event->from_samples)
+        column_set(&track->lines, track->events,
+                   builder_at_line(trace->builder, frame, strbuf_str(&event->file), event->line));
+    return frame;
+}
+
 static void add_mark(struct trace *trace, struct event_fields *event)
 {
     struct track *track = timed_track(trace, event);
@@ -184,7 +214,7 @@ static void add_mark(struct trace *trace, struct event_fields *event)
     trace->sliced = true;
     track->from_samples |= event->from_samples;
     bool is_end = event->phase == 'E';
-    uint32_t frame = is_end ? frame_of_end(trace, track, event) : frame_of(trace, event);
+    uint32_t frame = is_end ? frame_of_end(trace, track, event) : begin_slice(trace, track, event);
     if (!is_end)
         VEC_PUSH(track->begun, frame);
     VEC_PUSH(track->marks, (struct mark){event->time, frame, track->events & INT32_MAX, is_end});
@@ -214,6 +244,8 @@ static void add_async(struct trace *trace, struct event_fields *event)
     struct mark mark = {event->time, is_end && !event->name.count ? NO_ID : frame_of(trace, event),
                         trace->async.count & INT32_MAX, is_end};
     uint32_t id = intern(&trace->async_ids, strbuf_str(&event->key));
+    if (!is_end)
+        keep_tag(trace, &trace->labels.of_async, mark.order, event);
     VEC_PUSH(trace->async, (struct async_mark){mark, id, track});
 }
 
@@ -238,7 +270,7 @@ static void add_slice(struct trace *trace, struct event_fields *event)
     else if (__builtin_add_overflow(event->time, duration, &end))
         fail_too_large(builder_diag(trace->builder), "the end of a slice in ns");
     else
-        VEC_PUSH(track->spans, (struct span){event->time, end, frame_of(trace, event),
+        VEC_PUSH(track->spans, (struct span){event->time, end, begin_slice(trace, track, event),
                                              track->events & INT32_MAX, false});
 }
 
@@ -334,9 +366,9 @@ static void read_list(struct trace *trace, struct json *json,
                       void (*add)(struct trace *, struct event_fields *))
 {
     struct event_fields event = {.data = V8_EMPTY};
-    struct strbuf *const texts[] = {&event.name,     &event.pid,        &event.tid, &event.id,
-                                    &event.stack,    &event.given_name, &event.key, &event.file,
-                                    &event.category, &event.scope};
+    struct strbuf *const texts[] = {&event.name,     &event.pid,        &event.tid,   &event.id,
+                                    &event.stack,    &event.given_name, &event.key,   &event.file,
+                                    &event.category, &event.scope,      &event.detail};
     while (json_item(json)) {
         if (!json_object(json))
             continue;

@@ -176,8 +176,11 @@ static void add_track_samples(struct track *track, const struct sample_sink *sin
         struct stack_sample sample = track->samples.at[i];
         uint32_t node = stack_table_place(table, sink->builder, track->node, sample.stack);
         int64_t next = track->samples.at[MIN(i + 1, track->samples.count - 1)].time;
-        if (sink_add(sink, node, sample.time, next) && weight != NO_ID)
-            builder_add(sink->builder, node, weight, sample.weight);
+        sink_add(sink, node, sample.time, next);
+        if (weight != NO_ID)
+            builder_sample(sink->builder, node, weight,
+                           builder_elapsed(sink->builder, sample.time, sink->origin),
+                           sample.weight);
     }
 }
 
@@ -202,6 +205,7 @@ void trace_add_samples(struct trace *trace)
     sink_add_metrics(&sink, timed ? "sampled-time" : NULL);
     for (size_t i = 0; i < trace->parts.count; i++) {
         const struct profile_part *part = &trace->parts.at[i];
+        trace_label_process(trace, trace->tracks.at[part->track].process);
         v8_build(&part->content, &sink, trace->tracks.at[part->track].node, trace->cut);
     }
 
@@ -212,7 +216,10 @@ void trace_add_samples(struct trace *trace)
     }
     struct stack_table table = {0};
     make_table(trace, &table);
-    for (size_t i = 0; i < trace->tracks.count; i++)
+    for (size_t i = 0; i < trace->tracks.count; i++) {
+        if (trace->tracks.at[i].samples.count)
+            trace_label_process(trace, trace->tracks.at[i].process);
         add_track_samples(&trace->tracks.at[i], &sink, &table, weight);
+    }
     stack_table_free(&table);
 }

@@ -33,6 +33,19 @@ struct stack_frame {
     bool listed, named_root;
 };
 
+/* By the `order` of events. It may be short, and has 0 for an event with nothing to say. */
+typedef VEC(uint32_t) event_column;
+
+/* The labels that events give their slices. A tag is a category and a detail, counted from 1. */
+struct trace_labels {
+    struct interner tags; /* category NUL detail */
+    struct strbuf key;
+    event_column of_async;
+    struct id_map sets; /* by a slice's tag and that of its detail, within `process` */
+    uint32_t process;
+    VEC(uint32_t) details; /* by depth of the open slices: the tag that gives the detail */
+};
+
 /* What one pid and tid hold. */
 struct track {
     uint32_t process;
@@ -45,6 +58,8 @@ struct track {
     VEC(struct mark) marks;
     VEC(uint32_t) begun; /* the frames of B events that no E has followed yet */
     VEC(struct stack_sample) samples;
+    event_column tags;
+    event_column lines; /* frames at their running lines */
 };
 
 /* The content of one Profile, ProfileChunk or CpuProfile event. */
@@ -63,6 +78,8 @@ struct trace_counts {
 
 struct trace {
     struct builder *builder;
+    struct dimensions wanted;
+    struct trace_labels labels;
 
     bool cut;
     int64_t origin; /* the earliest time seen */
@@ -92,6 +109,25 @@ void trace_read_samples(struct trace *trace, struct json *json);
 
 /* pairs.c. Turns the marks into spans. Those with no end last until `last` at most. */
 void trace_pair_marks(struct trace *trace, struct track *track, int64_t last);
+
+static inline uint32_t column_get(const event_column *column, uint32_t order)
+{
+    return order < column->count ? column->at[order] : 0;
+}
+
+static inline void column_set(event_column *column, uint32_t order, uint32_t value)
+{
+    VEC_EXTEND(*column, (size_t)order + 1);
+    column->at[order] = value;
+}
+
+/* labels.c */
+uint32_t trace_tag(struct trace *trace, struct str category, struct str detail);
+/* Makes the builder use the labels of what a process does outside any slice. */
+void trace_label_process(struct trace *trace, uint32_t process);
+/* And those of a slice that has `depth` others around it. Take slices as they nest. */
+void trace_label_slice(struct trace *trace, uint32_t process, uint32_t tag, size_t depth);
+void trace_labels_free(struct trace_labels *labels);
 
 /* slices.c */
 void trace_add_slices(struct trace *trace, struct track *track, uint32_t metric);

@@ -1,5 +1,5 @@
 /* Turns a V8 profile that was read into costs. */
-#include "parsers/v8/v8.h"
+#include "parsers/v8/lines.h"
 #include "src/model/stack_table.h"
 
 static int compare_samples(const void *left, const void *right)
@@ -60,12 +60,12 @@ void sink_add_metrics(struct sample_sink *sink, const char *time_name)
     }
 }
 
-bool sink_add(const struct sample_sink *sink, uint32_t node, int64_t time, int64_t next)
+void sink_add(const struct sample_sink *sink, uint32_t node, int64_t time, int64_t next)
 {
     int64_t start = builder_elapsed(sink->builder, time, sink->origin);
     builder_span(sink->builder, node, sink->time, start,
                  builder_elapsed(sink->builder, MAX(next, time), sink->origin));
-    return builder_sample(sink->builder, node, sink->samples, start, 1);
+    builder_sample(sink->builder, node, sink->samples, start, 1);
 }
 
 /* Row i is node i. One more row stands in for nodes that are named and not listed. */
@@ -109,6 +109,19 @@ static void make_table(const struct v8_profile *profile, const struct sample_sin
     }
 }
 
+static void add_hits(const struct sample_sink *sink, struct stack_table *table,
+                     struct v8_lines *lines, uint32_t thread, uint32_t row, int64_t hits)
+{
+    struct builder *builder = sink->builder;
+    if (!lines || hits < 0) {
+        builder_add(builder, stack_table_place(table, builder, thread, row), sink->samples, hits);
+        return;
+    }
+    for (uint32_t line; (hits = v8_take_hits(lines, row, &line));)
+        builder_add(builder, stack_table_place_at(table, builder, thread, row, line), sink->samples,
+                    hits);
+}
+
 void v8_build(const struct v8_profile *profile, const struct sample_sink *sink, uint32_t thread,
               bool cut)
 {
@@ -118,6 +131,7 @@ void v8_build(const struct v8_profile *profile, const struct sample_sink *sink, 
     make_table(profile, sink, cut, &rows, &table);
     uint32_t unknown = (uint32_t)profile->nodes.count;
     bool whole = !builder_has_window(builder);
+    struct v8_lines *lines = v8_lines_new(profile, sink, &rows);
 
     const struct v8_sample *samples = profile->samples.at;
     for (size_t i = 0; i < profile->ids; i++) {
@@ -125,7 +139,8 @@ void v8_build(const struct v8_profile *profile, const struct sample_sink *sink, 
         if (row == unknown && !cut)
             diag_count(builder_diag(builder),
                        "samples name a node that is not listed, and count as [unknown]");
-        uint32_t node = stack_table_place(&table, builder, thread, row);
+        uint32_t line = lines && row != unknown ? v8_line_of_sample(lines, row, i) : 0;
+        uint32_t node = stack_table_place_at(&table, builder, thread, row, line);
         if (i < profile->times)
             sink_add(sink, node, samples[i].time,
                      i + 1 < profile->times ? samples[i + 1].time : profile->end);
@@ -135,9 +150,9 @@ void v8_build(const struct v8_profile *profile, const struct sample_sink *sink, 
     for (uint32_t row = 0; row < unknown && !profile->ids && whole; row++) {
         int64_t hits = profile->nodes.at[row].hits;
         if (hits && hits != UNKNOWN)
-            builder_add(builder, stack_table_place(&table, builder, thread, row), sink->samples,
-                        hits);
+            add_hits(sink, &table, lines, thread, row, hits);
     }
+    v8_lines_free(lines);
     stack_table_free(&table);
     id_map_free(&rows);
 }

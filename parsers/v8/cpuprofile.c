@@ -43,7 +43,7 @@ static void cpuprofile_parse(struct input *in, struct builder *builder,
     struct json json;
     json_open(&json, in);
     if (json_object(&json))
-        v8_read(&json, &profile, &definitions);
+        v8_read(&json, &profile, &definitions, builder_wants(builder).lines);
     json_close(&json);
     struct sample_sink sink = {.builder = builder, .definitions = &definitions};
     if (input_ok(in))

@@ -20,6 +20,7 @@ struct node_reader {
     struct json *json;
     struct v8_profile *profile;
     struct definitions *definitions;
+    bool with_lines;
     VEC(struct open_node) open; /* those past `depth` only keep their buffers */
     size_t depth;
     VEC(struct v8_link) nested; /* parent and child by index, until their ids are known */
@@ -46,6 +47,39 @@ static void read_frame_field(struct json *json, struct str key, struct open_node
         json_skip(json);
 }
 
+/* 0 for anything else: a file reads alike whether or not its lines are wanted. */
+static uint32_t read_positive(struct json *json)
+{
+    int64_t value;
+    return str_to_scaled(json_scalar(json), 0, &value) && value > 0 && value <= UINT32_MAX
+               ? (uint32_t)value
+               : 0;
+}
+
+static void read_ticks(struct json *json, struct v8_profile *profile, size_t node)
+{
+    for (bool listed = json_enter_if(json, JSON_ARRAY); listed && json_item(json);) {
+        struct v8_ticks ticks = {.node = (uint32_t)node};
+        bool entered = json_enter_if(json, JSON_OBJECT);
+        for (struct str key; entered && json_key(json, &key);) {
+            if (str_is(key, "line"))
+                ticks.line = read_positive(json);
+            else if (str_is(key, "ticks"))
+                ticks.count = read_positive(json);
+            else
+                json_skip(json);
+        }
+        if (ticks.count)
+            VEC_PUSH(profile->ticks, ticks);
+    }
+}
+
+void v8_read_lines(struct json *json, struct v8_profile *profile)
+{
+    for (bool listed = json_enter_if(json, JSON_ARRAY); listed && json_item(json);)
+        VEC_PUSH(profile->lines, read_positive(json));
+}
+
 static void read_node_field(struct node_reader *reader, struct str key, struct open_node *open)
 {
     struct json *json = reader->json;
@@ -58,6 +92,8 @@ static void read_node_field(struct node_reader *reader, struct str key, struct o
         node->hits = json_scaled(json, 0);
     } else if (str_is(key, "children")) {
         open->in_children = json_array(json);
+    } else if (reader->with_lines && str_is(key, "positionTicks")) {
+        read_ticks(json, reader->profile, open->index);
     } else if (str_is(key, "selfSize")) {
         input_fail(json->in, "this is a V8 heap profile (.heapprofile), which is not read; "
                              "record time with `node --cpu-prof`");
@@ -198,9 +234,11 @@ bool v8_read_clock(struct json *json, struct str key, struct v8_profile *profile
     return true;
 }
 
-void v8_read(struct json *json, struct v8_profile *profile, struct definitions *definitions)
+void v8_read(struct json *json, struct v8_profile *profile, struct definitions *definitions,
+             bool with_lines)
 {
-    struct node_reader reader = {.json = json, .profile = profile, .definitions = definitions};
+    struct node_reader reader = {
+        .json = json, .profile = profile, .definitions = definitions, .with_lines = with_lines};
     for (struct str key; json_key(json, &key);) {
         if (str_is(key, "nodes")) {
             for (bool listed = json_array(json); listed && json_item(json);)
@@ -215,6 +253,8 @@ void v8_read(struct json *json, struct v8_profile *profile, struct definitions *
         } else if (str_is(key, "timestamps") && !profile->times) {
             if ((profile->absolute = json_array(json)))
                 read_times(json, profile);
+        } else if (with_lines && str_is(key, "lines")) {
+            v8_read_lines(json, profile);
         } else if (!v8_read_clock(json, key, profile)) {
             json_skip(json);
         }
@@ -230,8 +270,25 @@ void v8_read(struct json *json, struct v8_profile *profile, struct definitions *
     interner_free(&reader.texts);
 }
 
+/* Lines that do not pair up with their samples are no use. */
+static void append_lines(struct v8_profile *profile, const struct v8_profile *part)
+{
+    for (size_t i = 0; i < part->ticks.count; i++) {
+        VEC_PUSH(profile->ticks, part->ticks.at[i]);
+        VEC_LAST(profile->ticks).node += (uint32_t)profile->nodes.count;
+    }
+    if (profile->lines.count != profile->ids)
+        profile->lines.count = 0;
+    if (!profile->lines.count && !part->lines.count)
+        return;
+    VEC_EXTEND(profile->lines, profile->ids);
+    for (size_t i = 0; i < part->ids; i++)
+        VEC_PUSH(profile->lines, part->lines.count == part->ids ? part->lines.at[i] : 0);
+}
+
 void v8_append(struct v8_profile *profile, struct v8_profile *part)
 {
+    append_lines(profile, part);
     for (size_t i = 0; i < part->nodes.count; i++)
         VEC_PUSH(profile->nodes, part->nodes.at[i]);
     for (size_t i = 0; i < part->links.count; i++)
@@ -253,5 +310,7 @@ void v8_free(struct v8_profile *profile)
     free(profile->nodes.at);
     free(profile->links.at);
     free(profile->samples.at);
+    free(profile->ticks.at);
+    free(profile->lines.at);
     *profile = V8_EMPTY;
 }

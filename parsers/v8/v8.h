@@ -22,12 +22,20 @@ struct v8_sample {
     uint32_t id, order;
 };
 
+/* An entry of a node's "positionTicks". */
+struct v8_ticks {
+    uint32_t node; /* by index */
+    uint32_t line, count;
+};
+
 /* Times are in ns, or UNKNOWN. */
 struct v8_profile {
     VEC(struct v8_node) nodes;
     VEC(struct v8_link) links;
     VEC(struct v8_sample) samples;
-    size_t ids, times; /* how many samples have each: they come in two lists */
+    VEC(struct v8_ticks) ticks;
+    VEC(uint32_t) lines; /* by sample, in the file's order; 0 or absent where there is none */
+    size_t ids, times;   /* how many samples have each: they come in two lists */
     bool absolute;
     int64_t start, end;
     int64_t end_if_seconds; /* the old form gives it in seconds */
@@ -36,7 +44,10 @@ struct v8_profile {
 #define V8_EMPTY ((struct v8_profile){.start = UNKNOWN, .end = UNKNOWN, .end_if_seconds = UNKNOWN})
 
 /* Reads a profile's object, which was just entered. */
-void v8_read(struct json *json, struct v8_profile *profile, struct definitions *definitions);
+void v8_read(struct json *json, struct v8_profile *profile, struct definitions *definitions,
+             bool with_lines);
+/* Reads the value of "lines". A foreign one gives none. */
+void v8_read_lines(struct json *json, struct v8_profile *profile);
 /* Reads the value of `key` if it is a part of the clock. Takes no offence at a foreign value. */
 bool v8_read_clock(struct json *json, struct str key, struct v8_profile *profile);
 /* Moves a later part of a profile to its end. */
@@ -56,8 +67,8 @@ struct sample_sink {
 
 /* Makes the metrics. `time_name` is NULL for no metric of time. */
 void sink_add_metrics(struct sample_sink *sink, const char *time_name);
-/* Adds a sample that lasts from `time` until `next`. False if it was taken outside the window. */
-bool sink_add(const struct sample_sink *sink, uint32_t node, int64_t time, int64_t next);
+/* Adds a sample that lasts from `time` until `next`. */
+void sink_add(const struct sample_sink *sink, uint32_t node, int64_t time, int64_t next);
 /* Adds a settled profile. */
 void v8_build(const struct v8_profile *profile, const struct sample_sink *sink, uint32_t thread,
               bool cut);

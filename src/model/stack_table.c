@@ -23,6 +23,16 @@ uint32_t stack_table_place(struct stack_table *table, struct builder *builder, u
     return node;
 }
 
+uint32_t stack_table_place_at(struct stack_table *table, struct builder *builder, uint32_t thread,
+                              uint32_t row, uint32_t line)
+{
+    if (!line || table->rows.at[row].frame == NO_ID)
+        return stack_table_place(table, builder, thread, row);
+    struct stack_row top = table->rows.at[row];
+    return builder_child(builder, stack_table_place(table, builder, thread, top.parent),
+                         builder_at_line(builder, top.frame, STR(""), line));
+}
+
 void stack_table_free(struct stack_table *table)
 {
     free(table->rows.at);

@@ -29,4 +29,7 @@ static inline void stack_table_add(struct stack_table *table, uint32_t parent, u
  */
 uint32_t stack_table_place(struct stack_table *table, struct builder *builder, uint32_t thread,
                            uint32_t row);
+/* Likewise, with the row's own function at a line, unless that is 0. */
+uint32_t stack_table_place_at(struct stack_table *table, struct builder *builder, uint32_t thread,
+                              uint32_t row, uint32_t line);
 void stack_table_free(struct stack_table *table);

@@ -2,7 +2,8 @@
 import json
 import random
 
-from support import FIXTURES, Case
+from cli.bins_case import BinsCase
+from support import FIXTURES
 
 MIXED = FIXTURES / "chrome-trace/mixed.json"
 
@@ -30,7 +31,7 @@ def script(text, **more):
                   word[1:].split("@")[0], **more) for word in text.split()]
 
 
-class TraceCase(Case):
+class TraceCase(BinsCase):
     def trace(self, *events):
         return self.file("trace", json.dumps(events))
 
@@ -274,3 +275,64 @@ class Async(TraceCase):
         path = self.trace(*self.SPANS, whole("a", 110, 1))
         self.assertEqual(self.outline(path, "--until", "2us"), [(0, "a", 1000)])
         self.assertIn("Async spans (3)", self.said(path))
+
+
+class LabelsLinesAndTimes(TraceCase):
+    def test_category_and_process(self):
+        path = self.trace(whole("a", 0, 10, cat="gpu"), whole("b", 2, 3), event("E", 27),
+                          event("B", 20, "c", cat="net,io"), whole("a", 0, 4, cat="gpu", pid=2),
+                          event("M", 0, "process_name", args={"name": "Browser"}))
+        self.assertEqual(self.labels(path),
+                         {("category", "gpu"): 11000, ("category", "net,io"): 7000,
+                          ("category", None): 3000,
+                          ("process", "Browser"): 17000, ("process", "2"): 4000})
+
+    def test_a_slice_has_the_detail_of_the_innermost_around_it_that_has_one(self):
+        path = self.trace(whole("fold", 3, 1), whole("check", 2, 3),
+                          whole("class", 6, 2, args={"detail": "pair"}), whole("check", 8, 1),
+                          whole("class", 1, 9, args={"detail": "map"}), whole("emit", 10, 5),
+                          whole("all", 0, 20), whole("other", 2, 2, tid=2))
+        self.assertEqual(self.labels(path), {("detail", "map"): 7000, ("detail", "pair"): 2000,
+                                             ("detail", None): 13000, ("process", "1"): 22000})
+        self.assertEqual(self.costs(path, "--where", "detail=map")["check"], (3000, 4000, 2))
+
+    def test_async_spans_have_labels(self):
+        path = self.trace(event("b", 0, "a", id=1, cat="x"), event("b", 1, "a", id=1, cat="y"),
+                          event("e", 3, "a", id=1, cat="y"), event("e", 5, "a", id=1, cat="x"))
+        self.assertEqual(self.labels(path), {("category", "x"): 5000, ("category", "y"): 2000,
+                                             ("process", "1"): 7000})
+
+    def test_samples_have_their_process_and_no_label_of_a_slice(self):
+        path = self.trace(whole("a", 0, 9, cat="gpu"), event("P", 0, "Profile", id=1, pid=2),
+                          chunk(9, [1, 1], [1, 1], [node(1, "f", None)], pid=2))
+        self.assertEqual(self.labels(path, "--metric", "samples"), {("process", "2"): 2})
+
+    def test_chunks_give_each_sample_its_line(self):
+        nodes = [node(1, "f", None)]
+        nodes[0]["callFrame"].update(url="a.js", lineNumber=2)
+        chunks = [chunk(1, [1], [1], nodes), chunk(2, [1, 1, 1], [10, -4, 6]),
+                  chunk(3, [1, 1], [7, 1]), chunk(4, [1, 1], [1, 30])]
+        for each, lines in zip(chunks[1:], ([5, 6, 0], [9], [7, 7])):
+            each["args"]["data"]["lines"] = lines
+        self.assertEqual(self.lines(self.trace(event("P", 0, "Profile", id=1), *chunks)),
+                         {("f", 5): (2000, 2000), ("f", 6): (4000, 4000), ("f", 7): (30000, 30000),
+                          ("f", None): (15000, 15000)})
+
+    def test_py_spy_gives_lines_and_they_do_not_split_a_comprehension(self):
+        events = script("+main@0 +<genexpr>@1 -<genexpr>@4 +<genexpr>@4 -<genexpr>@6 -main@7",
+                        cat="py-spy")
+        for each, line in zip(events, (20, 3, 3, 4, 4, 21)):
+            each["args"] = {"filename": "a.py", "line": line}
+        path = self.trace(*events)
+        self.assertEqual(self.outline(path), [(0, "main", 7000), (1, "<genexpr>", 5000)])
+        self.assertEqual(self.lines(path, "--strict"),
+                         {("main", 20): (2000, 7000), ("<genexpr>", 3): (3000, 3000),
+                          ("<genexpr>", 4): (2000, 2000)})
+        self.assertEqual({row["file"] for row in self.json("lines", ".", path)["lines"]}, {"a.py"})
+
+    def test_slices_and_weights_have_times(self):
+        path = self.file("trace", json.dumps({
+            "traceEvents": [whole("a", 0, 50), whole("b", 5, 20), whole("b", 42, 1)],
+            "stackFrames": {"1": {"name": "f"}},
+            "samples": [{"ts": ts, "pid": 1, "sf": 1, "weight": ts} for ts in (3, 18, 44)]}))
+        self.check_bins(path, metrics=("time", "samples", "sampled-time", "weight"))

@@ -1,6 +1,7 @@
 """V8 CPU profiles. Times are typed in µs and come back in ns."""
 import json
 
+from cli.bins_case import BinsCase
 from support import Case
 
 
@@ -88,3 +89,48 @@ class CpuProfile(Case):
             head = {"functionName": "(root)", "id": 1, "children": [child], "lineNumber": unknown}
             report = self.json("top", "-", stdin=json.dumps({"head": head, "samples": [2]}))
             self.assertEqual(report["functions"][0]["file"], place)
+
+
+def ticked(ticks, hits, count, line=9):
+    """The function f starts at line 10, and has `count` samples of 1 µs."""
+    ticks = [{"line": line, "ticks": ticks} for line, ticks in ticks.items()]
+    nodes = [node(1, "main", [2]), node(2, "f", line=line, hitCount=hits, positionTicks=ticks)]
+    return profile(nodes=nodes, samples=[2] * count, timeDeltas=[1] * count, startTime=0,
+                   endTime=count + 1)
+
+
+class V8Lines(BinsCase):
+    def samples(self, text, *args):
+        return {line: own for (name, line), (own, _) in
+                self.lines("-", "--metric", "samples", *args, stdin=text).items() if name == "f"}
+
+    def test_samples_are_dealt_out_as_the_hits_are(self):
+        text = ticked({12: 1, 11: 6}, 10, 20)
+        self.assertEqual(self.samples(text), {11: 12, 12: 2, None: 6})
+        self.assertEqual(self.lines("-", stdin=text)["f", 11], (12000, 12000))
+        self.assertEqual(self.samples(ticked({11: 30, 12: 10}, 5, 4)), {11: 3, 12: 1})
+
+    def test_hits_stand_in_for_missing_samples(self):
+        self.assertEqual(self.samples(ticked({12: 1, 11: 6}, 10**12, 0)),
+                         {11: 6, 12: 1, None: 10**12 - 7})
+
+    def test_a_window_keeps_the_proportion(self):
+        text = ticked({11: 3, 12: 1}, 4, 1000)
+        window = ("--from", "100us", "--until", "300us")
+        self.assertAlmostEqual(self.samples(text, *window)[12], 50, delta=3)
+        path = self.file("profile", text)
+        self.assertEqual(self.lines(self.stored(path), *window), self.lines(path, *window))
+        self.check_bins(path, metrics=("time", "samples"))
+
+    def test_lines_of_other_functions_are_no_lines(self):
+        self.assertEqual(self.samples(ticked({3: 1, 10: 2, "?": 1}, 4, 4)), {10: 2, None: 2})
+        self.refused("lines", "f", "-", stdin=ticked({3: 1}, 1, 1, line=-1),
+                     saying="no source lines")
+
+    def test_only_reports_of_lines_have_the_note(self):
+        path = self.file("profile", ticked({11: 1}, 1, 1))
+        for given in (path, self.stored(path)):
+            self.assertIn("by line is an estimate", self.text("lines", "f", given))
+            self.assertIn("by line is an estimate", self.json("lines", "f", given)["notes"][0])
+            self.assertEqual(self.json("top", given)["notes"], [])
+            self.assertNotIn("by line is", self.text("info", given))
