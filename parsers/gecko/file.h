@@ -26,7 +26,8 @@ enum column {
     COLUMN_LINE,
     COLUMN_COLUMN,
     COLUMN_SOURCE_NAME,
-    COLUMN_MERGED, /* not in the file: how many samples a row stands for */
+    COLUMN_RUNNING_LINE, /* read only if lines are wanted */
+    COLUMN_MERGED,       /* not in the file: how many samples a row stands for */
     COLUMN_COUNT
 };
 

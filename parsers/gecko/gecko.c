@@ -88,7 +88,7 @@ static void read_thread(struct gecko *file, struct json *json, size_t process)
     thread.had_used_cpu = table_cell(samples, COLUMN_CPU, 0) > 0;
     if (thread.had_used_cpu)
         samples->columns[COLUMN_CPU].at[0] = 0;
-    if (!builder_has_window(file->builder))
+    if (!gecko_needs_times(file))
         gecko_merge_samples(samples, json->in->diag);
     VEC_PUSH(file->threads, thread);
 }

@@ -56,31 +56,47 @@ void gecko_merge_samples(struct table *samples, struct diag *diag)
     *samples = merged;
 }
 
-/* Puts every sample's time on one clock, in COLUMN_TIME. Returns the earliest. */
+/* Puts times on one clock, in COLUMN_TIME. Returns how many samples it did before a bad one. */
+static size_t align_thread(struct table *samples, int64_t start)
+{
+    bool deltas = !samples->columns[COLUMN_TIME].count;
+    size_t row = 0;
+    for (int64_t now = start; row < samples->columns[COLUMN_STACK].count; row++) {
+        int64_t time = table_cell(samples, deltas ? COLUMN_TIME_DELTAS : COLUMN_TIME, (int64_t)row);
+        if (time == UNKNOWN || __builtin_add_overflow(deltas ? now : start, time, &now))
+            break;
+        VEC_EXTEND(samples->columns[COLUMN_TIME], row + 1);
+        samples->columns[COLUMN_TIME].at[row] = now;
+    }
+    return row;
+}
+
+static int64_t refuse_times(struct builder *builder)
+{
+    if (builder_lacks_times(builder, "and a sample has none, or one that is too large"))
+        builder_note(builder,
+                     "There is no timeline: a sample has no time, or one that is too large.");
+    return UNKNOWN;
+}
+
+/* Returns the earliest time of any sample, or UNKNOWN if times are of no use. */
 static int64_t align_times(struct gecko *file)
 {
-    struct diag *diag = builder_diag(file->builder);
-    int64_t earliest = INT64_MAX;
+    int64_t earliest = INT64_MAX, latest = INT64_MIN, length;
     for (size_t i = 0; i < file->threads.count; i++) {
         struct table *samples = file->threads.at[i].tables.named[TABLE_SAMPLES];
-        bool deltas = !samples->columns[COLUMN_TIME].count;
-        int64_t start = file->processes.at[file->threads.at[i].process].start, now = start;
-        for (size_t row = 0; row < samples->columns[COLUMN_STACK].count; row++) {
-            int64_t time =
-                table_cell(samples, deltas ? COLUMN_TIME_DELTAS : COLUMN_TIME, (int64_t)row);
-            if (time == UNKNOWN) {
-                if (!file->cut)
-                    builder_lacks_times(file->builder, "and a sample has none");
-                samples->columns[COLUMN_STACK].count = row;
-                break;
-            }
-            now = deltas ? now : start;
-            add_checked(&now, time, "the time of a sample in ns", diag);
-            VEC_EXTEND(samples->columns[COLUMN_TIME], row + 1);
-            samples->columns[COLUMN_TIME].at[row] = now;
-            earliest = MIN(earliest, now);
+        size_t timed = align_thread(samples, file->processes.at[file->threads.at[i].process].start);
+        if (file->cut && builder_has_window(file->builder))
+            samples->columns[COLUMN_STACK].count = timed;
+        if (timed < samples->columns[COLUMN_STACK].count)
+            return refuse_times(file->builder);
+        for (size_t row = 0; row < timed; row++) {
+            earliest = MIN(earliest, samples->columns[COLUMN_TIME].at[row]);
+            latest = MAX(latest, samples->columns[COLUMN_TIME].at[row]);
         }
     }
+    if (earliest < latest && __builtin_sub_overflow(latest, earliest, &length))
+        return refuse_times(file->builder);
     return earliest;
 }
 
@@ -172,39 +188,39 @@ static uint32_t add_thread(struct gecko *file, size_t number, bool several)
 }
 
 static void add_costs(struct builder *builder, uint32_t node, struct thread_metrics metrics,
-                      struct row_costs costs)
+                      int64_t time, struct row_costs costs)
 {
-    builder_add(builder, node, metrics.samples,
-                metrics.weight == NO_ID ? costs.weight : costs.rows);
+    builder_sample(builder, node, metrics.samples, time,
+                   metrics.weight == NO_ID ? costs.weight : costs.rows);
     if (metrics.weight != NO_ID)
-        builder_add(builder, node, metrics.weight, costs.weight);
+        builder_sample(builder, node, metrics.weight, time, costs.weight);
     if (__builtin_mul_overflow(costs.cpu, metrics.cpu_factor, &costs.cpu))
         fail_too_large(builder_diag(builder), "a sum of CPU time");
     if (metrics.cpu != NO_ID)
-        builder_add(builder, node, metrics.cpu, costs.cpu);
+        builder_sample(builder, node, metrics.cpu, time, costs.cpu);
 }
 
 void gecko_build(struct gecko *file)
 {
     struct builder *builder = file->builder;
-    bool windowed = builder_has_window(file->builder), several = has_several_processes(file);
-    int64_t origin = windowed ? align_times(file) : 0, stackless = 0;
+    bool several = has_several_processes(file);
+    int64_t origin = gecko_needs_times(file) ? align_times(file) : UNKNOWN, stackless = 0;
     struct gecko_stacks *stacks = stacks_new(file);
     for (size_t i = 0; i < file->threads.count && !builder_failed(builder); i++) {
         const struct table *samples = samples_of(&file->threads.at[i]);
         struct thread_metrics metrics = metrics_for(file, &file->threads.at[i]);
         uint32_t thread = add_thread(file, i, several);
         for (int64_t row = 0; (size_t)row < samples->columns[COLUMN_STACK].count; row++) {
-            int64_t stack = table_cell(samples, COLUMN_STACK, row), time;
-            if (windowed &&
-                (__builtin_sub_overflow(table_cell(samples, COLUMN_TIME, row), origin, &time) ||
-                 !builder_holds(builder, time)))
+            int64_t stack = table_cell(samples, COLUMN_STACK, row);
+            int64_t time =
+                origin == UNKNOWN ? UNKNOWN : table_cell(samples, COLUMN_TIME, row) - origin;
+            if (!builder_holds(builder, time))
                 continue;
             struct row_costs costs = costs_of(samples, row, builder_diag(builder));
             if (stack == UNKNOWN || stack == -1)
                 stackless += costs.rows;
             else
-                add_costs(builder, stacks_place(stacks, i, thread, stack), metrics, costs);
+                add_costs(builder, stacks_place(stacks, i, thread, stack), metrics, time, costs);
         }
     }
     stacks_finish(stacks);

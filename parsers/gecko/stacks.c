@@ -11,6 +11,7 @@ struct gecko_stacks {
     struct symbols symbols;
     struct definitions definitions;
     VEC(struct stack_table) tables; /* until all are read, rows hold definitions for frames */
+    cell_list lines;                /* of every table's rows in turn, if lines are wanted */
     size_t *table_of;               /* by thread */
     size_t addresses;               /* functions that have no name */
 };
@@ -132,6 +133,9 @@ static void read_table(struct gecko_stacks *stacks, const struct tables *view)
             diag_fail(builder_diag(stacks->file->builder),
                       "the frame of stack %zu has no name: an index leads outside its table", row);
         stack_table_add(&named, parent_of(stacks, source, (int64_t)row), *definition);
+        if (builder_wants(stacks->file->builder).lines)
+            VEC_PUSH(stacks->lines,
+                     table_cell(view->named[TABLE_FRAMES], COLUMN_RUNNING_LINE, frame));
     }
     id_map_free(&defined);
     VEC_PUSH(stacks->tables, named);
@@ -148,11 +152,13 @@ static void resolve_definitions(struct gecko_stacks *stacks)
         stacks->addresses +=
             frames[i] >= before && is_address(str_of(builder_frame(builder, frames[i])->name));
     }
-    for (size_t i = 0; i < stacks->tables.count; i++) {
-        for (size_t j = 0; j < stacks->tables.at[i].rows.count; j++) {
+    for (size_t i = 0, seen = 0; i < stacks->tables.count; i++) {
+        for (size_t j = 0; j < stacks->tables.at[i].rows.count; j++, seen++) {
             struct stack_row *row = &stacks->tables.at[i].rows.at[j];
-            row->frame =
-                row->frame == NO_ID ? builder_marker(builder, "[cut off]") : frames[row->frame];
+            int64_t line = seen < stacks->lines.count ? stacks->lines.at[seen] : 0;
+            row->frame = row->frame == NO_ID
+                             ? builder_marker(builder, "[cut off]")
+                             : builder_at_line(builder, frames[row->frame], STR(""), line);
             if (row->parent == NO_ID &&
                 strcmp(builder_frame(builder, row->frame)->name, "(root)") == 0)
                 row->frame = NO_ID;
@@ -211,6 +217,7 @@ void stacks_finish(struct gecko_stacks *stacks)
     for (size_t i = 0; i < stacks->tables.count; i++)
         stack_table_free(&stacks->tables.at[i]);
     free(stacks->tables.at);
+    free(stacks->lines.at);
     free(stacks->table_of);
     definitions_free(&stacks->definitions);
     symbols_free(&stacks->symbols);

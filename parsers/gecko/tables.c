@@ -23,6 +23,7 @@ static const char *const column_names[COLUMN_MERGED] = {
     [COLUMN_LINE] = "lineNumber",
     [COLUMN_COLUMN] = "columnNumber",
     [COLUMN_SOURCE_NAME] = "filename",
+    [COLUMN_RUNNING_LINE] = "line",
 };
 
 static const char *const table_names[TABLE_COUNT] = {
@@ -37,6 +38,14 @@ static size_t find_name(struct str name, const char *const *names, size_t count)
     while (i < count && !str_is(name, names[i]))
         i++;
     return i;
+}
+
+/* The column that a key names, or COLUMN_MERGED for one that is not read. */
+static size_t find_column(const struct gecko *file, struct str key)
+{
+    size_t column = find_name(key, column_names, COUNT_OF(column_names));
+    return column == COLUMN_RUNNING_LINE && !builder_wants(file->builder).lines ? COLUMN_MERGED
+                                                                                : column;
 }
 
 struct str gecko_text(struct gecko *file, struct json *json)
@@ -61,17 +70,17 @@ struct raw_table {
     cell_list cells[WIDEST_ROW];
 };
 
-static void read_schema(struct json *json, struct raw_table *raw)
+static void read_schema(const struct gecko *file, struct json *json, struct raw_table *raw)
 {
     raw->has_schema = true;
     for (struct str key; json_key(json, &key);) {
-        size_t column = find_name(key, column_names, COUNT_OF(column_names));
+        size_t column = find_column(file, key);
         uint32_t position = json_index(json);
         if (column == COUNT_OF(column_names) || position == NO_ID)
             continue;
         if (position < WIDEST_ROW)
             raw->meaning[position] = (uint8_t)(column + 1);
-        else
+        else if (column != COLUMN_RUNNING_LINE)
             input_fail(json->in, "a table has more than the limit of %d columns", WIDEST_ROW);
     }
 }
@@ -113,7 +122,9 @@ static void settle_column(struct table *table, enum column column, struct diag *
                    (column == COLUMN_WEIGHT && table->weight_type == WEIGHT_TIME);
     for (size_t row = 0; row < table->columns[column].count; row++) {
         int64_t *cell = &table->columns[column].at[row];
-        if (*cell == NOT_A_NUMBER) {
+        if (*cell == NOT_A_NUMBER && column == COLUMN_RUNNING_LINE) {
+            *cell = UNKNOWN;
+        } else if (*cell == NOT_A_NUMBER) {
             diag_fail(diag, "row %zu of the column \"%s\" is no number, or too large", row,
                       column_names[column]);
         } else if (*cell != UNKNOWN && !is_time) {
@@ -135,18 +146,20 @@ static void pair_weights(struct json *json, struct table *table)
         input_fail(json->in, "a table of samples has %zu stacks and %zu weights", stacks, weights);
 }
 
-static void read_table(struct json *json, struct table *table)
+static void read_table(const struct gecko *file, struct json *json, struct table *table)
 {
     uint64_t offset = json->in->diag->offset;
     struct raw_table raw = {0};
     for (struct str key; json_key(json, &key);) {
-        size_t column = find_name(key, column_names, COUNT_OF(column_names));
+        size_t column = find_column(file, key);
         if (column < COUNT_OF(column_names)) {
-            for (bool listed = json_array(json); listed && json_item(json);)
+            bool listed =
+                column == COLUMN_RUNNING_LINE ? json_enter_if(json, JSON_ARRAY) : json_array(json);
+            while (listed && json_item(json))
                 VEC_PUSH(table->columns[column], read_cell(json));
         } else if (str_is(key, "schema")) {
             if (json_object(json))
-                read_schema(json, &raw);
+                read_schema(file, json, &raw);
         } else if (str_is(key, "data")) {
             if (json_array(json))
                 read_rows(json, &raw);
@@ -179,6 +192,8 @@ static void read_library(struct gecko *file, struct json *json, struct tables *t
             library.name = gecko_text(file, json);
         else if (str_is(key, "debugName"))
             library.debug_name = gecko_text(file, json);
+        else if (str_is(key, "path"))
+            builder_module(file->builder, json_scalar(json));
         else if (str_is(key, "breakpadId"))
             library.debug_id = gecko_text(file, json);
         else
@@ -193,7 +208,7 @@ void tables_read_field(struct gecko *file, struct json *json, struct str key, st
     if (name < TABLE_COUNT && !tables->named[name]) {
         if (json_object(json)) {
             tables->named[name] = xcalloc(1, sizeof(struct table));
-            read_table(json, tables->named[name]);
+            read_table(file, json, tables->named[name]);
         }
     } else if (str_is(key, "stringArray") || str_is(key, "stringTable")) {
         for (bool listed = json_array(json); listed && json_item(json);)

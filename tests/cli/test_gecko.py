@@ -1,6 +1,7 @@
 """Firefox Profiler and samply files."""
 import json
 
+from cli.bins_case import BinsCase
 from support import FIXTURES, Case
 
 RAW = FIXTURES / "gecko/raw.json"
@@ -132,3 +133,36 @@ class Gecko(Case):
         content = processed(stackTable={"prefix": [None, *range(depth - 1)], "frame": [0] * depth},
                             samples={"stack": [depth - 1] * 4})
         self.assertEqual(self.costs(self.save(content)), {"main": (23, 23, None)})
+
+
+class GeckoLinesAndTimes(BinsCase):
+    def save(self, content):
+        return self.file("profile.json", json.dumps(content))
+
+    def test_the_line_of_a_frame_is_the_running_one(self):
+        path = self.save(processed(frameTable={"line": [7, 31, "?"]},
+                                   funcTable={"lineNumber": [1, 30, None]}))
+        self.assertEqual(self.lines(path), {("main", 7): (1, 23), ("scale", 31): (2, 2),
+                                            ("read", None): (20, 20)})
+
+    def test_lines_in_the_raw_layout(self):
+        content = json.loads(RAW.read_bytes())
+        content["processes"][0]["threads"][0]["frameTable"] = {
+            "schema": {"location": 0, "line": 1}, "data": [[0, 1], [1, 8], [2]]}
+        rows = self.json("lines", "onClick", self.save(content))["lines"]
+        self.assertEqual([(row["file"], row["line"], row["self"], row["total"]) for row in rows],
+                         [("https://example.org/a.js", 8, 1, 3)])
+
+    def test_samples_keep_their_times(self):
+        timeline = self.json("timeline", PROCESSED, "--bins", 23)
+        self.assertEqual({each["start"] // 10**6: each["total"]
+                          for each in timeline["bins"] if each["total"]},
+                         {0: 1, 1: 20, 21: 1, 22: 1})
+        self.check_bins(PROCESSED, metrics=("samples", "cpu"))
+        self.check_bins(RAW, metrics=("samples",))
+
+    def test_a_bad_time_costs_only_the_timeline(self):
+        for times in ([10, None, 31, 32], [10, 11], [-9e12, 0, 1, 9e12]):
+            path = self.save(processed(samples={"time": times}))
+            self.assertEqual(self.costs(self.stored(path)), self.costs(PROCESSED))
+            self.refused("timeline", path, saying="no timestamps")
