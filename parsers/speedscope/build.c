@@ -104,7 +104,7 @@ static void add_samples(struct speedscope *file, const struct target *targets)
         }
         struct scope_frame frame = speedscope_frame(file, tree->frame[node]);
         uint32_t parent = copies[tree->parent[node]];
-        copies[node] = frame.skipped ? parent : builder_child(builder, parent, frame.frame);
+        copies[node] = frame.skipped ? parent : builder_child(builder, parent, frame.at_line);
         struct node_sums sums = file->sums.at[node];
         if (!sums.samples || !profile->scale.factor)
             continue;

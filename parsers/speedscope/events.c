@@ -50,7 +50,7 @@ static void lift_frame(struct replay *replay, int64_t time)
         return;
     }
     VEC_PUSH(replay->lifted, VEC_LAST(lane->open).frame);
-    if (VEC_LAST(lane->open).start >= time) { /* it was only written too early */
+    if (VEC_LAST(lane->open).start >= MAX(time, lane->now)) { /* it was only written too early */
         lane->open.count--;
         return;
     }
@@ -62,13 +62,21 @@ static void lift_frame(struct replay *replay, int64_t time)
     lane->counts_calls = counts_calls;
 }
 
+/* Whatever its line. */
+static bool is_call_of(const struct lane *lane, size_t depth, uint32_t frame)
+{
+    uint32_t open = lane->open.at[depth].frame;
+    return open == frame ||
+           builder_frame(lane->builder, open) == builder_frame(lane->builder, frame);
+}
+
 /* Ends the frame's innermost call. */
 static void close_frame(struct replay *replay, uint32_t frame, int64_t time)
 {
     struct lane *lane = &replay->lane;
     struct diag *diag = builder_diag(lane->builder);
     size_t above = lane->open.count;
-    while (above && lane->open.at[above - 1].frame != frame)
+    while (above && !is_call_of(lane, above - 1, frame))
         above--;
     replay->effort += (int64_t)(lane->open.count - above);
     if (replay->effort > MOST_EFFORT)
@@ -130,7 +138,7 @@ static void replay_events(struct speedscope *file, struct replay *replay)
         else if (frame.skipped)
             replay->skipped_frames -= replay->skipped_frames > 0;
         else if (event.opens)
-            open_frame(replay, frame.frame, time, event.closed);
+            open_frame(replay, frame.at_line, time, event.closed);
         else
             close_frame(replay, frame.frame, time);
     }

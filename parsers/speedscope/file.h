@@ -57,8 +57,10 @@ struct scope_profile {
 
 struct scope_frame {
     uint32_t definition;
-    uint32_t frame; /* in the builder */
-    bool skipped;   /* it is no function: its cost is its parent's */
+    uint32_t sampled_definition; /* the one that holds if `line` is the line that was running */
+    uint32_t line;
+    uint32_t frame, at_line; /* in the builder; the second is the first, at its running line */
+    bool skipped;            /* it is no function: its cost is its parent's */
 };
 
 struct speedscope {

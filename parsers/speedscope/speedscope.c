@@ -174,6 +174,19 @@ static void read_profile(struct speedscope *file, struct json *json)
     free(reading.early_weights.at);
 }
 
+/* The line may be the one that was running. The exporter, which may come later, tells. */
+static void add_frame(struct speedscope *file, struct definition placed)
+{
+    struct definition bare = {placed.name, placed.module, placed.file, 0, 0};
+    struct scope_frame frame = {
+        .line = placed.line > 0 && placed.line <= UINT32_MAX ? (uint32_t)placed.line : 0};
+    frame.definition = frame.sampled_definition =
+        definitions_add(&file->definitions, name_is_anonymous(placed.name) ? placed : bare);
+    if (name_is_comprehension(placed.name))
+        frame.sampled_definition = definitions_add(&file->definitions, bare);
+    VEC_PUSH(file->frames, frame);
+}
+
 static void read_frame(struct speedscope *file, struct json *json)
 {
     struct strbuf name = {0}, path = {0};
@@ -190,13 +203,9 @@ static void read_frame(struct speedscope *file, struct json *json)
         else
             json_skip(json);
     }
-    /* The line of a named function may be the one that was running. */
-    if (!name_is_anonymous(strbuf_str(&name)))
-        line = column = 0;
-    struct definition definition = {strbuf_str(&name), STR(""), strbuf_str(&path), line, column};
     if (!json->cut)
-        VEC_PUSH(file->frames, (struct scope_frame){
-                                   .definition = definitions_add(&file->definitions, definition)});
+        add_frame(file,
+                  (struct definition){strbuf_str(&name), STR(""), strbuf_str(&path), line, column});
     free(name.at);
     free(path.at);
 }

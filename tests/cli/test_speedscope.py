@@ -1,6 +1,7 @@
 """speedscope's JSON."""
 import json
 
+from cli.bins_case import BinsCase
 from support import FIXTURES, Case
 
 
@@ -127,3 +128,52 @@ class Speedscope(Case):
         self.assertEqual([(row["file"], row["self"], row["calls"])
                           for row in self.json("top", "-", stdin=text)["functions"]],
                          [("a.py", 5, None), ("a.py:8", 2, None), ("a.py:3", 1, None)])
+
+
+class SpeedscopeLinesAndTimes(BinsCase):
+    def placed(self, places, profile, exporter="py-spy@0.4.0"):
+        frames = [{"name": name, "file": "a.py", "line": line} for name, line in places]
+        return self.file("placed", json.dumps(
+            {"shared": {"frames": frames}, "profiles": [profile], "exporter": exporter}))
+
+    def test_only_py_spy_gives_the_running_line(self):
+        given = [("main", 4), ("main", 5), ("f", 9)], sampled([[0, 2], [1], [0]], [5, 2, 1])
+        path = self.placed(*given)
+        self.assertEqual(self.lines(path),
+                         {("main", 4): (1, 6), ("main", 5): (2, 2), ("f", 9): (5, 5)})
+        self.assertNotIn("--function", self.text("lines", ".", path))
+        self.refused("lines", ".", self.placed(*given, "pyinstrument"), saying="no source lines")
+
+    def test_one_line_to_each_function_is_suspect(self):
+        path = self.placed([("main", 4), ("f", 9)], sampled([[0, 1]], [5]))
+        self.assertIn("--function", self.text("lines", ".", path))
+
+    def test_a_close_may_name_another_line(self):
+        path = self.placed([("f", 4), ("f", 5)], evented("O0@0 C1@3 O1@3 C1@4"))
+        self.assertEqual(self.lines(path, "--strict"), {("f", 4): (3, 3), ("f", 5): (1, 1)})
+
+    def test_comprehensions_are_anonymous_unless_their_line_is_the_running_one(self):
+        for name in ("<genexpr>", "<listcomp>", "<dictcomp>", "<setcomp>"):
+            for exporter, files in (("pyinstrument", ["a.py:3", "a.py:4"]), ("py-spy", ["a.py"])):
+                path = self.placed([(name, 3), (name, 4)], sampled([[0], [1]], [2, 1]), exporter)
+                self.assertEqual([row["file"] for row in self.json("top", path)["functions"]],
+                                 files)
+
+    def test_only_events_in_time_have_a_timeline(self):
+        script = "O0@10 O1@20 C1@45 O1@50 C1@60 C0@100"
+        path = self.file("timed", document(evented(script)))
+        self.check_bins(path)
+        self.assertEqual(self.slowest(path), [("a", 0, 90), ("b", 10, 25), ("b", 40, 10)])
+        for profiles in ([evented(script, "bytes")], [evented(script, "none")],
+                         [sampled([[0]], [5])], [evented(script), sampled([[0]], [5])]):
+            self.refused("timeline", "-", stdin=document(*profiles), saying="no timestamps")
+
+    def test_bytes_do_not_stretch_the_time_axis(self):
+        timed = evented("O0@0 C0@100")
+        alone, mixed = (self.json("timeline", "-", stdin=document(timed, *more))["bins"]
+                        for more in ([], [evented("O0@0 C0@1000000", "bytes")]))
+        self.assertEqual(mixed, alone)
+
+    def test_a_close_that_steps_back_past_a_callee(self):
+        path = self.file("back", document(evented("O0@0 O1@5 O2@7 C2@9 C0@3 C1@12")))
+        self.assertEqual(self.json("timeline", path)["total"], 12)
