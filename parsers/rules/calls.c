@@ -67,7 +67,7 @@ static bool is_tied(struct log *log, const struct lane *lane, struct step step)
 {
     return step.leaves && step.frame != NO_ID && lane->open.count &&
            VEC_LAST(lane->open).frame != step.frame && VEC_LAST(lane->open).start == step.time &&
-           *open_calls(log, lane, step.frame);
+           lane->now == step.time && *open_calls(log, lane, step.frame);
 }
 
 /* A leave that names an outer call ends those inside it too, as an exception would. */

@@ -242,7 +242,8 @@ int64_t reading_time(struct reading *reading)
     if (!reading->style)
         reading->origin = time;
     reading->style = style;
-    time = builder_elapsed(reading->builder, time, reading->origin);
+    if (__builtin_sub_overflow(time, reading->origin, &time) || time == UNKNOWN)
+        return fail_too_large(reading->in->diag, "the length of the recording in ns");
     reading->end = MAX(reading->end, time);
     return time;
 }

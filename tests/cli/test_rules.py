@@ -1,5 +1,6 @@
 """Formats that a rules file describes."""
-from support import FIXTURES, ROOT, Case
+from cli.bins_case import BinsCase
+from support import FIXTURES, ROOT
 
 MS = 10**6
 ROW = r"row = ^(?<indent>\W*)(?<name>\w+) (?<total>.+)" "\n"
@@ -7,7 +8,7 @@ LOG = (r"enter = ^(?<time>.+) > (?<name>\w+)" "\n"
        r"leave = ^(?<time>.+) <(?: (?<name>\w+))?" "\n")
 
 
-class RulesCase(Case):
+class RulesCase(BinsCase):
     def given(self, rules, text):
         return self.file("input", text), "--rules", self.file("my.rules", rules)
 
@@ -188,3 +189,42 @@ class Events(RulesCase):
     def test_the_window(self):
         self.assertEqual(self.info(self.RULE, self.TEXT, "--from", "1s", "--until", "3s")["total"],
                          2)
+
+
+class Times(RulesCase):
+    RULE = r"event = ^(?<time>\S+) (?<name>\w+)(?: (?<object>/\w+))? (?<value>.+)" "\n"
+    TEXT = "10:00:00 GET /a 10 ms\n10:00:01 GET /a 20 ms\n10:00:04 PING 5 ms\n"
+
+    def test_events_have_a_timeline_and_single_calls(self):
+        given = self.given(self.RULE, self.TEXT)
+        self.check_bins(*given, metrics=("time", "events"))
+        self.assertCountEqual(self.slowest(*given), [
+            ("GET", 1000 * MS, 20 * MS), ("/a", 1000 * MS, 20 * MS), ("GET", 0, 10 * MS),
+            ("/a", 0, 10 * MS), ("PING", 4000 * MS, 5 * MS)])
+
+    def test_an_event_before_the_first_line_is_in_the_first_bin(self):
+        self.check_bins(*self.given(self.RULE, self.TEXT + "09:59:58 PING 1 ms\n"))
+
+    def test_a_bad_time_costs_the_timeline_and_all_single_calls(self):
+        for last in ("soon PING 1 ms", "17 PING 1 ms", "PING 1 ms"):
+            given = self.given("event = ^(?<name>PING) (?<value>.+)\n" + self.RULE,
+                               self.TEXT + last)
+            database = self.stored(*given)
+            self.assertEqual(self.costs(database)["PING"], (6 * MS, 6 * MS, 2))
+            self.assertIn("no timeline, because of line 4", self.json("top", database)["notes"][0])
+            self.refused("timeline", *given, saying="no timestamps")
+            self.refused("slowest", ".", *given, saying="no single calls")
+
+    def test_times_do_not_change_how_values_are_read(self):
+        given = self.given(self.RULE, "0,5s GET 1.250 ms\n")
+        self.assertEqual(self.json("timeline", *given)["total"], 1250000)
+
+    def test_calls(self):
+        given = self.given(LOG + "unit = ms", "100 > a\n101 > b\n104 <\n107 > b\n108 <\n110 <\n")
+        self.check_bins(*given)
+        self.assertEqual(self.slowest(*given),
+                         [("a", 0, 10 * MS), ("b", MS, 3 * MS), ("b", 7 * MS, MS)])
+
+    def test_a_leave_that_steps_back_past_a_callee(self):
+        given = self.given(LOG + "unit = ms", "0 > a\n5 > b\n7 > c\n9 < c\n5 < a\n12 < b\n")
+        self.assertEqual(self.json("timeline", *given)["total"], 9 * MS)
