@@ -1,4 +1,5 @@
 """Pajé traces. Times are whole seconds unless a test says otherwise."""
+from cli.bins_case import BinsCase
 from support import FIXTURES, Case
 
 S = 10**9
@@ -295,3 +296,12 @@ class VariablesAndEvents(PajeCase):
         self.assertEqual(self.table(text, "events", "value count"),
                          [("[various]", 500), ("tick", 1)])
         self.assertIn("[various]", self.info(text)["notes"][-1])
+
+
+class PajeTimes(BinsCase):
+    def test_states_have_a_timeline_and_single_calls(self):
+        path = self.file("trace", trace("push 1 S a run", "push 2 S a send", "pop 3 S a",
+                                        "set 4 S b wait", "pop 8 S a", "reset 9 S b"))
+        self.check_bins(path)
+        self.assertEqual(self.slowest(path),
+                         [("run", S, 7 * S), ("wait", 4 * S, 5 * S), ("send", 2 * S, S)])
