@@ -129,6 +129,7 @@ bool session_start(struct session *session, const struct selection *selection, s
     session->study = study_new(session->profiles[AFTER]);
     session->selection.metric = selection->metric;
     session->selection.by_label = selection->by_label;
+    session->selection.app = selection->app;
     push_level(session);
     if (selection->by_time)
         push_range(session, selection->window);

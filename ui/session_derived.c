@@ -43,7 +43,8 @@ const finding_list *session_findings(struct session *session)
         const struct tree *tree = session_tree_with_threads(session);
         struct outline *merged = outline_new(tree, OUTLINE_MERGED);
         function_list functions = functions_of(tree);
-        session->findings = findings_of(merged, &functions, caption_brief);
+        session->findings = findings_of(
+            (struct finding_request){merged, &functions, &session->selection, caption_brief});
         session->has_findings = true;
         free(functions.at);
         outline_free(merged);

@@ -2,20 +2,32 @@
 #pragma once
 
 #include "src/analysis/outline.h"
+#include "src/analysis/selection.h"
 
 struct finding {
     const char *kind;
-    uint32_t frame; /* or NO_ID */
+    uint32_t frame; /* the function to blame, or NO_ID */
     char *text;
-    double weight; /* the share of the profile that it concerns */
+    double weight; /* the share of the run that a fix could save */
+
+    /* Where its evidence is. */
+    const struct metric *metric;
+    const char *file; /* or NULL */
+    uint32_t line;    /* or 0 */
+    struct window window;
+    uint32_t thread;    /* a frame, or NO_ID */
+    struct label label; /* its key may be NULL */
 };
 
 typedef VEC(struct finding) finding_list;
 
-/*
- * At most five, most important first. `merged` is a merged outline of a tree that kept its threads,
- * and `functions` are that tree's. `label` names a frame in a sentence, in new memory.
- */
-finding_list findings_of(struct outline *merged, const function_list *functions,
-                         char *(*label)(const struct frame *));
+struct finding_request {
+    struct outline *merged;              /* of a tree that kept its threads */
+    const function_list *functions;      /* that tree's */
+    const struct selection *selection;   /* that made it; other metrics are looked at through it */
+    char *(*name)(const struct frame *); /* for a sentence, in new memory */
+};
+
+/* At most five, most important first. */
+finding_list findings_of(struct finding_request request);
 void findings_free(finding_list *findings);

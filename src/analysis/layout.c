@@ -1,5 +1,7 @@
 #include "src/analysis/layout.h"
 
+#include "src/analysis/ownership.h"
+
 enum { SHORTEST_FOLD = 2 };
 
 /* Siblings that are still to be listed. */
@@ -125,57 +127,149 @@ struct detail {
     int shown, fork;
 };
 
-/* Returns the rows that the path takes. With no rules it only counts them. */
-static size_t open_path(struct layout_rules *rules, struct outline *outline, uint32_t from,
-                        const id_list *path, struct detail detail)
+enum { OPENED_PERCENT = 10 };
+
+/* What is known of a branch while an opening is planned. */
+struct plan_of_branch {
+    uint8_t above, below; /* the highest owner down to it, and among the wanted under it */
+    bool wanted, leads, in_fold;
+};
+
+struct opening {
+    struct outline *outline;
+    uint32_t from;
+    id_list wanted; /* the branches to be reached, parents first */
+    VEC(struct plan_of_branch) plans;
+};
+
+static struct plan_of_branch *plan_of(struct opening *opening, uint32_t id)
 {
-    int64_t significant = share_of(outline_total(outline, from), detail.shown);
-    int64_t forking = share_of(outline_total(outline, from), detail.fork);
-    size_t rows = 0, run = 0;
-    uint32_t id = from;
-    for (size_t step = 0; step < path->count; id = path->at[step++]) {
-        if (outline_total(outline, path->at[step]) < significant)
+    VEC_EXTEND(opening->plans, (size_t)id + 1);
+    return &opening->plans.at[id];
+}
+
+/* Opens one branch. Returns how many of its children are shown. */
+static size_t open_branch(struct layout_rules *rules, struct outline *outline, uint32_t id,
+                          int64_t significant)
+{
+    size_t shown = 0;
+    for (uint32_t child = outline_first(outline, id); child != NO_ID;
+         child = outline_next(outline, child)) {
+        bool small = outline_total(outline, child) < significant;
+        shown += !small;
+        if (rules)
+            layout_mark(rules, child, small ? BRANCH_SMALL : 0,
+                        BRANCH_SMALL | BRANCH_OPEN | BRANCH_FOLDED);
+        else if (small)
             break;
-        size_t shown = 0;
-        for (uint32_t child = path->at[step]; child != NO_ID;
-             child = outline_next(outline, child)) {
-            bool small = outline_total(outline, child) < significant;
-            shown += !small;
-            if (rules)
-                layout_mark(rules, child, small ? BRANCH_SMALL : 0,
-                            BRANCH_SMALL | BRANCH_OPEN | BRANCH_FOLDED);
-            else if (small)
-                break;
-        }
-        bool passes = step + 1 < path->count &&
-                      is_pass_through(outline, path->at[step], significant) &&
-                      !is_fork(outline, path->at[step], forking);
-        if (rules) {
-            layout_mark(rules, id, BRANCH_OPEN, 0);
-            layout_mark(rules, path->at[step], passes ? BRANCH_FOLDED : 0, 0);
-        }
-        run = passes && shown == 1 && id != ROOT ? run + 1 : 0;
-        rows += run > 1 ? 0 : shown;
+    }
+    if (rules)
+        layout_mark(rules, id, BRANCH_OPEN, 0);
+    return shown;
+}
+
+/* The last of the user's functions on a path is the one to change, so it never folds away. */
+static bool explains(const struct opening *opening, uint32_t id)
+{
+    struct plan_of_branch plan = opening->plans.at[id];
+    return plan.above >= OWNER_LIBRARY && plan.below < plan.above;
+}
+
+/* Returns the rows that it takes. With no rules it only counts them. */
+static size_t open_wanted(struct layout_rules *rules, struct opening *opening, struct detail detail)
+{
+    struct outline *outline = opening->outline;
+    int64_t significant = share_of(outline_total(outline, opening->from), detail.shown);
+    int64_t forking = share_of(outline_total(outline, opening->from), detail.fork);
+    size_t rows = 0;
+    for (size_t i = 0; i <= opening->wanted.count; i++) {
+        uint32_t id = i ? opening->wanted.at[i - 1] : opening->from;
+        uint32_t first = opening->plans.at[id].leads ? outline_first(outline, id) : NO_ID;
+        opening->plans.at[id].in_fold = false;
+        if (first == NO_ID || outline_total(outline, first) < significant)
+            continue;
+        rows += open_branch(rules, outline, id, significant);
+        if (!i || !is_pass_through(outline, id, significant) || is_fork(outline, id, forking) ||
+            explains(opening, id))
+            continue;
+        uint32_t parent = outline_parent(outline, id);
+        if (rules)
+            layout_mark(rules, id, BRANCH_FOLDED, 0);
+        opening->plans.at[id].in_fold = parent != ROOT && !is_fork(outline, parent, significant);
+        rows -= opening->plans.at[id].in_fold && opening->plans.at[parent].in_fold;
     }
     return rows;
+}
+
+static int open_to_fit(struct layout_rules *rules, struct opening *opening, size_t max_rows)
+{
+    static const struct detail details[] = {{1, 1},   {2, 1},   {3, 1},   {4, 1},  {5, 1},
+                                            {7, 1},   {2, 2},   {3, 3},   {5, 5},  {7, 7},
+                                            {10, 10}, {15, 15}, {20, 20}, {30, 30}};
+    struct outline *outline = opening->outline;
+    int64_t heaviest =
+        opening->wanted.count ? outline_total(outline, outline_first(outline, opening->from)) : 0;
+    struct detail chosen = details[0];
+    for (size_t i = 1; i < COUNT_OF(details) && open_wanted(NULL, opening, chosen) > max_rows; i++)
+        if (share_of(outline_total(outline, opening->from), details[i].shown) <= heaviest)
+            chosen = details[i];
+    open_wanted(rules, opening, chosen);
+    free(opening->wanted.at);
+    free(opening->plans.at);
+    return chosen.shown;
+}
+
+static void want(struct opening *opening, uint32_t id)
+{
+    if (plan_of(opening, id)->wanted)
+        return;
+    opening->plans.at[id].wanted = true;
+    plan_of(opening, outline_parent(opening->outline, id))->leads = true;
+    VEC_PUSH(opening->wanted, id);
+}
+
+static void want_all(struct opening *opening, id_list branches)
+{
+    plan_of(opening, opening->from);
+    for (size_t i = 0; i < branches.count; i++)
+        want(opening, branches.at[i]);
+    free(branches.at);
 }
 
 int layout_open_hot_path(struct layout_rules *rules, struct outline *outline, uint32_t from,
                          size_t max_rows)
 {
-    static const struct detail details[] = {{1, 1},   {2, 1},   {3, 1},   {4, 1},  {5, 1},
-                                            {7, 1},   {2, 2},   {3, 3},   {5, 5},  {7, 7},
-                                            {10, 10}, {15, 15}, {20, 20}, {30, 30}};
-    id_list path = hot_path(outline, from);
-    int64_t heaviest = path.count ? outline_total(outline, path.at[0]) : 0;
-    struct detail chosen = details[0];
-    for (size_t i = 1;
-         i < COUNT_OF(details) && open_path(NULL, outline, from, &path, chosen) > max_rows; i++)
-        if (share_of(outline_total(outline, from), details[i].shown) <= heaviest)
-            chosen = details[i];
-    open_path(rules, outline, from, &path, chosen);
-    free(path.at);
-    return chosen.shown;
+    struct opening opening = {.outline = outline, .from = from};
+    want_all(&opening, hot_path(outline, from));
+    return open_to_fit(rules, &opening, max_rows);
+}
+
+int layout_open_overview(struct layout_rules *rules, struct outline *outline, size_t max_rows)
+{
+    struct opening opening = {.outline = outline, .from = ROOT};
+    want_all(&opening,
+             branches_from(outline, share_of(outline_total(outline, ROOT), OPENED_PERCENT)));
+    want_all(&opening, hot_path(outline, ROOT));
+    for (size_t i = 0, large = opening.wanted.count; i < large; i++) {
+        uint32_t id = opening.wanted.at[i];
+        int64_t half = outline_total(outline, id) / 2;
+        while (!opening.plans.at[id].leads && (id = outline_first(outline, id)) != NO_ID &&
+               outline_total(outline, id) > half)
+            want(&opening, id);
+    }
+    struct plan_of_branch *plans = opening.plans.at;
+    for (size_t i = opening.wanted.count; i-- > 0;) {
+        uint32_t id = opening.wanted.at[i], parent = outline_parent(outline, id);
+        plans[id].above = (uint8_t)tree_owner(outline->tree, outline_branch(outline, id).frame);
+        plans[parent].below = MAX(plans[parent].below, MAX(plans[id].above, plans[id].below));
+    }
+    for (size_t i = 0; i < opening.wanted.count; i++) {
+        uint32_t id = opening.wanted.at[i], parent = outline_parent(outline, id);
+        bool is_called = plans[id].above < plans[parent].above;
+        plans[id].above = MAX(plans[id].above, plans[parent].above);
+        plans[id].leads &= plans[parent].leads && !(is_called && explains(&opening, id));
+    }
+    return open_to_fit(rules, &opening, max_rows);
 }
 
 void layout_fold_all(struct layout_rules *rules, struct outline *outline)

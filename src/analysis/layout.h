@@ -53,6 +53,11 @@ void layout_mark(struct layout_rules *rules, uint32_t id, unsigned add, unsigned
  */
 int layout_open_hot_path(struct layout_rules *rules, struct outline *outline, uint32_t from,
                          size_t max_rows);
+/*
+ * Likewise from the top, together with every branch of 10% or more. It stops at what the last of
+ * the user's functions calls.
+ */
+int layout_open_overview(struct layout_rules *rules, struct outline *outline, size_t max_rows);
 /* Folds every pass-through run, wherever it is. */
 void layout_fold_all(struct layout_rules *rules, struct outline *outline);
 

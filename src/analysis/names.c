@@ -84,7 +84,8 @@ static const char *package_end(const struct scan *scan)
 struct name_parts name_split(const char *name)
 {
     struct scan scan = scan_name(name);
-    struct name_parts parts = {{name, 0}, {name, 0}, str_of(name)};
+    struct name_parts parts = {
+        {name, 0}, {name, 0}, str_of(scan.width == 2 ? scan.start : name), str_of(name)};
     if (!scan.breaks || scan.prose || *name == '/')
         return parts;
     const char *end = package_end(&scan);

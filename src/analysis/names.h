@@ -9,6 +9,7 @@
 struct name_parts {
     struct str package; /* org.acme.io */
     struct str class;   /* org.acme.io.Reader */
+    struct str whole;   /* all but a C++ return type */
     struct str brief;   /* Reader.read, and whatever follows it; never empty */
 };
 

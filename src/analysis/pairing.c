@@ -170,6 +170,8 @@ struct pairing pairing_of(const struct tree *const sides[SIDE_COUNT], long doubl
                                   .costs = costs[AFTER],
                                   .baseline = costs[BEFORE],
                                   .shape = shape_of_both(sides)};
+    const char *app = sides[AFTER]->study->app;
+    pairing.tree->study->app = app ? xstrdup(app) : NULL;
     return pairing;
 }
 

@@ -7,6 +7,7 @@
 
 #include <math.h>
 
+#include "src/analysis/ownership.h"
 #include "src/analysis/timeline.h"
 
 enum { MOST_COLUMNS = 256, FEWEST_COLUMNS = 16, KINDS = 32, MOST_PHASES = 12 };
@@ -18,6 +19,7 @@ enum { MOST_COLUMNS = 256, FEWEST_COLUMNS = 16, KINDS = 32, MOST_PHASES = 12 };
 #define SHIFTED_SAMPLES 10 /* likewise */
 #define NAMING_SHARE 0.25  /* of a phase, for a function that is particular to it to name it */
 #define NEARLY 0.97
+#define OWN_WILL_DO 0.8 /* of the best contrast, for a function of the user's to be preferred */
 
 struct moments {
     struct timeline *timeline;
@@ -223,6 +225,14 @@ static void name_by_contrast(struct phase *phase, const struct tree *tree,
         if (here >= NAMING_SHARE && here >= 2 * elsewhere && phase->total < tree_total(tree))
             best = fmax(best, contrast[function->frame] = here - elsewhere);
     }
+    double best_own = 0;
+    for (size_t i = 0; best > 0 && i < within->count; i++)
+        if (contrast[within->at[i].frame] >= OWN_WILL_DO * best &&
+            tree_owner(tree, within->at[i].frame) == OWNER_USER)
+            best_own = fmax(best_own, contrast[within->at[i].frame]);
+    for (size_t i = 0; best_own > 0 && i < within->count; i++)
+        contrast[within->at[i].frame] *= tree_owner(tree, within->at[i].frame) == OWNER_USER;
+    best = best_own > 0 ? best_own : best;
     uint32_t heaviest = ROOT;
     for (uint32_t node = 1; best > 0 && node < tree->nodes.count; node++) {
         if (contrast[tree->nodes.frame[node]] < NEARLY * best)

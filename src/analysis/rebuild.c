@@ -56,12 +56,26 @@ static bool is_chosen(const struct plan *plan, uint32_t thread)
     return !plan->threads || (thread != NO_ID && plan->threads[thread]);
 }
 
+static bool is_idle(const struct plan *plan, uint32_t node)
+{
+    return plan->stacks && plan->stacks[node].activity == ACTIVITY_IDLE;
+}
+
+static const char *name_for_hidden(const struct plan *plan, uint32_t node)
+{
+    static const char *const owners[] = {"[unknown]", "[runtime]", "[kernel]", "[library]",
+                                         "[hidden]"};
+    return is_idle(plan, node) ? "[idle]"
+                               : owners[plan->stacks ? plan->stacks[node].owner : OWNER_USER];
+}
+
 static void charge_to_caller(struct rebuilder *r, uint32_t node, struct step *step)
 {
     uint8_t flags = r->source->nodes.flags[node];
     uint32_t target = step->target;
     if (!is_function_node(r, target))
-        target = draft_child(&r->draft, target, frames_marker(r->frames, "[hidden]"));
+        target = draft_child(&r->draft, target,
+                             frames_marker(r->frames, name_for_hidden(r->plan, node)));
     add_costs(r, node, target, ADD_TO_CALLER);
     step->doubt |= flags & NODE_GUESSED;
     r->draft.flags[target] |= (uint8_t)((flags & (NODE_COLLAPSED | NODE_SELF_GUESSED)) |
@@ -107,7 +121,8 @@ static bool place_function(struct rebuilder *r, uint32_t node, struct step *step
     if (verdict == VERDICT_COLLAPSE)
         flags &= (uint8_t) ~(NODE_COLLAPSED | NODE_SELF_GUESSED);
     r->draft.flags[step->target] |= flags;
-    add_costs(r, node, step->target, verdict == VERDICT_COLLAPSE ? ADD_SUBTREE : ADD_NODE);
+    if (!plan->drop_idle || !is_idle(plan, node))
+        add_costs(r, node, step->target, verdict == VERDICT_COLLAPSE ? ADD_SUBTREE : ADD_NODE);
     return verdict != VERDICT_COLLAPSE;
 }
 

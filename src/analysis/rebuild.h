@@ -11,11 +11,13 @@ enum verdict {
     VERDICT_COLLAPSE, /* everything below it becomes its self */
 };
 
-/* All zeros copies the tree. The arrays are by frame, and may be NULL. */
+/* All zeros copies the tree. The arrays may be NULL, and are by frame unless they say. */
 struct plan {
     const uint8_t *verdicts;
     bool focusing;
-    const uint32_t *groups; /* the frame that replaces each; calls within a group vanish */
+    const uint32_t *groups;        /* the frame that replaces each; calls within a group vanish */
+    const struct standing *stacks; /* by node; says what a stack that is all hidden is called */
+    bool drop_idle;                /* needs those */
     bool collapse_recursion;
     const bool *threads; /* only work on these is kept */
     bool merge_threads;

@@ -2,27 +2,42 @@
 
 #include "src/analysis/absent.h"
 #include "src/analysis/labels.h"
+#include "src/analysis/ownership.h"
 #include "src/analysis/rebuild.h"
 #include "src/analysis/threads.h"
 #include "src/base/pattern.h"
 #include "src/base/text.h"
+
+struct label_search {
+    const struct divisions *divisions;
+    const char *key;
+    bool *passes;
+};
+
+static bool mark_labels(void *context, struct pattern *pattern, struct diag *diag)
+{
+    const struct label_search *search = context;
+    bool found = false;
+    for (size_t i = 0; i < search->divisions->labels.count && !diag->failed; i++) {
+        struct label label = search->divisions->labels.at[i];
+        found |= search->passes[i] = strcmp(label.key, search->key) == 0 &&
+                                     pattern_match(pattern, str_of(label.value), diag);
+    }
+    return found;
+}
 
 static void apply_where(const struct divisions *divisions, const char *where, bool *sets,
                         bool *matched, struct diag *diag)
 {
     struct str rest = str_of(where);
     char *key = str_dup(str_cut(&rest, '='));
-    struct pattern *pattern = pattern_compile(rest.ptr, PATTERN_PLAIN, diag);
-    bool *passes = xcalloc(divisions->labels.count, sizeof *passes);
-    for (size_t i = 0; i < divisions->labels.count && !diag->failed; i++)
-        *matched |= passes[i] = strcmp(divisions->labels.at[i].key, key) == 0 &&
-                                pattern_match(pattern, str_of(divisions->labels.at[i].value), diag);
+    struct label_search search = {divisions, key, xcalloc(divisions->labels.count, sizeof(bool))};
+    *matched = pattern_search(rest.ptr, PATTERN_PLAIN, mark_labels, &search, diag);
     uint32_t *label_of = labels_by_set(divisions, key);
     for (size_t set = 0; set < divisions->sets.count; set++)
-        sets[set] &= label_of[set] != NO_ID && passes[label_of[set]];
+        sets[set] &= label_of[set] != NO_ID && search.passes[label_of[set]];
     free(label_of);
-    free(passes);
-    pattern_free(pattern);
+    free(search.passes);
     free(key);
 }
 
@@ -83,6 +98,7 @@ bool selection_apply(const struct selection *selection, struct study *study, str
     uint32_t metric = selection_metric(profile, selection->metric, diag);
     if (diag->failed)
         return false;
+    out->matched[selection_steps(selection) - 1] = study_set_app(study, selection->app, diag);
     struct filter filter = make_filter(selection, profile, metric, out, diag);
     if (diag->failed || !check_graph(selection, &profile->metrics.at[metric], form, diag))
         return false;
@@ -106,6 +122,8 @@ static bool fail_step(const struct selection *selection, size_t step, struct dia
     if (!step--)
         return diag_fail(diag, "--thread '%s' matches no thread; `proftree threads` lists them",
                          selection->thread);
+    if (step + 2 == selection_steps(selection))
+        return diag_fail(diag, "--app '%s' matches no function, module or file", selection->app);
     if (step < selection->transforms.count)
         return diag_fail(diag, "--%s '%s' matches no function",
                          transform_flag(selection->transforms.at[step].kind),
@@ -156,6 +174,8 @@ void selection_print(const struct selection *selection, struct strbuf *out)
         print_flag(out, "thread", selection->thread);
     for (size_t i = 0; i < selection->wheres.count; i++)
         print_flag(out, "where", selection->wheres.at[i]);
+    if (selection->app)
+        print_flag(out, "app", selection->app);
     if (selection->by_label)
         print_flag(out, "by-label", selection->by_label);
     for (size_t i = 0; i < selection->transforms.count; i++)

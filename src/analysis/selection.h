@@ -4,11 +4,14 @@
 #include "src/analysis/transform.h"
 #include "src/model/metric_names.h"
 
+typedef VEC(struct transform) transform_list;
+
 struct selection {
     const char *metric; /* NULL for the primary one */
     const char *thread; /* a pattern, or NULL */
-    VEC(struct transform) transforms;
+    transform_list transforms;
     text_list wheres;     /* each is KEY=PATTERN, and all must hold */
+    const char *app;      /* a pattern for the user's own code, or NULL */
     const char *by_label; /* a key, or NULL */
     bool by_time;
     struct window window; /* if so; for a profile that was not cut to it when it was read */
@@ -20,10 +23,18 @@ static inline bool selection_divides(const struct selection *selection)
     return selection->wheres.count || selection->by_label || selection->by_time;
 }
 
-/* The thread, each transform, each of `wheres` and the key must match something. */
+static inline bool selection_has(const struct selection *selection, enum transform_kind kind)
+{
+    for (size_t i = 0; i < selection->transforms.count; i++)
+        if (selection->transforms.at[i].kind == kind)
+            return true;
+    return false;
+}
+
+/* The thread, each transform, each of `wheres`, the key and `app` must match something. */
 static inline size_t selection_steps(const struct selection *selection)
 {
-    return selection->transforms.count + selection->wheres.count + 2;
+    return selection->transforms.count + selection->wheres.count + 3;
 }
 
 /* A selection's tree, with what it needs to live. */

@@ -2,7 +2,7 @@
 
 struct study *study_new(const struct profile *profile)
 {
-    struct study *study = xmalloc(1, sizeof *study);
+    struct study *study = xcalloc(1, sizeof *study);
     study->profile = profile;
     frames_init_over(&study->frames, &profile->frames);
     return study;
@@ -10,7 +10,10 @@ struct study *study_new(const struct profile *profile)
 
 void study_free(struct study *study)
 {
-    if (study)
-        frames_free(&study->frames);
+    if (!study)
+        return;
+    frames_free(&study->frames);
+    free(study->standings.at);
+    free(study->app);
     free(study);
 }

@@ -1,12 +1,20 @@
 /* study.h - a profile under analysis, with the frames that its trees add to it. */
 #pragma once
 
+#include "src/analysis/standing.h"
 #include "src/model/profile.h"
 
 /* The trees of one study agree on what each frame's id means. */
 struct study {
     const struct profile *profile;
     struct frame_table frames; /* the profile's, then groups, markers and copies */
+
+    /* For ownership.h, which fills them when first asked. */
+    VEC(struct standing) standings; /* by frame */
+    unsigned settings;
+    bool has_kernel;
+    char *app; /* the pattern that says what is the user's own, or NULL */
+    bool app_matches;
 };
 
 /* The profile must outlive it, and it must outlive its trees. */

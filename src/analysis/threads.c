@@ -17,26 +17,35 @@ static uint32_t next_thread(const struct nodes *nodes, const struct frame_table 
     return node;
 }
 
+struct thread_search {
+    const struct profile *profile;
+    bool *chosen;
+};
+
+static bool mark_threads(void *context, struct pattern *pattern, struct diag *diag)
+{
+    const struct thread_search *search = context;
+    const struct nodes *nodes = &search->profile->nodes;
+    const struct frame_table *frames = &search->profile->frames;
+    bool found = false;
+    for (uint32_t node = ROOT; (node = next_thread(nodes, frames, node)) < nodes->count;) {
+        const struct frame *thread = &frames->at[nodes->frame[node]];
+        char *label = thread_label(thread);
+        if (search->chosen[nodes->frame[nodes->parent[node]]] ||
+            pattern_match(pattern, str_of(thread->name), diag) ||
+            pattern_match(pattern, str_of(label), diag))
+            found = search->chosen[nodes->frame[node]] = true;
+        free(label);
+    }
+    return found;
+}
+
 bool *threads_matching(const struct profile *profile, const char *text, bool *matched,
                        struct diag *diag)
 {
-    struct pattern *pattern = pattern_compile(text, PATTERN_PLAIN, diag);
-    if (!pattern)
-        return NULL;
-    const struct nodes *nodes = &profile->nodes;
-    bool *chosen = xcalloc(profile->frames.count, sizeof *chosen);
-    for (uint32_t node = ROOT;
-         (node = next_thread(nodes, &profile->frames, node)) < nodes->count;) {
-        const struct frame *thread = &profile->frames.at[nodes->frame[node]];
-        char *label = thread_label(thread);
-        if (chosen[nodes->frame[nodes->parent[node]]] ||
-            pattern_match(pattern, str_of(thread->name), diag) ||
-            pattern_match(pattern, str_of(label), diag))
-            *matched = chosen[nodes->frame[node]] = true;
-        free(label);
-    }
-    pattern_free(pattern);
-    return chosen;
+    struct thread_search search = {profile, xcalloc(profile->frames.count, sizeof(bool))};
+    *matched |= pattern_search(text, PATTERN_PLAIN, mark_threads, &search, diag);
+    return search.chosen;
 }
 
 /* The self cost of each function on one thread. It is cleared in time with what it held. */
@@ -174,15 +183,22 @@ static void weigh_peers(struct weighing *work, const thread_list *peers)
     }
 }
 
-imbalance_list imbalance_of(const struct tree *tree, const thread_list *threads)
+peer_groups peers_among(const struct tree *tree, const thread_list *threads)
 {
     struct interner names = {0};
-    VEC(thread_list) families = {0};
+    peer_groups families = {0};
     for (size_t i = 0; i < threads->count; i++) {
         uint32_t family = family_of(&names, tree_frame(tree, threads->at[i].frame)->name);
         VEC_EXTEND(families, (size_t)family + 1);
         VEC_PUSH(families.at[family], threads->at[i]);
     }
+    interner_free(&names);
+    return families;
+}
+
+imbalance_list imbalance_of(const struct tree *tree, const thread_list *threads)
+{
+    peer_groups families = peers_among(tree, threads);
     struct weighing work = {.tree = tree,
                             .place = xcalloc(tree_frame_count(tree), sizeof *work.place),
                             .sums.self = xcalloc(tree_frame_count(tree), sizeof *work.sums.self)};
@@ -193,7 +209,6 @@ imbalance_list imbalance_of(const struct tree *tree, const thread_list *threads)
         free(families.at[i].at);
     }
     free(families.at);
-    interner_free(&names);
     free(work.sums.self);
     free(work.sums.frames.at);
     free(work.shares.at);

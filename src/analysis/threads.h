@@ -5,7 +5,7 @@
 
 /*
  * By frame, the threads that a pattern chooses: by "name" or "name (id)", their own or that of a
- * container above them. Sets *matched if there is one. NULL after an error; the caller frees it.
+ * container above them. Sets *matched if there is one. The caller frees it.
  */
 bool *threads_matching(const struct profile *profile, const char *pattern, bool *matched,
                        struct diag *diag);
@@ -42,5 +42,8 @@ typedef VEC(struct imbalance) imbalance_list;
 
 /* These need a tree that kept its threads. free(list.at) releases each list. */
 thread_list threads_of(const struct tree *tree);
+/* Each group keeps the order of `threads`, and is released by itself. */
+typedef VEC(thread_list) peer_groups;
+peer_groups peers_among(const struct tree *tree, const thread_list *threads);
 /* A thread with no peer has no rows. */
 imbalance_list imbalance_of(const struct tree *tree, const thread_list *threads);

@@ -1,4 +1,4 @@
-/* transform.h - focus, drop, hide, collapse and group: each makes a new tree from a tree. */
+/* transform.h - focus, drop, hide, collapse and the like: each makes a new tree from a tree. */
 #pragma once
 
 #include "src/analysis/tree.h"
@@ -8,8 +8,13 @@ enum transform_kind {
     TRANSFORM_DROP,
     TRANSFORM_HIDE,
     TRANSFORM_COLLAPSE,
+    TRANSFORM_HIDE_FILE,
+    TRANSFORM_HIDE_MODULE,
+    /* The rest have no pattern. */
     TRANSFORM_COLLAPSE_RECURSION,
     TRANSFORM_GROUP_BY,
+    TRANSFORM_MINE,
+    TRANSFORM_BUSY,
 };
 
 struct transform {

@@ -18,6 +18,7 @@ struct pattern {
     pcre2_jit_stack *stack; /* NULL where the machine has no JIT */
     const PCRE2_SIZE *bounds;
     const char *subject;
+    bool as_shown;
     int groups; /* that the last match set */
 };
 
@@ -47,6 +48,7 @@ struct pattern *pattern_compile(const char *text, unsigned flags, struct diag *d
     struct pattern *pattern = xcalloc(1, sizeof *pattern);
     pattern->text = xstrdup(text);
     pattern->code = code;
+    pattern->as_shown = flags & PATTERN_AS_SHOWN;
     pattern->by_character = by_character;
     if (by_character)
         pattern->for_bytes = pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED,
@@ -122,17 +124,72 @@ struct str pattern_group(const struct pattern *pattern, int number)
     return (struct str){pattern->subject + bounds[0], bounds[1] - bounds[0]};
 }
 
+const char *pattern_text(const struct pattern *pattern)
+{
+    return pattern->text;
+}
+
+static void append_literally(struct strbuf *out, unsigned char c)
+{
+    if (c < ' ' || c >= 0x7F)
+        strbuf_printf(out, "\\x%02x", c);
+    else
+        strbuf_printf(out, strchr("\\^$.|?*+()[]{}", c) ? "\\%c" : "%c", c);
+}
+
 char *pattern_for_exactly(const char *text)
 {
     struct strbuf out = {0};
     strbuf_putc(&out, '^');
-    for (; *text; text++) {
-        unsigned char c = (unsigned char)*text;
-        if (c < ' ' || c >= 0x7F)
-            strbuf_printf(&out, "\\x%02x", c);
-        else
-            strbuf_printf(&out, strchr("\\^$.|?*+()[]{}", c) ? "\\%c" : "%c", c);
-    }
+    for (; *text; text++)
+        append_literally(&out, (unsigned char)*text);
     strbuf_putc(&out, '$');
     return strbuf_take(&out);
+}
+
+/* A report leaves parts of a name out, and the folders of the file that follows it. */
+static char *pattern_for_shown(const char *text)
+{
+    static const struct {
+        const char *shown, *pattern;
+    } marks[] = {{"…", ".*"}, {"..", ".*"}, {" (", " \\((?:.*[/\\\\])?"}};
+    struct strbuf out = {0};
+    struct str rest = str_of(text + (text[0] == '~' && text[1]));
+    rest.len -= str_ends(rest, STR(" [+]")) ? strlen(" [+]") : 0;
+    while (rest.len) {
+        size_t mark = 0;
+        while (mark < COUNT_OF(marks) && !str_starts(rest, str_of(marks[mark].shown)))
+            mark++;
+        if (mark < COUNT_OF(marks))
+            strbuf_puts(&out, marks[mark].pattern);
+        else
+            append_literally(&out, (unsigned char)*rest.ptr);
+        rest = str_after(rest, mark < COUNT_OF(marks) ? strlen(marks[mark].shown) : 1);
+    }
+    return strbuf_take(&out);
+}
+
+bool pattern_search(const char *text, unsigned flags,
+                    bool (*search)(void *context, struct pattern *pattern, struct diag *diag),
+                    void *context, struct diag *diag)
+{
+    struct diag as_pattern = {0};
+    struct pattern *pattern = pattern_compile(text, flags, &as_pattern);
+    bool found = pattern && search(context, pattern, diag);
+    pattern_free(pattern);
+    if (found || diag->failed)
+        return found;
+    char *literal = pattern_for_shown(text);
+    pattern = pattern_compile(literal, flags | PATTERN_AS_SHOWN, &(struct diag){0});
+    found = pattern && search(context, pattern, &(struct diag){0});
+    pattern_free(pattern);
+    free(literal);
+    if (!found && as_pattern.failed)
+        diag_fail(diag, "%s", as_pattern.message);
+    return found;
+}
+
+bool pattern_is_as_shown(const struct pattern *pattern)
+{
+    return pattern->as_shown;
 }

@@ -56,6 +56,12 @@ static inline uint32_t frames_original(const struct frame_table *frames, uint32_
     return frames->at[id].original ? frames->at[id].original : id;
 }
 
+/* What tells it from a namesake. May be "". */
+static inline const char *frame_place(const struct frame *frame)
+{
+    return *frame->file ? frame->file : frame->module;
+}
+
 /* Its file, without the place of definition that some have after it. */
 struct str frame_source(const struct frame *frame);
 /* Sets has_namesake throughout, once the table is whole. */

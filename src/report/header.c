@@ -1,5 +1,7 @@
 #include "src/report/header.h"
 
+#include "src/report/findings_text.h"
+
 char *header_total(const struct tree *tree)
 {
     const struct metric *metric = tree->metric;
@@ -128,6 +130,13 @@ void report_header(struct report *report, const struct tree *tree,
     char *flags = header_selection(tree, selection);
     if (*flags)
         report_sentence(report, TONE_PLAIN, "with %s", flags);
+    if (selection_has(selection, TRANSFORM_MINE)) {
+        char *own_code = describe_own_code(tree);
+        report_sentence(report, TONE_FAINT, "%s", own_code);
+        if (report->json)
+            json_put_text(report->json, "own_code", own_code);
+        free(own_code);
+    }
     char *rounding = describe_rounding(tree);
     if (rounding)
         report_sentence(report, TONE_DOUBT, "%s", rounding);

@@ -6,7 +6,14 @@
 #include "src/report/header.h"
 
 /* Takes a tree of any shape that kept its threads. `by_thread` needs it in order. */
-void report_summary(struct report *report, const struct tree *tree, bool by_thread);
+struct summary_request {
+    const struct selection *selection; /* that made the tree */
+    const char *inputs;                /* for the commands that it suggests: see report_findings */
+    bool by_thread;
+};
+
+void report_summary(struct report *report, const struct tree *tree,
+                    const struct summary_request *request);
 
 struct tree_request {
     bool invert, fold, of_parent;

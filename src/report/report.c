@@ -89,6 +89,17 @@ void report_item(struct report *report, const char *text)
     write_prose(report, TONE_PLAIN, "- ", text);
 }
 
+void report_command(struct report *report, const char *arguments)
+{
+    struct line line = {0};
+    line_printf(&line, TONE_FAINT, "  proftree %s", arguments);
+    if (report->style == STYLE_TEXT)
+        text_write_line(report, &line);
+    else if (report->style == STYLE_MARKDOWN)
+        fprintf(report->out, "    %s\n\n", strbuf_text(&line.text));
+    line_free(&line);
+}
+
 void report_drawing(struct report *report, const struct line *line)
 {
     if (report->style == STYLE_TEXT)

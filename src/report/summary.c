@@ -1,7 +1,8 @@
 /* About one screen that says where the cost goes, fit for a ticket. */
-#include "src/analysis/findings.h"
+#include "src/analysis/stacks.h"
 #include "src/report/caption.h"
 #include "src/report/cost_tables.h"
+#include "src/report/findings_text.h"
 #include "src/report/on_one_profile.h"
 #include "src/report/tree_table.h"
 
@@ -14,10 +15,13 @@ static const struct sizes {
                {18, 5, 2},  {14, 5, 2}, {10, 5, 1}, {7, 4, 1}};
 
 struct summary {
-    const struct tree *tree;
+    const struct summary_request *request;
+    struct selection selection;      /* the request's, and --busy if idle threads are set aside */
+    const struct tree *whole, *tree; /* with those threads, and without */
     struct outline *outline;
     function_list by_self, by_calls, by_cost_per_call;
     finding_list findings;
+    char *own_code; /* or NULL */
 };
 
 struct notable_call {
@@ -37,15 +41,6 @@ static void fill_notable_call(const void *context, const void *item, struct row 
     row_per_call(row, NULL, "self/call", cost->self, cost->calls, tree->metric->unit)->guessed =
         guessed;
     row_value(row, NULL, "self", cost->self, tree->metric->unit)->guessed = guessed;
-}
-
-static void fill_finding(const void *context, const void *item, struct row *row)
-{
-    const struct finding *finding = item;
-    row_text(row, "kind", NULL, finding->kind);
-    row_text(row, "function", NULL,
-             finding->frame == NO_ID ? NULL : tree_frame(context, finding->frame)->name);
-    row_text(row, "text", NULL, finding->text);
 }
 
 static function_list copy_of(const function_list *functions, bool only_called)
@@ -99,12 +94,12 @@ static void write_hot_path(struct report *report, const struct summary *summary,
         return;
     struct layout_rules rules = {0};
     layout rows = {0};
-    int percent = layout_open_hot_path(&rules, summary->outline, ROOT, max_rows);
+    int percent = layout_open_overview(&rules, summary->outline, max_rows);
     if (!rules.states.count) /* no root is large enough to follow */
         rules.min_total = MAX(1, outline_total(summary->outline, heaviest) / 2);
     layout_build(&rows, summary->outline, &rules);
     if (rules.states.count && rows.count <= max_rows)
-        report_heading(report, "Hot path, with its branches of %d%% or more", percent);
+        report_heading(report, "Hot paths, with their branches of %d%% or more", percent);
     else
         report_heading(report, "The heaviest roots; no one path stands out");
     rows.count = MIN(rows.count, max_rows);
@@ -146,10 +141,15 @@ static void write_for_people(struct report *report, const struct summary *summar
 {
     const struct tree *tree = summary->tree;
     write_other_metrics(report, tree);
-    if (summary->findings.count)
-        report_heading(report, "Findings");
-    for (size_t i = 0; i < summary->findings.count; i++)
-        report_item(report, summary->findings.at[i].text);
+    if (tree != summary->whole) {
+        char *idle = describe_idle(summary->whole, tree);
+        report_sentence(report, TONE_PLAIN, "%s", idle);
+        free(idle);
+    }
+    report_findings(report, &summary->findings, tree, &summary->selection,
+                    summary->request->inputs);
+    if (summary->own_code)
+        report_sentence(report, TONE_FAINT, "%s", summary->own_code);
     if (tree_total(tree)) {
         if (!tree_is_one_level(tree))
             write_hot_path(report, summary, sizes.hot_path);
@@ -197,32 +197,76 @@ static void write_for_programs(struct report *report, const struct summary *summ
     report_table(report, "hot_path", TABLE_EXTRA,
                  TABLE_OF(nodes, fill_node, &(struct tree_columns){.outline = summary->outline}));
     write_functions(report, summary, FUNCTIONS_FOR_PROGRAMS);
-    report_table(report, "findings", TABLE_EXTRA,
-                 TABLE_OF(summary->findings, fill_finding, summary->tree));
+    report_findings(report, &summary->findings, summary->tree, &summary->selection, "");
     free(nodes.at);
     free(path.at);
 }
 
-void report_summary(struct report *report, const struct tree *tree, bool by_thread)
+static void summary_look_at(struct summary *summary, const struct tree *tree)
 {
-    struct outline *merged = outline_new(tree, OUTLINE_MERGED);
-    struct summary summary = {.tree = tree, .by_self = functions_of(tree)};
-    summary.outline = by_thread ? outline_new(tree, OUTLINE_PLAIN) : merged;
-    summary.findings = findings_of(merged, &summary.by_self, caption_brief);
+    outline_free(summary->outline);
+    free(summary->by_self.at);
+    summary->tree = tree;
+    summary->outline = outline_new(tree, OUTLINE_MERGED);
+    summary->by_self = functions_of(tree);
+}
+
+/* It decides something only where the user's code, or a library, calls other code. */
+static bool rests_on_the_guess(const struct summary *summary)
+{
+    const struct tree *tree = summary->tree;
+    if (selection_has(&summary->selection, TRANSFORM_MINE)) /* the header tells it */
+        return false;
+    for (uint32_t node = 1; node < tree->nodes.count; node++) {
+        enum owner caller = tree_owner(tree, tree->nodes.frame[tree->nodes.parent[node]]),
+                   callee = tree_owner(tree, tree->nodes.frame[node]);
+        if (callee != OWNER_UNKNOWN && caller > callee && caller >= OWNER_LIBRARY)
+            return true;
+    }
+    return false;
+}
+
+void report_summary(struct report *report, const struct tree *tree,
+                    const struct summary_request *request)
+{
+    struct summary summary = {.request = request, .selection = *request->selection, .whole = tree};
+    summary.selection.transforms = (transform_list){0};
+    for (size_t i = 0; i < request->selection->transforms.count; i++)
+        VEC_PUSH(summary.selection.transforms, request->selection->transforms.at[i]);
+    struct tree *busy = NULL;
+    if (idle_to_set_aside(tree)) {
+        VEC_PUSH(summary.selection.transforms, (struct transform){TRANSFORM_BUSY, NULL});
+        busy = transform_apply(tree, VEC_LAST(summary.selection.transforms), &(bool){false},
+                               &(struct diag){0});
+    }
+    summary_look_at(&summary, busy ? busy : tree);
+    summary.findings = findings_of((struct finding_request){summary.outline, &summary.by_self,
+                                                            &summary.selection, caption_brief});
+    if (busy && !report_is_for_people(report)) /* these tables go with "total" */
+        summary_look_at(&summary, tree);
+    if (request->by_thread) {
+        outline_free(summary.outline);
+        summary.outline = outline_new(summary.tree, OUTLINE_PLAIN);
+    }
     rank_functions(&summary);
     if (report_is_for_people(report)) {
         size_t choice = 0;
+        summary.own_code = rests_on_the_guess(&summary) ? describe_own_code(summary.tree) : NULL;
         while (choice + 1 < COUNT_OF(choices) &&
                count_lines(report, &summary, choices[choice]) > MOST_LINES)
             choice++;
         write_for_people(report, &summary, choices[choice]);
     } else {
         write_for_programs(report, &summary);
+        if (report->json)
+            json_put_integer(report->json, "idle", busy ? tree_total(tree) - tree_total(busy) : 0);
     }
     findings_free(&summary.findings);
+    free(summary.own_code);
     free(summary.by_self.at);
     free(summary.by_calls.at);
     free(summary.by_cost_per_call.at);
-    outline_free(by_thread ? summary.outline : NULL);
-    outline_free(merged);
+    free(summary.selection.transforms.at);
+    outline_free(summary.outline);
+    tree_free(busy);
 }

@@ -1,0 +1,38 @@
+/* known_code.h - patterns that tell runtimes, libraries and the kernel from a user's own code. */
+#pragma once
+
+#include "src/analysis/standing.h"
+#include "src/base/mem.h"
+
+/* What a pattern is tried on. A frame that lacks it does not match. */
+enum frame_part {
+    PART_NAME, /* without a C++ return type */
+    PART_MODULE,
+    PART_MODULE_PATH,
+    PART_FILE,      /* or, with none, a name that holds one: "run (app/main.py:7)" */
+    PART_BARE_NAME, /* the name of a frame that has no module and no file */
+    PART_COUNT
+};
+
+/* What kind of program a profile shows. */
+enum setting { ANY_PROGRAM = 0, ON_A_JVM = 1, IN_A_SCRIPT = 2 };
+
+struct owner_rule {
+    enum owner owner;
+    enum frame_part part;
+    const char *pattern;
+    enum setting shows; /* a match shows that the profile is of this kind */
+    enum setting given; /* it holds only in such a profile, and for what no other rule matched */
+};
+
+/* For frames that are not the user's own. */
+struct activity_rule {
+    enum activity activity;
+    const char *name;
+    const char *file; /* must match too; or NULL */
+};
+
+/* In each table, the first match decides. */
+extern const struct owner_rule owner_rules[];
+extern const struct activity_rule activity_rules[];
+extern const size_t owner_rule_count, activity_rule_count;

@@ -1,0 +1,185 @@
+#include "src/analysis/ownership.h"
+
+#include "src/analysis/known_code.h"
+
+#include "src/analysis/names.h"
+#include "src/base/pattern.h"
+
+enum { UNDECIDED = OWNER_USER + 1 };
+
+struct classer {
+    struct study *study;
+    struct pattern **owners, **activities, **activity_files; /* by rule; compiled when needed */
+    struct pattern *app;
+    struct interner modules; /* as profile->modules orders them */
+    VEC(const char *) paths;
+};
+
+static bool matches(struct pattern **compiled, const char *text, struct str subject)
+{
+    struct diag ignored = {0}; /* a name so odd that it reaches the match limit is no known one */
+    if (!subject.len)
+        return false;
+    if (!*compiled)
+        *compiled = mem_check(pattern_compile(text, PATTERN_BYTES, &ignored));
+    return pattern_match(*compiled, subject, &ignored);
+}
+
+static void split_frame(const struct classer *classer, const struct frame *frame,
+                        struct str parts[PART_COUNT])
+{
+    uint32_t module =
+        *frame->module ? intern_find(&classer->modules, str_of(frame->module)) : NO_ID;
+    struct str name = str_of(frame->name);
+    parts[PART_NAME] = strchr(name.ptr, ' ') ? name_split(name.ptr).whole : name;
+    parts[PART_MODULE] = str_of(frame->module);
+    parts[PART_MODULE_PATH] = str_of(module == NO_ID ? "" : classer->paths.at[module]);
+    parts[PART_FILE] = *frame->file                                       ? str_of(frame->file)
+                       : strpbrk(name.ptr, " :") && strchr(name.ptr, '.') ? name
+                                                                          : STR("");
+    parts[PART_BARE_NAME] = *frame->file || *frame->module ? STR("") : name;
+}
+
+static uint8_t guess_owner(struct classer *classer, const struct str parts[PART_COUNT],
+                           bool by_setting)
+{
+    for (size_t i = 0; i < owner_rule_count; i++) {
+        const struct owner_rule *rule = &owner_rules[i];
+        if ((by_setting ? rule->given & classer->study->settings : !rule->given) &&
+            matches(&classer->owners[i], rule->pattern, parts[rule->part])) {
+            classer->study->settings |= rule->shows;
+            return (uint8_t)rule->owner;
+        }
+    }
+    return UNDECIDED;
+}
+
+static uint8_t guess_activity(struct classer *classer, const struct str parts[PART_COUNT])
+{
+    for (size_t i = 0; i < activity_rule_count; i++) {
+        const struct activity_rule *rule = &activity_rules[i];
+        if ((!rule->file || matches(&classer->activity_files[i], rule->file, parts[PART_FILE])) &&
+            matches(&classer->activities[i], rule->name, parts[PART_NAME]))
+            return (uint8_t)rule->activity;
+    }
+    return ACTIVITY_WORKS;
+}
+
+/* Folded stacks have no modules, and a kernel has too many functions to list. */
+static void spread_kernel(struct study *study)
+{
+    const struct nodes *nodes = &study->profile->nodes;
+    struct standing *standings = study->standings.at;
+    enum { UNDER_KERNEL = 1, ELSEWHERE = 2 };
+    uint8_t *seen = xcalloc(study->profile->frames.count, sizeof *seen);
+    for (uint32_t node = 1, kernel_to = ROOT; node < nodes->count; node++) {
+        if (node > kernel_to && standings[nodes->frame[node]].owner == OWNER_KERNEL)
+            kernel_to = nodes->last[node];
+        seen[nodes->frame[node]] |= node <= kernel_to ? UNDER_KERNEL : ELSEWHERE;
+    }
+    for (size_t id = 0; id < study->profile->frames.count; id++)
+        if (seen[id] == UNDER_KERNEL && standings[id].owner == UNDECIDED &&
+            !*study->frames.at[id].module)
+            standings[id].owner = OWNER_KERNEL;
+    free(seen);
+}
+
+static void class_frames(struct classer *classer)
+{
+    struct study *study = classer->study;
+    size_t first = study->standings.count;
+    struct str parts[PART_COUNT];
+
+    VEC_EXTEND(study->standings, study->frames.count);
+    for (size_t id = first; id < study->frames.count; id++) {
+        const struct frame *frame = &study->frames.at[id];
+        if (id == ROOT_FRAME || frame->kind != FRAME_FUNCTION || frame->original)
+            continue;
+        split_frame(classer, frame, parts);
+        study->standings.at[id].owner = guess_owner(classer, parts, false);
+        study->has_kernel |= study->standings.at[id].owner == OWNER_KERNEL;
+    }
+    if (study->has_kernel && !first)
+        spread_kernel(study);
+    for (size_t id = first; id < study->frames.count; id++) {
+        const struct frame *frame = &study->frames.at[id];
+        struct standing *standing = &study->standings.at[id];
+        if (frame->original)
+            *standing = study->standings.at[frame->original];
+        if (id == ROOT_FRAME || frame->original || frame->kind != FRAME_FUNCTION)
+            continue;
+        split_frame(classer, frame, parts);
+        if (standing->owner == UNDECIDED)
+            standing->owner = MIN(guess_owner(classer, parts, true), OWNER_USER);
+        if (study->app) {
+            standing->owner = MIN(standing->owner, OWNER_LIBRARY);
+            for (int part = 0; part < PART_BARE_NAME; part++)
+                if (parts[part].len && pattern_match(classer->app, parts[part], &(struct diag){0}))
+                    standing->owner = OWNER_USER;
+        }
+        if (standing->owner != OWNER_USER)
+            standing->activity = guess_activity(classer, parts);
+    }
+}
+
+static void free_patterns(struct pattern **patterns, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        pattern_free(patterns[i]);
+    free(patterns);
+}
+
+void study_class_frames(struct study *study)
+{
+    const pair_list *modules = &study->profile->modules;
+    struct classer classer = {.study = study,
+                              .owners = xcalloc(owner_rule_count, sizeof(struct pattern *)),
+                              .activities = xcalloc(activity_rule_count, sizeof(struct pattern *)),
+                              .activity_files =
+                                  xcalloc(activity_rule_count, sizeof(struct pattern *))};
+    for (size_t i = 0; i < modules->count; i++)
+        if (intern(&classer.modules, str_of(modules->at[i].key)) == classer.paths.count)
+            VEC_PUSH(classer.paths, modules->at[i].value);
+    classer.app = study->app ? pattern_compile(study->app, PATTERN_PLAIN, &(struct diag){0}) : NULL;
+    class_frames(&classer);
+    pattern_free(classer.app);
+    free_patterns(classer.owners, owner_rule_count);
+    free_patterns(classer.activities, activity_rule_count);
+    free_patterns(classer.activity_files, activity_rule_count);
+    interner_free(&classer.modules);
+    free(classer.paths.at);
+}
+
+bool file_is_foreign(const char *path)
+{
+    for (const struct owner_rule *rule = owner_rules; rule < owner_rules + owner_rule_count;
+         rule++) {
+        struct pattern *compiled = NULL;
+        bool found = rule->part == PART_FILE && matches(&compiled, rule->pattern, str_of(path));
+        pattern_free(compiled);
+        if (found)
+            return rule->owner != OWNER_USER;
+    }
+    return false;
+}
+
+static bool try_as_app(void *context, struct pattern *pattern, struct diag *diag)
+{
+    struct study *study = context;
+    (void)diag;
+    free(study->app);
+    study->app = xstrdup(pattern_text(pattern));
+    study->standings.count = 0;
+    study_class_frames(study);
+    for (size_t id = 0; id < study->standings.count; id++)
+        if (study->standings.at[id].owner == OWNER_USER)
+            return true;
+    return false;
+}
+
+bool study_set_app(struct study *study, const char *pattern, struct diag *diag)
+{
+    if (pattern && !study->app)
+        study->app_matches = pattern_search(pattern, PATTERN_PLAIN, try_as_app, study, diag);
+    return !pattern || study->app_matches;
+}
