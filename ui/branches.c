@@ -81,21 +81,35 @@ void branches_reveal(struct branches *branches, uint32_t target)
     branches_refresh(branches, target);
 }
 
-void branches_open_hot_path(struct branches *branches, uint32_t from, size_t max_rows)
+/* To the first fork of the hot path, or as far as that is open. */
+static void go_down_hot_path(struct branches *branches, uint32_t from)
 {
     struct outline *outline = branches->outline;
-    layout_open_hot_path(&branches->rules, outline, from, max_rows);
     if (from == ROOT) /* roots have no parent row to open */
         clear_children(branches, ROOT, BRANCH_SMALL);
     id_list path = hot_path(outline, from);
     int64_t significant = share_of(outline_total(outline, from), 1);
     uint32_t target = from;
-    for (size_t i = 0; i < path.count && (target == from || !is_fork(outline, target, significant));
+    for (size_t i = 0; i < path.count &&
+                       (target == from || (!is_fork(outline, target, significant) &&
+                                           layout_state(&branches->rules, target) & BRANCH_OPEN));
          i++)
         target = path.at[i];
     free(path.at);
     layout_mark(&branches->rules, target, 0, BRANCH_FOLDED);
     branches_refresh(branches, target);
+}
+
+void branches_open_hot_path(struct branches *branches, uint32_t from, size_t max_rows)
+{
+    layout_open_hot_path(&branches->rules, branches->outline, from, max_rows);
+    go_down_hot_path(branches, from);
+}
+
+void branches_open_overview(struct branches *branches, size_t max_rows)
+{
+    layout_open_overview(&branches->rules, branches->outline, max_rows);
+    go_down_hot_path(branches, ROOT);
 }
 
 static void filter_top_down(struct branches *branches, const bool *frames)

@@ -1,6 +1,7 @@
 /* The views, and the selected function that follows from one to the next. */
 #include "ui/browser.h"
 
+#include "src/analysis/stacks.h"
 #include "ui/matches.h"
 
 enum { BAR_ROWS = 3 };
@@ -62,7 +63,11 @@ void browser_show_view(struct browser *browser, enum view_number number)
     if (number != browser->shown)
         browser->previous = browser->shown;
     browser->shown = number;
-    browser_follow_selection(browser);
+    if (number != VIEW_TREE)
+        browser->context.finding = 0;
+    /* The tree opens on a frame that has little self, far down in any ranking. */
+    if (browser->is_touched || number == VIEW_TREE || number == VIEW_CALLS || number == VIEW_FLAME)
+        browser_follow_selection(browser);
 }
 
 void browser_close_views(struct browser *browser)
@@ -74,6 +79,7 @@ void browser_close_views(struct browser *browser)
     }
     browser->followed_spot = NO_SPOT;
     browser->path_rank = 0;
+    browser->context.finding = 0;
 }
 
 void browser_reopen(struct browser *browser)
@@ -90,6 +96,13 @@ void browser_start(struct browser *browser, size_t width, size_t height)
     browser->context.width = MAX(width, 1);
     browser->context.body_height = height - MIN(height, BAR_ROWS);
     browser->followed_spot = NO_SPOT;
+    struct session *session = &browser->context.session;
+    const struct tree *whole = session->tree;
+    if (idle_to_set_aside(whole) &&
+        session_transform(session, (struct transform){TRANSFORM_BUSY, NULL}, &(struct diag){0}))
+        context_say(
+            &browser->context, "Idle threads, %s of the total, are set aside; u brings them back.",
+            format_percent(1 - fraction_of(tree_total(session->tree), tree_total(whole))).text);
     browser_note_selection(browser);
 }
 

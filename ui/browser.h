@@ -42,6 +42,7 @@ struct browser {
     void *views[VIEW_COUNT];   /* NULL until shown */
     char *followed;            /* the name of the selected function, or NULL */
     struct spot followed_spot; /* where it was selected; void once the tree changes */
+    bool is_touched;           /* a key has done more than change the view */
     size_t path_rank;          /* from 1; 0 before the first ] */
 
     enum prompt_kind prompt;
@@ -87,6 +88,9 @@ void choose_tree(struct browser *browser, enum action action);
 void start_afresh(struct browser *browser, enum view_number shown);
 /* Keeps just the thread at the cursor. */
 void choose_thread(struct browser *browser);
+
+/* Narrows the session to the finding that is selected, and shows its line, range or thread. */
+void show_evidence(struct browser *browser);
 
 /* search.c */
 void search_begin(struct browser *browser, enum prompt_kind kind);

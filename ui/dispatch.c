@@ -33,6 +33,7 @@ static void sort_by_next(struct context *context)
     do
         context->order = (context->order + 1) % ORDER_COUNT;
     while (!context_can_sort(context, context->order));
+    context->sorts_trees = true;
     context_say(context, "Functions are sorted by %s.", function_order_name(context->order));
 }
 
@@ -64,6 +65,8 @@ static void pass_to_view(struct browser *browser, enum action action)
         browser_note_selection(browser);
     if (outcome == OUTCOME_SHOW_CALLS)
         show_calls(browser);
+    else if (outcome == OUTCOME_SHOW_EVIDENCE)
+        show_evidence(browser);
     else if (outcome == OUTCOME_KEEP_THREAD)
         choose_thread(browser);
     else if (outcome == OUTCOME_IGNORED && action == ACT_BACK && browser->shown != VIEW_TREE)
@@ -100,8 +103,16 @@ static void take_action(struct browser *browser, enum action action, uint32_t ke
     case ACT_RECURSION:
     case ACT_GROUP:
     case ACT_UNDO:
+    case ACT_HIDE_MATCHES:
+    case ACT_DROP_MATCHES:
+    case ACT_MINE:
     case ACT_METRIC:
+    case ACT_PREVIOUS_METRIC:
         choose_tree(browser, action);
+        break;
+    case ACT_FINDING:
+        browser_show_view(browser, VIEW_TREE);
+        pass_to_view(browser, action);
         break;
     case ACT_EDIT:
         ask_for_editor(browser);
@@ -211,6 +222,8 @@ void browser_press(struct browser *browser, struct press press)
     if (press.key == PRESS_NOTHING || press.key == PRESS_RELEASE)
         return;
     strbuf_truncate(&browser->context.message, 0);
+    browser->is_touched |= action_for(press.key) != ACT_VIEW &&
+                           !(press.key == PRESS_CLICK && press.y == browser->tab_row);
     if (press.key == PRESS_HANG_UP)
         browser->done = true;
     else if (browser->prompt)

@@ -27,15 +27,20 @@ const struct binding bindings[] = {
     {{'n'}, ACT_NEXT_MATCH, "next, previous match"},
     {{'N'}, ACT_PREVIOUS_MATCH, NULL},
     {{'\\'}, ACT_FILTER, "filter: show only the matches"},
+    {{'F'}, ACT_FINDING, "select the next finding; Enter goes to its evidence"},
+    {{'a'}, ACT_MINE, "only your own code, or all code again"},
     {{'f'}, ACT_FOCUS, "focus: root the tree at this function"},
     {{'m'}, ACT_HIDE, "hide it: merge it into its callers"},
     {{'d'}, ACT_DROP, "drop the stacks through it"},
+    {{'M'}, ACT_HIDE_MATCHES, "hide, drop all that the search matches"},
+    {{'D'}, ACT_DROP_MATCHES, NULL},
     {{'c'}, ACT_COLLAPSE, "collapse its callees into it"},
     {{'r'}, ACT_RECURSION, "collapse recursion"},
     {{'p'}, ACT_GROUP, "group by class; again, by package; again, not at all"},
     {{'u'}, ACT_UNDO, "undo the last transform, thread, range or label"},
-    {{'s'}, ACT_SORT, "sort functions by the next column"},
-    {{PRESS_TAB}, ACT_METRIC, "next metric"},
+    {{'s'}, ACT_SORT, "sort functions and the trees by the next column"},
+    {{PRESS_TAB}, ACT_METRIC, "next, previous metric"},
+    {{PRESS_SHIFT_TAB}, ACT_PREVIOUS_METRIC, NULL},
     {{'%'}, ACT_PERCENT, "percent of the whole, or of the parent"},
     {{'i'}, ACT_DETAILS, "details of the row"},
     {{'y'}, ACT_COMMAND, "the command line that prints this view"},
@@ -61,9 +66,9 @@ enum action action_for(uint32_t key)
 
 void key_append_name(struct strbuf *out, uint32_t key)
 {
-    static const char *const special[] = {"Up",   "Down",       "Left",   "Right",
-                                          "PgUp", "PgDn",       "Home",   "End",
-                                          "up",   "Wheel down", "S-Left", "S-Right"};
+    static const char *const special[] = {"Up",     "Down",    "Left", "Right", "PgUp",
+                                          "PgDn",   "Home",    "End",  "up",    "Wheel down",
+                                          "S-Left", "S-Right", "S-Tab"};
     if (key >= PRESS_UP && key - PRESS_UP < COUNT_OF(special))
         strbuf_puts(out, special[key - PRESS_UP]);
     else if (key == PRESS_ENTER || key == PRESS_TAB || key == PRESS_ESCAPE || key == ' ')

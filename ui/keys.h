@@ -22,6 +22,7 @@ enum special_key {
     PRESS_WHEEL_DOWN,
     PRESS_SHIFT_LEFT,
     PRESS_SHIFT_RIGHT,
+    PRESS_SHIFT_TAB,
     PRESS_CLICK,
     PRESS_RELEASE, /* of the button, perhaps somewhere else */
 
@@ -69,9 +70,14 @@ enum action {
     ACT_COLLAPSE,
     ACT_RECURSION,
     ACT_GROUP,
+    ACT_HIDE_MATCHES,
+    ACT_DROP_MATCHES,
+    ACT_MINE,
+    ACT_FINDING,
     ACT_UNDO,
     ACT_SORT,
     ACT_METRIC,
+    ACT_PREVIOUS_METRIC,
     ACT_PERCENT,
     ACT_DETAILS,
     ACT_COMMAND,

@@ -60,6 +60,7 @@ void list_place(struct list *list, struct area area, size_t count)
 static void draw_rows(struct grid *grid, struct area titles, struct area rows, struct table table,
                       size_t top)
 {
+    grid->row.dims_foreign = true;
     grid_measure(grid, table, top, rows.height, rows.screen->width);
     grid_titles(grid, &area_row(titles, 0)->line);
     area_row(titles, 0)->ruled = true;

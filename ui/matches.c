@@ -1,11 +1,11 @@
 #include "ui/matches.h"
 
-static bool has_capitals(const char *pattern)
+bool matches_any_case(const char *pattern)
 {
     for (; *pattern; pattern += *pattern == '\\' && pattern[1] ? 2 : 1)
         if (*pattern >= 'A' && *pattern <= 'Z')
-            return true;
-    return false;
+            return false;
+    return true;
 }
 
 /* Each stack counts once, however many matches are on it. */
@@ -47,7 +47,7 @@ void matches_find(struct context *context, const char *pattern, bool is_filter,
     struct diag diag = {0};
     free(context->matches);
     context->matches =
-        pattern ? frames_matching(context->session.tree, pattern, !has_capitals(pattern), &diag)
+        pattern ? frames_matching(context->session.tree, pattern, matches_any_case(pattern), &diag)
                 : NULL;
     context->filtering = context->matches && is_filter;
     strbuf_truncate(share, 0);

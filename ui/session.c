@@ -198,7 +198,37 @@ bool session_undo(struct session *session, struct diag *diag)
     return settle(session, diag);
 }
 
-bool session_next_metric(struct session *session, struct diag *diag)
+bool session_without(struct session *session, enum transform_kind kind, struct diag *diag)
+{
+    transform_list *transforms = &session->selection.transforms;
+    size_t at = 0, kept = 0;
+    while (transforms->at[at].kind != kind)
+        at++;
+    forget_derived(session);
+    free((char *)transforms->at[at].argument);
+    memmove(&transforms->at[at], &transforms->at[at + 1],
+            (--transforms->count - at) * sizeof *transforms->at);
+    for (size_t i = 0; i < session->levels.count; i++) {
+        struct level level = session->levels.at[i];
+        bool is_later = level.transforms > at;
+        if (is_later)
+            forget_tree(&level);
+        level.transforms -= is_later;
+        if (is_later && kept == i)
+            free(level.thread);
+        else
+            session->levels.at[kept++] = level;
+    }
+    session->levels.count = kept;
+    session->selection = selection_at(session, &VEC_LAST(session->levels));
+    /* A later choice may have named what only this one made. */
+    while (session->levels.count > 1 && !VEC_LAST(session->levels).tree &&
+           !compute(session, &VEC_LAST(session->levels), &session->selection, &(struct diag){0}))
+        pop_level(session);
+    return settle(session, diag);
+}
+
+bool session_step_metric(struct session *session, size_t by, struct diag *diag)
 {
     const struct profile *profile = session->profiles[AFTER];
     size_t current = profile_find_metric(profile, session->tree->metric->name);
@@ -209,7 +239,7 @@ bool session_next_metric(struct session *session, struct diag *diag)
     fresh.tree = NULL;
     /* A metric that the selection or the baseline rules out is passed over. */
     for (size_t step = 1; step < profile->metrics.count && !fresh.tree; step++) {
-        selection.metric = profile->metrics.at[(current + step) % profile->metrics.count].name;
+        selection.metric = profile->metrics.at[(current + step * by) % profile->metrics.count].name;
         compute(session, &fresh, &selection, &(struct diag){0});
     }
     if (!fresh.tree)

@@ -51,7 +51,11 @@ bool session_keep_thread(struct session *session, const char *pattern, struct di
 bool session_keep_range(struct session *session, struct window window, struct diag *diag);
 bool session_keep_label(struct session *session, const char *where, struct diag *diag);
 bool session_undo(struct session *session, struct diag *diag);
-bool session_next_metric(struct session *session, struct diag *diag);
+/* Takes back the first transform of this kind, which must be in force, and keeps all later choices.
+ */
+bool session_without(struct session *session, enum transform_kind kind, struct diag *diag);
+/* Moves so many places on among the metrics, round their end. */
+bool session_step_metric(struct session *session, size_t by, struct diag *diag);
 /* Takes another later profile, even if it fails. The selection stays if it fits that profile. */
 bool session_replace_profile(struct session *session, struct profile *profile, struct diag *diag);
 

@@ -237,6 +237,7 @@ struct press terminal_read(bool wait)
                    {KEY_END, PRESS_END},
                    {KEY_SLEFT, PRESS_SHIFT_LEFT},
                    {KEY_SRIGHT, PRESS_SHIFT_RIGHT},
+                   {KEY_BTAB, PRESS_SHIFT_TAB},
                    {KEY_ENTER, PRESS_ENTER},
                    {KEY_BACKSPACE, PRESS_BACKSPACE}};
     if (terminal.mouse_count)

@@ -1,7 +1,9 @@
-/* The keys that change the tree: transforms, a thread, the metric, and undo. */
+/* The keys that change the tree: transforms, a thread, the metric, a finding, and undo. */
 #include "src/analysis/threads.h"
 #include "src/base/pattern.h"
+#include "src/report/findings_text.h"
 #include "ui/browser.h"
+#include "ui/matches.h"
 
 /* A transform goes by name, as its flag does, so it takes namesakes too. */
 static void tell_of_namesakes(struct context *context, const struct tree *tree, const char *name)
@@ -29,6 +31,37 @@ static void transform_selected(struct browser *browser, enum transform_kind kind
     char *pattern = pattern_for_exactly(frame->name);
     session_transform(session, (struct transform){kind, pattern}, diag);
     free(pattern);
+}
+
+static void transform_matches(struct browser *browser, enum transform_kind kind, struct diag *diag)
+{
+    struct context *context = &browser->context;
+    bool any = false;
+    for (size_t i = 0; context->matches && i < session_functions(&context->session)->count; i++)
+        any |= context->matches[context->session.functions.at[i].frame];
+    if (!any) {
+        diag_fail(diag, "Search for some functions first, with /.");
+        return;
+    }
+    char *pattern =
+        xformat("%s%s", matches_any_case(browser->pattern) ? "(?i)" : "", browser->pattern);
+    if (session_transform(&context->session, (struct transform){kind, pattern}, diag)) {
+        free(browser->pattern);
+        browser->pattern = NULL;
+    }
+    free(pattern);
+}
+
+static void toggle_mine(struct context *context, struct diag *diag)
+{
+    struct session *session = &context->session;
+    if (selection_has(&session->selection, TRANSFORM_MINE)) {
+        session_without(session, TRANSFORM_MINE, diag);
+    } else if (session_transform(session, (struct transform){TRANSFORM_MINE, NULL}, diag)) {
+        char *guess = describe_own_code(session->tree);
+        context_say(context, "%s", guess);
+        free(guess);
+    }
 }
 
 static void group_further(struct session *session, struct diag *diag)
@@ -66,6 +99,53 @@ void choose_thread(struct browser *browser)
     free(label);
 }
 
+static bool narrow_to(struct session *session, const struct finding *finding, struct diag *diag)
+{
+    const struct profile *profile = session->profiles[AFTER];
+    size_t count = profile->metrics.count,
+           shown = profile_find_metric(profile, session->tree->metric->name);
+    size_t by = ((size_t)(finding->metric - profile->metrics.at) + count - shown) % count;
+    char *label =
+        finding->thread == NO_ID ? NULL : thread_label(&profile->frames.at[finding->thread]);
+    char *pattern = label || finding->label.key
+                        ? pattern_for_exactly(label ? label : finding->label.value)
+                        : NULL;
+    char *where = finding->label.key ? xformat("%s=%s", finding->label.key, pattern) : NULL;
+    bool sound =
+        (!by || session_step_metric(session, by, diag)) &&
+        (!window_is_set(finding->window) || session_keep_range(session, finding->window, diag)) &&
+        (!label || session_keep_thread(session, pattern, diag)) &&
+        (!where || session_keep_label(session, where, diag));
+    free(where);
+    free(pattern);
+    free(label);
+    return sound;
+}
+
+void show_evidence(struct browser *browser)
+{
+    struct context *context = &browser->context;
+    struct session *session = &context->session;
+    struct finding finding =
+        session_findings(session)->at[context->finding - 1]; /* its text may go */
+    struct diag diag = {0};
+    bool in_tree =
+        window_is_set(finding.window) || finding.thread != NO_ID || finding.frame == NO_ID;
+    context->finding = 0;
+    if (!narrow_to(session, &finding, &diag))
+        context_say(context, "%s", diag.message);
+    browser->previous = VIEW_TREE;
+    start_afresh(browser, in_tree ? VIEW_TREE : finding.line ? VIEW_SOURCE : VIEW_CALLS);
+    if (finding.frame == NO_ID)
+        return;
+    free(browser->followed);
+    browser->followed = xstrdup(tree_frame(session->tree, finding.frame)->name);
+    browser->followed_spot = (struct spot){finding.frame, NO_ID, 0, NO_ID};
+    browser_follow_selection(browser);
+    if (browser->shown == VIEW_SOURCE)
+        view_source_go_to(browser_view(browser), finding.line);
+}
+
 void choose_tree(struct browser *browser, enum action action)
 {
     static const enum transform_kind kinds[] = {[ACT_FOCUS] = TRANSFORM_FOCUS,
@@ -74,11 +154,18 @@ void choose_tree(struct browser *browser, enum action action)
                                                 [ACT_COLLAPSE] = TRANSFORM_COLLAPSE};
     struct session *session = &browser->context.session;
     unsigned version = session->version;
+    bool changes_metric = action == ACT_METRIC || action == ACT_PREVIOUS_METRIC;
     struct diag diag = {0};
     if (action == ACT_UNDO)
         session_undo(session, &diag);
-    else if (action == ACT_METRIC)
-        session_next_metric(session, &diag);
+    else if (changes_metric)
+        session_step_metric(
+            session, action == ACT_METRIC ? 1 : session->profiles[AFTER]->metrics.count - 1, &diag);
+    else if (action == ACT_MINE)
+        toggle_mine(&browser->context, &diag);
+    else if (action == ACT_HIDE_MATCHES || action == ACT_DROP_MATCHES)
+        transform_matches(browser, action == ACT_HIDE_MATCHES ? TRANSFORM_HIDE : TRANSFORM_DROP,
+                          &diag);
     else if (action == ACT_GROUP)
         group_further(session, &diag);
     else if (action == ACT_RECURSION)
@@ -89,7 +176,7 @@ void choose_tree(struct browser *browser, enum action action)
         context_say(&browser->context, "%s", diag.message);
     if (session->version == version)
         return;
-    if (action == ACT_METRIC) {
+    if (changes_metric) {
         start_afresh(browser, browser->shown);
     } else {
         browser_close_views(browser);

@@ -12,6 +12,8 @@ struct context {
     struct sources *sources;
     text_list source_folders; /* as --source gave them */
     enum function_order order;
+    bool sorts_trees; /* once it was chosen */
+    size_t finding;   /* the one that is selected, counted from 1; or 0 */
     bool of_parent;
     bool *matches;         /* by frame, of the search or filter; or NULL */
     bool filtering;        /* only the matches are shown */
@@ -30,9 +32,10 @@ struct spot {
 enum outcome {
     OUTCOME_IGNORED,
     OUTCOME_DONE,
-    OUTCOME_SHOW_CALLS,  /* of the function at the cursor */
-    OUTCOME_KEEP_THREAD, /* the one at the cursor */
-    OUTCOME_NARROWED,    /* the view has changed the session's tree, and must be closed */
+    OUTCOME_SHOW_CALLS,    /* of the function at the cursor */
+    OUTCOME_KEEP_THREAD,   /* the one at the cursor */
+    OUTCOME_SHOW_EVIDENCE, /* of the finding that is selected */
+    OUTCOME_NARROWED,      /* the view has changed the session's tree, and must be closed */
 };
 
 enum bookmark { BOOKMARK_SET, BOOKMARK_RETURN };
@@ -71,6 +74,9 @@ extern const struct view_ops view_tree, view_functions, view_inverted, view_call
 
 /* The file and line at the cursor of a view_source. NULL if it has no source. */
 const struct source_file *view_source_place(const void *view, uint32_t *line);
+
+/* Moves a view_source to a line of the function that it shows. */
+void view_source_go_to(void *view, uint32_t line);
 
 #define LATER_SIDE_ONLY "These figures are the later profile's."
 #define NO_SPOT ((struct spot){NO_ID, NO_ID, 0, NO_ID})

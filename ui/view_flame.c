@@ -1,5 +1,6 @@
 /* A flame graph in text cells, callers on top. In a comparison, widths are both sides together. */
 #include "src/analysis/hot.h"
+#include "src/analysis/ownership.h"
 #include "src/export/picture.h"
 #include "src/report/caption.h"
 #include "src/report/on_one_profile.h"
@@ -112,6 +113,8 @@ static enum tone tone_of(const struct flame_view *view, const struct box *box)
         double notable = 0.01 * (double)weight_of(tree, box->node);
         return change > notable ? TONE_BOX_RED : change < -notable ? TONE_BOX_GREEN : TONE_BOX_GREY;
     }
+    if (tree_is_foreign(tree, frame))
+        return TONE_BOX_GREY;
     static const enum tone warm[] = {TONE_BOX_RED, TONE_BOX_ORANGE, TONE_BOX_YELLOW};
     return warm[hash_bytes(str_of(tree_frame(tree, frame)->name)) % COUNT_OF(warm)];
 }
@@ -207,8 +210,14 @@ static void move_vertically(struct flame_view *view, enum action action)
     struct list steps = {.cursor = FAR, .drawn = view->levels.drawn};
     list_move(&steps, action, 2 * (size_t)FAR);
     uint32_t node = view->cursor;
-    for (; steps.cursor > FAR && nodes->last[node] > node; steps.cursor--)
-        node++;
+    for (size_t i = 0; steps.cursor > FAR && i < view->boxes.count; i++) {
+        if (view->boxes.at[i].node != ROOT && nodes->parent[view->boxes.at[i].node] == node) {
+            node = view->boxes.at[i].node;
+            steps.cursor--;
+        }
+    }
+    if (node == view->cursor && steps.cursor > FAR && nodes->last[node] > node)
+        context_say(view->context, "Its callees are too narrow to draw; Enter zooms in.");
     for (; steps.cursor < FAR && node != ROOT; steps.cursor++)
         node = nodes->parent[node];
     if (node < view->zoom)

@@ -238,6 +238,14 @@ static void write_view(void *state, struct report *report)
     report_lines(report, view->tree, &lines, view->context->sources, 0);
 }
 
+void view_source_go_to(void *state, uint32_t line)
+{
+    struct source_view *view = state;
+    for (size_t row = view->listing.rows.count; row-- > 0;)
+        if (view->listing.rows.at[row].cost && view->listing.rows.at[row].cost->line == line)
+            list_jump(&view->list, row);
+}
+
 const struct view_ops view_source = {
     .title = "Source",
     .hints = "e edit  * next hot line  Enter walk to the callee  Esc back  / function",

@@ -3,9 +3,10 @@
 #include "src/report/on_several_profiles.h"
 #include "src/report/tree_table.h"
 #include "ui/branches.h"
+#include "ui/headlines.h"
 #include "ui/view.h"
 
-enum { SMALLEST_FOR_PANE = 14, LARGEST_PANE = 8, HEADLINE_ROWS = 2 };
+enum { SMALLEST_FOR_PANE = 14, LARGEST_PANE = 8 };
 
 struct tree_view {
     struct context *context;
@@ -14,7 +15,7 @@ struct tree_view {
     size_t shift, first_rows;
     function_list top; /* for the pane */
     enum function_order top_order;
-    char *headline;
+    struct headlines headlines;
     branch_states marked_states;
     uint32_t marked;
 };
@@ -24,35 +25,14 @@ static bool is_inverted(const struct tree_view *view)
     return view->branches.outline->kind == OUTLINE_INVERTED;
 }
 
-static size_t headline_rows(const struct tree_view *view, size_t height)
-{
-    struct str rest = str_of(view->headline && height >= SMALLEST_FOR_PANE ? view->headline : "");
-    size_t rows = 0;
-    for (; rest.len && rows < HEADLINE_ROWS; rows++)
-        text_wrap(&rest, view->context->width);
-    return rows;
-}
-
 /* Titles included. The pane grows into what the first screen of the tree left empty. */
 static size_t pane_rows(const struct tree_view *view, size_t height)
 {
     if (is_inverted(view) || tree_is_one_level(view->tree) || height < SMALLEST_FOR_PANE)
         return 0;
-    size_t spare = height - MIN(height, 1 + view->first_rows + headline_rows(view, height));
+    size_t spare =
+        height - MIN(height, 1 + view->first_rows + headlines_rows(&view->headlines, height));
     return MIN(MAX(MIN(spare, height / 4), MAX(height / 7, 3)), 1 + LARGEST_PANE);
-}
-
-static char *find_headline(struct session *session)
-{
-    if (session->diff)
-        return describe_total_change(session->diff);
-    if (tree_is_one_level(session->tree))
-        return xstrdup("The file is a flat list with no callers, so the tree has one level.");
-    if (!tree_total(session->tree))
-        return xformat("Nothing here has any cost in '%s'. 7 shows what else the file holds.",
-                       session->tree->metric->name);
-    const finding_list *findings = session_findings(session);
-    return findings->count ? xstrdup(findings->at[0].text) : NULL;
 }
 
 static struct tree_view *new_view(struct context *context, enum outline_kind kind)
@@ -62,6 +42,7 @@ static struct tree_view *new_view(struct context *context, enum outline_kind kin
     view->tree = context->session.tree;
     view->branches.outline = outline_new(view->tree, kind);
     view->top_order = ORDER_COUNT;
+    view->headlines.context = context;
     if (context->filtering)
         branches_filter(&view->branches, context->matches);
     return view;
@@ -72,12 +53,13 @@ static void *open_top_down(struct context *context)
     struct tree_view *view = new_view(context, OUTLINE_PLAIN);
     const struct diff *diff = context->session.diff;
     size_t height = context->body_height;
-    view->headline = find_headline(&context->session);
+    view->headlines = headlines_open(context);
     view->first_rows = height;
-    size_t rows = height - MIN(height, 1 + pane_rows(view, height) + headline_rows(view, height));
+    size_t rows = height - MIN(height, 1 + pane_rows(view, height) +
+                                           headlines_rows(&view->headlines, height));
     if (context->filtering)
         return view;
-    branches_open_hot_path(&view->branches, ROOT, MAX(rows, 8));
+    branches_open_overview(&view->branches, MAX(rows, 8));
     for (size_t i = diff ? diff->paths.count : 0; i-- > 0;)
         branches_reveal(&view->branches, diff->paths.at[i].node);
     view->first_rows = view->branches.rows.count;
@@ -97,7 +79,7 @@ static void close_view(void *state)
     branches_free(&view->branches);
     free(view->top.at);
     free(view->marked_states.at);
-    free(view->headline);
+    headlines_free(&view->headlines);
     free(view);
 }
 
@@ -125,19 +107,6 @@ static void draw_pane(struct tree_view *view, struct area area)
     free(title);
 }
 
-static void draw_headline(const struct tree_view *view, struct area area)
-{
-    struct strbuf visible = {0};
-    text_append_visible(&visible, str_of(view->headline ? view->headline : ""));
-    struct str rest = strbuf_str(&visible);
-    for (size_t row = 0; row < area.height && rest.len; row++) {
-        char *piece = str_dup(row + 1 < area.height ? text_wrap(&rest, area.screen->width) : rest);
-        screen_add(area.screen, &area_row(area, row)->line, TONE_STRONG, piece);
-        free(piece);
-    }
-    free(visible.at);
-}
-
 /* The indent slides left as the cursor goes deeper, so that its name stays in view. */
 static void follow_indent(struct tree_view *view)
 {
@@ -153,7 +122,14 @@ static void draw(void *state, struct area area)
     struct tree_view *view = state;
     struct branches *branches = &view->branches;
     size_t height = area.height;
-    draw_headline(view, area_take_bottom(&area, headline_rows(view, height)));
+    struct layout_rules *rules = &branches->rules;
+    if (view->context->sorts_trees && (!rules->sorted || rules->order != view->context->order)) {
+        rules->sorted = true;
+        rules->order = view->context->order;
+        branches_refresh(branches, branches_cursor(branches));
+    }
+    headlines_draw(&view->headlines,
+                   area_take_top(&area, headlines_rows(&view->headlines, height)));
     if (pane_rows(view, height))
         draw_pane(view, area_take_bottom(&area, pane_rows(view, height)));
     struct tree_columns columns = {.outline = branches->outline,
@@ -169,11 +145,16 @@ static void draw(void *state, struct area area)
     follow_indent(view);
     columns.shift = view->shift;
     list_draw(&branches->list, area, table);
+    for (size_t row = 0; view->context->finding && !is_inverted(view) && row < area.height; row++)
+        area_row(area, row)->selected = false;
 }
 
 static enum outcome act(void *state, enum action action)
 {
     struct tree_view *view = state;
+    enum outcome outcome = headlines_act(&view->headlines, action, !view->branches.list.cursor);
+    if (outcome != OUTCOME_IGNORED)
+        return outcome;
     bool stopped = false;
     bool taken = branches_act(&view->branches, action, &stopped);
     if (stopped)
@@ -185,12 +166,17 @@ static bool click(void *state, size_t x, size_t y)
 {
     struct tree_view *view = state;
     (void)x;
-    return list_click(&view->branches.list, y, view->branches.rows.count);
+    return headlines_click(&view->headlines, y) ||
+           list_click(&view->branches.list, y, view->branches.rows.count);
 }
 
 static struct spot spot(const void *state)
 {
     const struct tree_view *view = state;
+    size_t finding = is_inverted(view) ? 0 : view->context->finding;
+    if (finding)
+        return (struct spot){session_findings(&view->context->session)->at[finding - 1].frame,
+                             NO_ID, 0, NO_ID};
     uint32_t id = branches_cursor(&view->branches);
     struct branch branch = outline_branch(view->branches.outline, id);
     return id == ROOT
@@ -200,6 +186,7 @@ static struct spot spot(const void *state)
 
 static void reveal(void *state, uint32_t node)
 {
+    ((struct tree_view *)state)->context->finding = 0;
     branches_reveal(&((struct tree_view *)state)->branches, node);
 }
 
@@ -296,7 +283,7 @@ static void write_view(void *state, struct report *report)
 
 const struct view_ops view_tree = {
     .title = "Tree",
-    .hints = "Enter open  * hot path  ] next path  / search  f focus  m hide  u undo",
+    .hints = "Enter open  F findings  a only mine  * hot path  / search  f focus  u undo",
     .open = open_top_down,
     .close = close_view,
     .draw = draw,

@@ -34,14 +34,15 @@ const struct owner_rule owner_rules[] = {
          "/include/(?!c\\+\\+/)(?:boost|eigen3|Eigen)/"},
     {OWNER_RUNTIME, PART_FILE,
      .pattern =
-         "^(?:node:|native |internal/.*\\.js|ext:|resource://|chrome://|self-hosted)|<frozen |"
+         "^(?:node:|native "
+         "|internal/.*\\.js|ext:|resource://|chrome://|self-hosted|php:internal)|<frozen |"
          "<internal:|[/\\\\](?:lib(?:64)?/(?:python|pypy)[\\d.]+t?|(?i:python)\\d*[/\\\\]Lib|lib/"
          "ruby)[/\\\\]",
      .shows = IN_A_SCRIPT},
     {OWNER_RUNTIME, PART_FILE,
      .pattern =
          "^/usr/(?:local/)?(?:include|lib/gcc|lib/llvm[^/]*|go|lib/go[^/]*)/|/include/c\\+\\+/|"
-         "^/?rustc/|/rustlib/|^library/(?:std|core|alloc)/|/sysdeps/|glibc-"},
+         "^System\\.[\\w.]+$|^/?rustc/|/rustlib/|^library/(?:std|core|alloc)/|/sysdeps/|glibc-"},
     /* Some profilers give a Python file as it would be imported. */
     {OWNER_RUNTIME, PART_FILE,
      .pattern = RELATIVE_PATH
@@ -97,15 +98,16 @@ const struct owner_rule owner_rules[] = {
                 "/site-packages/|/node_modules/|(?i:\\\\Windows\\\\)"},
 
     {OWNER_RUNTIME, PART_NAME,
-     .pattern =
-         JVM_START "(?:java|javax|jdk|sun|com[./]sun|kotlin|scala|groovy|clojure|dalvik|android|"
-                   "com[./]android|libcore|org[./]codehaus[./]groovy|org[./]jruby)[./]",
+     .pattern = JVM_START
+     "(?:java|javax|jdk|sun|com[./]sun|kotlin|scala|groovy|clojure|dalvik|android|"
+     "com[./]android|com[./]intellij[./]rt|libcore|org[./]codehaus[./]groovy|org[./]jruby)[./]",
      .shows = ON_A_JVM},
     {OWNER_LIBRARY, PART_NAME,
      .pattern = JVM_START
      "(?:org[./](?:apache|springframework|hibernate|eclipse|glassfish|jboss|wildfly|slf4j|junit|"
      "openjdk|gradle|postgresql|mariadb|h2|sqlite|mongodb|bson|json|yaml|joda|jooq|jsoup|xerial|"
      "lz4|rocksdb|bouncycastle|aspectj|objectweb|mockito|quartz|thymeleaf|mybatis|redisson|xnio|"
+     "vertx|"
      "antlr)|"
      "com[./](?:google[./](?:common|gson|protobuf|inject)|fasterxml|zaxxer|mysql|oracle|microsoft|"
      "amazonaws|squareup|esotericsoftware|codahale|yammer|lmax|typesafe|datastax|rabbitmq|"
@@ -166,6 +168,9 @@ const struct owner_rule owner_rules[] = {
          "mem(?:cpy|move|set|cmp|chr)|str(?:len|n?cmp|n?cpy|n?cat|r?chr|str|dup|to[dl]+)|"
          "v?[fs]?n?printf|qsort(?:_r)?|msort_with_tmp|clock_(?:gettime|nanosleep)|gettimeofday|"
          "[un]?(?:ano)?sleep|epoll_p?wait|sched_yield|syscall)" C_NAME_END ")|@(?:plt|@?GLIBC)"},
+    /* States of a trace. */
+    {OWNER_RUNTIME, PART_BARE_NAME,
+     .pattern = "^(?:Waiting|Sleeping|Idle|Blocked|Sending|Receiving|Barrier)$"},
     /* Where a stack enters Linux. What is only ever called from the kernel is the kernel's too. */
     {OWNER_KERNEL, PART_BARE_NAME,
      .pattern = "^(?:entry_SYSCALL|do_syscall_64|system_call_fastpath|__(?:x64|arm64)_sys_|asm_(?:"
@@ -188,12 +193,14 @@ const struct activity_rule activity_rules[] = {
          "^(?:\\(idle\\)$|(?:do_idle|cpu_idle\\w*|default_idle|native_safe_halt|intel_idle)\\b)"},
     {ACTIVITY_WAITS_FOR_WORK,
      .name =
-         "ThreadPoolExecutor[.:;]+getTask|ForkJoinPool[.:;]+awaitWork|Queue[.:;]+take" WORD_END "|"
+         "ThreadPoolExecutor[.:;]+getTask|ForkJoinPool[.:;]+awaitWork|(?:Queue|WatchService)[.:;]+"
+         "take" WORD_END "|"
          "ReferenceQueue[.:;]+remove|waitForReferencePendingList|SelectorImpl[.:;]+(?:select|"
          "doSelect)|"
          "(?:ServerSocket|ServerSocketChannelImpl)[.:;]+accept|epoll[./]Native[.:;]+epollWait|"
          "^_*(?:GI_+|libc_)?(?:epoll_p?wait2?|kevent|accept4?|workq_kernreturn|mach_msg2?_trap)\\b|"
-         "^uv__io_poll$|^runtime\\.netpoll$|\\(\\*TCPListener\\)\\.Accept|LowLevelLifoSemaphore\\."
+         "^AttachListener::dequeue|^uv__io_poll$|^runtime\\.netpoll$|\\(\\*TCPListener\\)\\.Accept|"
+         "LowLevelLifoSemaphore\\."
          "Wait"},
     {ACTIVITY_WAITS_FOR_WORK, .name = "^(?:select|get|accept)" WORD_END,
      .file = "\\b(?:selectors|queues?|socket)\\.py"},
@@ -202,7 +209,8 @@ const struct activity_rule activity_rules[] = {
          "^P?MPI_(?i:wait|barrier|recv|s?send|probe|all|reduce|bcast|gather|scatter|scan|win_fence|"
          "finalize)|"
          "^(?:gomp_\\w*barrier|GOMP_barrier|__kmpc?_\\w*(?:barrier|wait)|_*pthread_barrier_wait)|"
-         "CyclicBarrier[.:;]+await|Phaser[.:;]+\\w*[aA]waitAdvance"},
+         "^(?:Sending|Receiving|Barrier)$|CyclicBarrier[.:;]+await|Phaser[.:;]+\\w*[aA]"
+         "waitAdvance"},
     {ACTIVITY_COLLECTS_GARBAGE,
      .name = "^(?:\\(garbage collector\\)|\\[Garbage "
              "collection|runtime\\.(?:gcBgMarkWorker|gcAssistAlloc|"
@@ -221,11 +229,12 @@ const struct activity_rule activity_rules[] = {
     {ACTIVITY_WAITS,
      .name =
          "(?:Unsafe|LockSupport)[.:;]+park|Object[.:;]+wait|Thread[.:;]+(?:sleep|join|Sleep|Join)|"
-         "^_*(?:GI_+)?(?:pthread_(?:cond_\\w*wait|join|clockjoin)|futex|(?:new_)?sem_\\w*wait|"
+         "^_*(?:GI_+)?(?:pthread_(?:cond_\\w*wait|join|clockjoin)|(?:do_)?futex|(?:new_)?sem_\\w*"
+         "wait|"
          "(?:clock_)?nanosleep|u?sleep\\b|p?poll\\b|p?select\\b|psynch_cvwait|ulock_wait|semwait|"
          "sigwait|wait4|waitpid)|"
          "^runtime\\.(?:gopark|notet?sleep)|^time\\.[Ss]leep|^(?:Nt|Zw)(?:WaitFor|DelayExecution)|"
-         "Monitor\\.Wait|WaitHandle\\.Wait|Console\\.ReadLine"},
+         "^(?:Waiting|Sleeping|Idle|Blocked)$|Monitor\\.Wait|WaitHandle\\.Wait|Console\\.ReadLine"},
     {ACTIVITY_WAITS, .name = "^(?:wait|join|_wait_for_tstate_lock)" WORD_END,
      .file = "\\bthreading\\.py"},
     {ACTIVITY_ALLOCATES, .name = "^runtime\\.mallocgc$"},

@@ -4,9 +4,10 @@
 
 enum { SHORTEST_FOLD = 2 };
 
-/* Siblings that are still to be listed. */
+/* A branch that is still to be listed. */
 struct pending {
     uint32_t next, outer, indent, depth;
+    bool is_last;
 };
 
 struct lister {
@@ -66,6 +67,46 @@ static void add_row(struct lister *lister, struct pending place, uint32_t folded
                                                 place.indent & 0x3FFFFFFF, link & 3});
 }
 
+static int64_t sort_key(struct cost cost, enum function_order order)
+{
+    return order == BY_SELF                         ? cost.self
+           : order == BY_CALLS                      ? cost.calls
+           : order == BY_PER_CALL && cost.calls > 0 ? cost.total / cost.calls
+                                                    : 0;
+}
+
+static int compare_siblings(const void *left, const void *right, void *context)
+{
+    const struct lister *lister = context;
+    uint32_t first = ((const struct pending *)left)->next,
+             second = ((const struct pending *)right)->next;
+    struct branch a = outline_branch(lister->outline, first),
+                  b = outline_branch(lister->outline, second);
+    const struct tree *tree = lister->outline->tree;
+    enum function_order order = lister->rules->order;
+    int sign = order == BY_NAME
+                   ? frame_compare(tree_frame(tree, a.frame), tree_frame(tree, b.frame))
+                   : COMPARE(sort_key(b.cost, order), sort_key(a.cost, order));
+    return sign ? sign : COMPARE(first, second);
+}
+
+/* Leaves place.next and its siblings on the stack, with the first on top. */
+static void push_siblings(struct lister *lister, struct pending place)
+{
+    size_t start = lister->stack.count;
+    for (; place.next != NO_ID;
+         place.next = shown_from(lister, outline_next(lister->outline, place.next)))
+        VEC_PUSH(lister->stack, place);
+    struct pending *low = lister->stack.at + start, *high = &VEC_LAST(lister->stack);
+    if (lister->rules->sorted)
+        qsort_r(low, lister->stack.count - start, sizeof *low, compare_siblings, lister);
+    for (high->is_last = true; low < high; low++, high--) {
+        place = *low;
+        *low = *high;
+        *high = place;
+    }
+}
+
 /* Lists a chain of lone children at once, and leaves several siblings on the stack. */
 static void list_below(struct lister *lister, uint32_t id, struct pending place)
 {
@@ -81,7 +122,8 @@ static void list_below(struct lister *lister, uint32_t id, struct pending place)
             return;
         if (shown_from(lister, outline_next(lister->outline, place.next)) != NO_ID) {
             place.indent++;
-            VEC_PUSH(lister->stack, place);
+            place.is_last = false;
+            push_siblings(lister, place);
             return;
         }
         uint32_t folded = id == ROOT ? 0 : fold_length(lister, place.next, place.depth);
@@ -100,11 +142,8 @@ bool layout_build(layout *rows, struct outline *outline, const struct layout_rul
     rows->count = 0;
     list_below(&lister, ROOT, (struct pending){.outer = NO_ID});
     while (lister.stack.count) {
-        struct pending place = VEC_LAST(lister.stack);
-        uint32_t sibling = shown_from(&lister, outline_next(outline, place.next));
-        VEC_LAST(lister.stack).next = sibling;
-        lister.stack.count -= sibling == NO_ID;
-        add_row(&lister, place, 0, sibling == NO_ID ? LINK_LAST : LINK_MORE_FOLLOW);
+        struct pending place = lister.stack.at[--lister.stack.count];
+        add_row(&lister, place, 0, place.is_last ? LINK_LAST : LINK_MORE_FOLLOW);
         place.outer = (uint32_t)rows->count - 1;
         place.depth++;
         list_below(&lister, place.next, place);

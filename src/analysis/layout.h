@@ -36,6 +36,8 @@ struct layout_rules {
     bool all_open;
     int64_t min_total;
     size_t max_depth; /* levels shown; 0 for all */
+    bool sorted;      /* siblings come in this order, not heaviest first */
+    enum function_order order;
 };
 
 static inline unsigned layout_state(const struct layout_rules *rules, uint32_t id)

@@ -31,6 +31,14 @@ static bool is_suffix_dot(const char *start, const char *dot)
     return dot == start || dot[-1] == '.' || !dot[1] || is_digit(dot[1]);
 }
 
+/* Rust ends a name with one: main::h4867309d69f27419. */
+static bool is_rust_hash(const char *colons)
+{
+    enum { DIGITS = 16 };
+    return colons[2] == 'h' && strspn(colons + 3, "0123456789abcdef") == DIGITS &&
+           !colons[3 + DIGITS];
+}
+
 static void add_break(struct scan *scan, const char *at)
 {
     scan->break_before = scan->last_break;
@@ -63,8 +71,9 @@ static struct scan scan_name(const char *name)
         else if (*at == '/')
             scan = (struct scan){
                 .start = scan.start, .slash = at, .width = scan.width, .prose = scan.prose};
-        else if (scan.width == 2 ? at[0] == ':' && at[1] == ':' && at > scan.start
-                                 : *at == '.' && !is_suffix_dot(scan.start, at))
+        else if (scan.width == 2
+                     ? at[0] == ':' && at[1] == ':' && at > scan.start && !is_rust_hash(at)
+                     : *at == '.' && !is_suffix_dot(scan.start, at))
             add_break(&scan, at);
     }
     return scan;
@@ -81,11 +90,24 @@ static const char *package_end(const struct scan *scan)
     return scan->break_before ? scan->break_before : scan->first_break;
 }
 
+/* The last folder of the path, or two where that is a version: badger/v2.Open. */
+static struct str go_package_start(const struct scan *scan)
+{
+    const char *start = scan->slash + 1;
+    if (start[0] == 'v' && is_digit(start[1]))
+        for (start--; start > scan->start && start[-1] != '/';)
+            start--;
+    return str_of(start);
+}
+
 struct name_parts name_split(const char *name)
 {
     struct scan scan = scan_name(name);
-    struct name_parts parts = {
-        {name, 0}, {name, 0}, str_of(scan.width == 2 ? scan.start : name), str_of(name)};
+    struct name_parts parts = {{name, 0},
+                               {name, 0},
+                               str_of(scan.width == 2 ? scan.start : name),
+                               str_of(name),
+                               str_of(name)};
     if (!scan.breaks || scan.prose || *name == '/')
         return parts;
     const char *end = package_end(&scan);
@@ -98,5 +120,6 @@ struct name_parts name_split(const char *name)
                          : scan.break_before ? scan.break_before + scan.width
                          : scan.slash        ? scan.slash + 1
                                              : scan.start);
+    parts.in_package = scan.slash ? go_package_start(&scan) : str_of(scan.start);
     return parts;
 }

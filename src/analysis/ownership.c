@@ -65,23 +65,35 @@ static uint8_t guess_activity(struct classer *classer, const struct str parts[PA
     return ACTIVITY_WORKS;
 }
 
-/* Folded stacks have no modules, and a kernel has too many functions to list. */
-static void spread_kernel(struct study *study)
+/*
+ * A frame with no place that is only called from the kernel is the kernel's, which has too many
+ * functions to list. Likewise a plain C name under a library's module was inlined there.
+ */
+static void spread_to_callees(struct study *study)
 {
     const struct nodes *nodes = &study->profile->nodes;
+    const struct frame *frames = study->frames.at;
     struct standing *standings = study->standings.at;
-    enum { UNDER_KERNEL = 1, ELSEWHERE = 2 };
-    uint8_t *seen = xcalloc(study->profile->frames.count, sizeof *seen);
-    for (uint32_t node = 1, kernel_to = ROOT; node < nodes->count; node++) {
-        if (node > kernel_to && standings[nodes->frame[node]].owner == OWNER_KERNEL)
-            kernel_to = nodes->last[node];
-        seen[nodes->frame[node]] |= node <= kernel_to ? UNDER_KERNEL : ELSEWHERE;
+    uint8_t *host = xcalloc(nodes->count, sizeof *host),
+            *seen = xcalloc(study->profile->frames.count, sizeof *seen);
+    for (uint32_t node = 1; node < nodes->count; node++) {
+        uint32_t id = nodes->frame[node];
+        uint8_t above = host[nodes->parent[node]], own = standings[id].owner;
+        host[node] =
+            above == OWNER_KERNEL || (own != OWNER_KERNEL && !*frames[id].module) ? above : own;
+        seen[id] |= (uint8_t)(1 << above);
     }
-    for (size_t id = 0; id < study->profile->frames.count; id++)
-        if (seen[id] == UNDER_KERNEL && standings[id].owner == UNDECIDED &&
-            !*study->frames.at[id].module)
+    for (size_t id = 0; id < study->profile->frames.count; id++) {
+        if (standings[id].owner != UNDECIDED || *frame_place(&frames[id]))
+            continue;
+        if (seen[id] == 1 << OWNER_KERNEL)
             standings[id].owner = OWNER_KERNEL;
+        else if (seen[id] == 1 << OWNER_RUNTIME && !strpbrk(frames[id].name, ".:/( ") &&
+                 strcmp(frames[id].name, "main") != 0)
+            standings[id].owner = OWNER_RUNTIME;
+    }
     free(seen);
+    free(host);
 }
 
 static void class_frames(struct classer *classer)
@@ -90,6 +102,7 @@ static void class_frames(struct classer *classer)
     size_t first = study->standings.count;
     struct str parts[PART_COUNT];
 
+    bool has_modules = false;
     VEC_EXTEND(study->standings, study->frames.count);
     for (size_t id = first; id < study->frames.count; id++) {
         const struct frame *frame = &study->frames.at[id];
@@ -97,10 +110,11 @@ static void class_frames(struct classer *classer)
             continue;
         split_frame(classer, frame, parts);
         study->standings.at[id].owner = guess_owner(classer, parts, false);
+        has_modules |= *frame->module;
         study->has_kernel |= study->standings.at[id].owner == OWNER_KERNEL;
     }
-    if (study->has_kernel && !first)
-        spread_kernel(study);
+    if ((study->has_kernel || has_modules) && !first)
+        spread_to_callees(study);
     for (size_t id = first; id < study->frames.count; id++) {
         const struct frame *frame = &study->frames.at[id];
         struct standing *standing = &study->standings.at[id];
@@ -117,6 +131,7 @@ static void class_frames(struct classer *classer)
                 if (parts[part].len && pattern_match(classer->app, parts[part], &(struct diag){0}))
                     standing->owner = OWNER_USER;
         }
+        study->has_own |= standing->owner == OWNER_USER;
         if (standing->owner != OWNER_USER)
             standing->activity = guess_activity(classer, parts);
     }
@@ -170,16 +185,14 @@ static bool try_as_app(void *context, struct pattern *pattern, struct diag *diag
     free(study->app);
     study->app = xstrdup(pattern_text(pattern));
     study->standings.count = 0;
+    study->has_own = false;
     study_class_frames(study);
-    for (size_t id = 0; id < study->standings.count; id++)
-        if (study->standings.at[id].owner == OWNER_USER)
-            return true;
-    return false;
+    return study->has_own;
 }
 
 bool study_set_app(struct study *study, const char *pattern, struct diag *diag)
 {
     if (pattern && !study->app)
-        study->app_matches = pattern_search(pattern, PATTERN_PLAIN, try_as_app, study, diag);
-    return !pattern || study->app_matches;
+        pattern_search(pattern, PATTERN_PLAIN, try_as_app, study, diag);
+    return !pattern || study->has_own;
 }

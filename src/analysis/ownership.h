@@ -21,6 +21,13 @@ static inline struct standing tree_standing(const struct tree *tree, uint32_t fr
     return tree->study->standings.at[frame];
 }
 
+/* Whether it is a function of other code, in a profile that has some of the user's. */
+static inline bool tree_is_foreign(const struct tree *tree, uint32_t frame)
+{
+    return tree_standing(tree, frame).owner != OWNER_USER && tree->study->has_own &&
+           tree_frame(tree, frame)->kind == FRAME_FUNCTION;
+}
+
 static inline enum owner tree_owner(const struct tree *tree, uint32_t frame)
 {
     return (enum owner)tree_standing(tree, frame).owner;

@@ -12,9 +12,8 @@ struct study {
     /* For ownership.h, which fills them when first asked. */
     VEC(struct standing) standings; /* by frame */
     unsigned settings;
-    bool has_kernel;
+    bool has_kernel, has_own;
     char *app; /* the pattern that says what is the user's own, or NULL */
-    bool app_matches;
 };
 
 /* The profile must outlive it, and it must outlive its trees. */

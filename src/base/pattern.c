@@ -152,7 +152,7 @@ static char *pattern_for_shown(const char *text)
 {
     static const struct {
         const char *shown, *pattern;
-    } marks[] = {{"…", ".*"}, {"..", ".*"}, {" (", " \\((?:.*[/\\\\])?"}};
+    } marks[] = {{"(?i)", "(?i)"}, {"…", ".*"}, {"..", ".*"}, {" (", " \\((?:.*[/\\\\])?"}};
     struct strbuf out = {0};
     struct str rest = str_of(text + (text[0] == '~' && text[1]));
     rest.len -= str_ends(rest, STR(" [+]")) ? strlen(" [+]") : 0;

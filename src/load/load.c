@@ -68,6 +68,8 @@ struct profile *load_stored(const struct loader *loader, struct store *store, co
         depth = MAX(depth, DEPTH_TREE);
     if (dimensions_any(loader->reading.dimensions))
         depth = DEPTH_PIECES;
+    if (store && loader->reading.progress.report)
+        store_watch(store, loader->reading.progress.report, loader->reading.progress.context);
     struct profile *profile = store && !diag->failed ? store_load(store, name, depth) : NULL;
     return admit(loader, profile, profile ? profile->name : "", diag);
 }

@@ -157,6 +157,36 @@ struct str frame_source(const struct frame *frame)
     return file;
 }
 
+struct str path_tail(struct str path, unsigned folders)
+{
+    size_t start = path.len ? path.len - 1 : 0;
+    while (start && (path.ptr[start - 1] != '/' || folders--))
+        start--;
+    return str_after(path, start);
+}
+
+/* Gives one more folder to the namesakes that still look alike. False if none do. */
+static bool tell_apart(struct frame_table *frames, uint8_t folders)
+{
+    struct id_map first = {0};
+    bool more = false;
+    for (uint32_t id = 0; id < frames->count; id++) {
+        struct frame *frame = &frames->at[id];
+        if (!frame->has_namesake || frame->folders_needed < folders)
+            continue;
+        struct str tail = path_tail(str_of(frame_place(frame)), folders);
+        uint32_t *other =
+            id_map_at(&first, hash_bytes(str_of(frame->name)) * 31 + hash_bytes(tail));
+        if (*other == NO_ID)
+            *other = id;
+        else if (strcmp(frame_place(frame), frame_place(&frames->at[*other])) != 0)
+            frame->folders_needed = frames->at[*other].folders_needed = folders + 1;
+        more |= frame->folders_needed > folders;
+    }
+    id_map_free(&first);
+    return more;
+}
+
 void frames_find_namesakes(struct frame_table *frames)
 {
     assert(!frames->base);
@@ -170,6 +200,9 @@ void frames_find_namesakes(struct frame_table *frames)
             frame->has_namesake = frames->at[*other].has_namesake = true;
     }
     id_map_free(&first);
+    enum { MOST_FOLDERS = 4 };
+    for (uint8_t folders = 0; folders < MOST_FOLDERS && tell_apart(frames, folders);)
+        folders++;
 }
 
 int frame_compare(const struct frame *a, const struct frame *b)

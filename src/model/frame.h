@@ -16,7 +16,8 @@ enum frame_kind {
 struct frame {
     const char *name, *module, *file;
     enum frame_kind kind;
-    bool has_namesake; /* its name alone does not say which frame it is */
+    bool has_namesake;      /* its name alone does not say which frame it is */
+    uint8_t folders_needed; /* of its place, beside the last part, to tell it from those */
 
     /* Only in the copies that frames_split and frames_at_site make; otherwise all are 0. */
     uint32_t original, thread;
@@ -64,7 +65,9 @@ static inline const char *frame_place(const struct frame *frame)
 
 /* Its file, without the place of definition that some have after it. */
 struct str frame_source(const struct frame *frame);
-/* Sets has_namesake throughout, once the table is whole. */
+/* The last part of a path, with so many of its folders. */
+struct str path_tail(struct str path, unsigned folders);
+/* Sets has_namesake and folders_needed throughout, once the table is whole. */
 void frames_find_namesakes(struct frame_table *frames);
 /* Orders by name, then by the rest of the identity. */
 int frame_compare(const struct frame *a, const struct frame *b);

@@ -1,5 +1,7 @@
 #include "src/report/caption.h"
 
+#include <ctype.h>
+
 #include "src/analysis/names.h"
 #include "src/base/text.h"
 
@@ -9,12 +11,12 @@ enum { SENTENCE_WIDTH = 60, NARROWEST_NAME = 16, SHORTEST_CLASS = 5 };
 static void append_place(struct strbuf *out, const struct frame *frame)
 {
     bool nameless = strcmp(frame->name, "(anonymous)") == 0 || strncmp(frame->name, "0x", 2) == 0;
-    const char *place = *frame->file ? frame->file : frame->module;
-    if (!(frame->has_namesake || nameless) || !*place)
+    struct str place = str_of(frame_place(frame));
+    if (!(frame->has_namesake || nameless) || !place.len)
         return;
-    const char *slash = frame->kind == FRAME_THREAD ? NULL : strrchr(place, '/');
     strbuf_puts(out, " (");
-    text_append_visible(out, str_of(slash && slash[1] ? slash + 1 : place));
+    text_append_visible(out, frame->kind == FRAME_THREAD ? place
+                                                         : path_tail(place, frame->folders_needed));
     strbuf_putc(out, ')');
 }
 
@@ -67,19 +69,42 @@ static void append_end_of(struct strbuf *out, struct str name, size_t width)
     strbuf_add(out, inner ? str_between(inner, tail.ptr + tail.len) : tail);
 }
 
+/* In Go the package is the name's first word, and what has most meaning. */
+static bool is_go(const struct frame *frame, struct name_parts parts)
+{
+    return str_ends(frame_source(frame), STR(".go")) || strstr(frame->name, ".(*") ||
+           (parts.in_package.ptr > parts.whole.ptr &&
+            islower((unsigned char)*parts.in_package.ptr) && !strstr(frame->name, "::"));
+}
+
+static void drop_lists(struct strbuf *name, size_t width)
+{
+    if (!fits(name, width))
+        empty_brackets(name, '<', '>');
+    if (!fits(name, width))
+        empty_brackets(name, '(', ')');
+}
+
 static void append_name(struct strbuf *out, const struct frame *frame, size_t width, bool brief)
 {
     struct strbuf name = {0};
     struct name_parts parts = name_split(frame->kind == FRAME_FUNCTION ? frame->name : "");
+    bool is_cpp = strstr(frame->name, "::");
     text_append_visible(&name, str_of(frame->name));
-    if (parts.class.len && (brief || !fits(&name, width))) {
+    if (is_cpp)
+        drop_lists(&name, width);
+    const struct str shorter[] = {is_cpp                ? parts.whole
+                                  : is_go(frame, parts) ? parts.in_package
+                                                        : parts.brief,
+                                  parts.brief};
+    for (size_t i = 0;
+         parts.class.len && i < COUNT_OF(shorter) && ((brief && !i) || !fits(&name, width)); i++) {
         strbuf_truncate(&name, 0);
-        text_append_visible(&name, parts.brief);
+        text_append_visible(&name, brief && is_cpp ? parts.brief : shorter[i]);
+        if (is_cpp)
+            drop_lists(&name, width);
     }
-    if (!fits(&name, width))
-        empty_brackets(&name, '<', '>');
-    if (!fits(&name, width))
-        empty_brackets(&name, '(', ')');
+    drop_lists(&name, width);
 
     if (!fits(&name, width) && (parts.class.len || *frame->name == '/'))
         append_end_of(out, strbuf_str(&name), width);

@@ -1,4 +1,4 @@
-/* caption.h - a frame's name, made to fit. It loses its package first, and its method last. */
+/* caption.h - a frame's name, made to fit. It loses its method last. */
 #pragma once
 
 #include "src/analysis/tree.h"

@@ -1,5 +1,7 @@
 #include "src/report/cost_tables.h"
 
+#include "src/analysis/ownership.h"
+
 #include <math.h>
 
 enum tone heat_of(int64_t part, int64_t whole)
@@ -26,7 +28,10 @@ struct cell *row_function(struct row *row, const struct tree *tree, const char *
 {
     const struct frame *frame = tree_frame(tree, id);
     size_t at = row->cells.count;
-    row_name(row, "name", title, frame)->guessed = flags & NODE_GUESSED;
+    struct cell *name = row_name(row, "name", title, frame);
+    name->guessed = flags & NODE_GUESSED;
+    if (row->dims_foreign && tree_is_foreign(tree, id))
+        name->tone = TONE_FAINT;
     row_text(row, "module", NULL, text_or_null(frame->module));
     row_text(row, "file", NULL, frame->kind == FRAME_THREAD ? NULL : text_or_null(frame->file));
     strbuf_puts(&row->suffix, frame->kind == FRAME_THREAD ? " [thread]"

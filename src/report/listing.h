@@ -39,4 +39,4 @@ void row_line_costs(struct row *row, const struct tree *tree, const struct line_
 char *describe_line(const struct line_cost *line);
 
 #define OUTDATED_SOURCE                                                                            \
-    "Some lines are past the end of the file: it is not the source that was profiled."
+    "Some lines are past the end of the file: it has changed, or they are of inlined code."

@@ -44,6 +44,7 @@ struct row {
     struct strbuf guide, suffix; /* shown before and after the name */
     size_t guide_room;           /* the most cells that the guide may take */
     size_t bar_cells;
+    bool dims_foreign; /* functions that are not the user's own are faint */
     VEC(char *) owned;
 };
 

@@ -19,7 +19,10 @@ struct store {
     const char *journal; /* its path, while the file is unfinished */
     int hold;            /* a descriptor that keeps the file from being removed, or -1 */
     int64_t version;     /* of its format */
-    bool created;        /* the file did not exist before */
+    bool (*show)(void *context, const char *path, uint64_t done, uint64_t size);
+    void *show_context;
+    uint64_t page_size;
+    bool created; /* the file did not exist before */
 };
 
 /* Records an error that names the database. Always returns false. */

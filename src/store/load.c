@@ -287,3 +287,26 @@ struct profile *store_load(struct store *store, const char *name, enum depth dep
     profile_free(fetch.profile);
     return NULL;
 }
+
+/* One profile is an unknown part of the file, so no size is given. */
+static int tell_progress(void *context)
+{
+    struct store *store = context;
+    int pages = 0, most = 0;
+    sqlite3_db_status(store->db, SQLITE_DBSTATUS_CACHE_MISS, &pages, &most, false);
+    if (store->show(store->show_context, store->path, (uint64_t)pages * store->page_size, 0))
+        return 0;
+    db_fail(store, "interrupted");
+    return 1;
+}
+
+void store_watch(struct store *store,
+                 bool (*show)(void *context, const char *path, uint64_t done, uint64_t size),
+                 void *context)
+{
+    enum { STEPS_BETWEEN = 500 };
+    store->show = show;
+    store->show_context = context;
+    store->page_size = (uint64_t)db_integer(store, "PRAGMA page_size", 0);
+    sqlite3_progress_handler(store->db, STEPS_BETWEEN, tell_progress, store);
+}

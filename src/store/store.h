@@ -25,6 +25,10 @@ void store_close(struct store *store);
 bool store_save(struct store *store, const struct profile *profile, const char *name);
 bool store_remove(struct store *store, const char *name);
 
+/* Tells `show` how many bytes have been read, for as long as it returns true. */
+void store_watch(struct store *store,
+                 bool (*show)(void *context, const char *path, uint64_t done, uint64_t size),
+                 void *context);
 /* The profile of that name, or the newest for NULL. NULL after an error. */
 struct profile *store_load(struct store *store, const char *name, enum depth depth);
 

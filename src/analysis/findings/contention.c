@@ -82,7 +82,9 @@ static void report_waits(struct finder *finder, struct part part, struct label c
                     waiters.count > 1 || waiters.first == ROOT_FRAME ? "" : "s",
                     format_value(waiters.total, UNIT_NS).text, format_percent(each).text,
                     waiters.count > 1 ? " each" : "", class.key ? "a lock of class " : "locks",
-                    class.key ? class.value : "",
+                    !class.key                  ? ""
+                    : strrchr(class.value, '.') ? strrchr(class.value, '.') + 1
+                                                : class.value,
                     blame.frame == NO_ID                               ? ""
                     : blame.cost >= waiters.total - waiters.total / 10 ? ", in "
                                                                        : ", most in ",

@@ -53,6 +53,12 @@ static inline bool is_at_least(const struct finder *finder, int64_t cost, int pe
     return cost >= share_of(tree_total(finder->tree), percent);
 }
 
+static inline bool has_a_name(const struct tree *tree, uint32_t frame)
+{
+    const char *name = tree_frame(tree, frame)->name;
+    return *name != '[' && strncmp(name, "0x", 2) != 0;
+}
+
 /* The samples behind a cost, or -1 if the metric is not sampled. */
 double samples_in(const struct tree *tree, double cost);
 /* False if it rests on a handful of samples. */

@@ -31,9 +31,9 @@ static void examine(struct finder *finder, const char *key)
         /* Nobody can send a tenant away, so it counts for half. */
         struct finding *finding = finder_add(
             finder, "label", has_cause ? blame.frame : NO_ID, share(finder, first->cost) / 2,
-            xformat("%s=%s has %s of %s; the next of %s values has %s.%s", key, label.value,
+            xformat("%s=%s has %s of %s, and the next %s.%s", key, label.value,
                     format_percent(share(finder, first->cost)).text, whole_name(finder),
-                    format_count((int64_t)ranking.values.count).text,
+
                     format_percent(share(finder, first[1].cost)).text,
                     has_cause ? finder_text(finder, " %s answers for %.0f%% of it.",
                                             name_of(finder, blame.frame),

@@ -154,12 +154,6 @@ static struct blame trace(const struct finder *finder, const struct books *books
     return blame;
 }
 
-static bool has_a_name(const struct tree *tree, uint32_t frame)
-{
-    const char *name = tree_frame(tree, frame)->name;
-    return *name != '[' && strncmp(name, "0x", 2) != 0;
-}
-
 static const char *name_with_owner(struct finder *finder, uint32_t frame)
 {
     return finder_text(finder, "%s%s", name_of(finder, frame),

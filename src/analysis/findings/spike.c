@@ -7,6 +7,7 @@
 #define CONFINED 0.6   /* of its cost is in its phases */
 #define BUSY 0.5       /* times the mean cost a second; in a lull, anything takes over */
 #define SHORTEST_NS 50000000
+#define SHORTEST_RUN_NS 2000000000 /* a shorter one is all stages, with no usual work */
 
 static double rate_of(int64_t cost, struct window window)
 {
@@ -86,7 +87,7 @@ void find_spike(struct finder *finder)
 {
     const struct tree *tree = finder->shown.tree;
     if (!tree->node_of || !tree->metric->pieces.timed || !tree_total(tree) ||
-        finder->selection->by_label)
+        finder->selection->by_label || finder->duration < SHORTEST_RUN_NS)
         return;
     struct phases phases = phases_of(tree, finder->functions);
     for (size_t at = 1; at + 1 < phases.list.count; at++)

@@ -107,10 +107,10 @@ static void find_imbalance(struct finder *finder)
                                                3 * sqrt(samples_in(finder->tree, (double)row->max));
         if (tree_frame(finder->tree, row->frame)->kind != FRAME_FUNCTION ||
             tree_standing(finder->tree, row->frame).activity != ACTIVITY_WORKS ||
-            row->threads < 2 || row->threads * 2 < row->among ||
-            (double)row->max < IMBALANCED * row->mean || excess < (double)row->busiest / 10 ||
-            !is_at_least(finder, row->sum, NOTABLE_PERCENT) || !beyond_noise ||
-            row->alike > MAX(row->among / 4, 1))
+            !has_a_name(finder->tree, row->frame) || row->threads < 2 ||
+            row->threads * 2 < row->among || (double)row->max < IMBALANCED * row->mean ||
+            excess < (double)row->busiest / 10 || !is_at_least(finder, row->sum, NOTABLE_PERCENT) ||
+            !beyond_noise || row->alike > MAX(row->among / 4, 1))
             continue;
         enum unit unit = finder->tree->metric->unit;
         finder_add(
