@@ -66,7 +66,8 @@ void browser_show_view(struct browser *browser, enum view_number number)
     if (number != VIEW_TREE)
         browser->context.finding = 0;
     /* The tree opens on a frame that has little self, far down in any ranking. */
-    if (browser->is_touched || number == VIEW_TREE || number == VIEW_CALLS || number == VIEW_FLAME)
+    if (browser->is_touched ||
+        (number != VIEW_FUNCTIONS && number != VIEW_INVERTED && number != VIEW_SOURCE))
         browser_follow_selection(browser);
 }
 

@@ -177,10 +177,12 @@ static void fill_phase(const void *state, const void *item, struct row *row)
     const struct phase *phase = item;
     row_text(row, NULL, "phase", row_own(row, describe_window(phase->window, view->phases.step)));
     row_percent(row, "total%", phase->total, tree_total(view->tree));
-    row_percent(row, "of it", phase->cost, phase->total)->blank = !phase->total;
-    struct cell *name =
-        row_name(row, NULL, "in", phase->total ? tree_frame(view->tree, phase->frame) : NULL);
-    name->text = phase->total ? name->text : "nothing";
+    row_percent(row, "of it", phase->cost, phase->total)->blank = phase->frame == ROOT_FRAME;
+    struct cell *name = row_name(
+        row, NULL, "in", phase->frame != ROOT_FRAME ? tree_frame(view->tree, phase->frame) : NULL);
+    name->text = phase->frame != ROOT_FRAME ? name->text
+                 : phase->total             ? "almost nothing"
+                                            : "nothing";
 }
 
 static void draw(void *state, struct area area)
@@ -220,7 +222,7 @@ static void choose_phase(struct timeline_view *view)
     for (uint32_t column = view->timeline->count; column-- > 0;)
         if (is_chosen(view, column))
             view->cursor = view->anchor = column;
-    if (phase->total)
+    if (phase->frame != ROOT_FRAME)
         mark_one(view, phase->frame);
 }
 

@@ -18,6 +18,7 @@ enum { MOST_COLUMNS = 256, FEWEST_COLUMNS = 16, KINDS = 32, MOST_PHASES = 12 };
 #define SHIFTED_SHARE 0.01 /* of the total, must be of another kind than the rest would give */
 #define SHIFTED_SAMPLES 10 /* likewise */
 #define NAMING_SHARE 0.25  /* of a phase, for a function that is particular to it to name it */
+#define LULL 0.05          /* of the busiest phase's cost a second, and of the total */
 #define NEARLY 0.97
 #define OWN_WILL_DO 0.8 /* of the best contrast, for a function of the user's to be preferred */
 
@@ -248,6 +249,17 @@ static void name_by_contrast(struct phase *phase, const struct tree *tree,
     free(contrast);
 }
 
+/* What little they have is often only the edge of a neighbour. */
+static void leave_lulls_unnamed(struct phases *phases, int64_t total)
+{
+    double busiest = 0;
+    for (size_t i = 0; i < phases->list.count; i++)
+        busiest = fmax(busiest, phase_rate(&phases->list.at[i]));
+    for (struct phase *phase = phases->list.at; phase <= &VEC_LAST(phases->list); phase++)
+        if (phase_rate(phase) < LULL * busiest && fraction_of(phase->total, total) < LULL)
+            *phase = (struct phase){.window = phase->window, .total = phase->total};
+}
+
 struct phases phases_of(const struct tree *tree, const function_list *functions)
 {
     struct moments all = gather(tree, functions);
@@ -270,6 +282,7 @@ struct phases phases_of(const struct tree *tree, const function_list *functions)
         VEC_PUSH(phases.list, phase);
         free(within.at);
     }
+    leave_lulls_unnamed(&phases, tree_total(tree));
     free(totals);
     free(all.before);
     free(all.time_before);

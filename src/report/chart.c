@@ -93,9 +93,10 @@ char *describe_phase(const struct tree *tree, const struct phases *phases,
 {
     char *window = describe_window(phase->window, phases->step);
     char *name = caption_brief(tree_frame(tree, phase->frame));
-    char *text = phase->total ? xformat("%s: %s, %.0f%%", window, name,
-                                        100 * fraction_of(phase->cost, phase->total))
-                              : xformat("%s: nothing", window);
+    char *text =
+        phase->frame != ROOT_FRAME
+            ? xformat("%s: %s, %.0f%%", window, name, 100 * fraction_of(phase->cost, phase->total))
+            : xformat("%s: %snothing", window, phase->total ? "almost " : "");
     free(name);
     free(window);
     return text;

@@ -25,9 +25,9 @@ static char *pattern_for(const struct frame *frame)
                : str_dup(name);
 }
 
-/* The command that shows a finding's evidence, or NULL. The caller frees it. */
+/* The command that shows a finding's evidence, without its inputs; or NULL. The caller frees it. */
 static char *finding_command(const struct finding *finding, const struct tree *tree,
-                             const struct selection *selection, const char *inputs)
+                             const struct selection *selection)
 {
     const struct profile *profile = tree->profile;
     struct strbuf out = {0};
@@ -49,7 +49,7 @@ static char *finding_command(const struct finding *finding, const struct tree *t
     } else {
         return NULL;
     }
-    strbuf_puts(&out, inputs);
+
     if (finding->metric != &profile->metrics.at[profile->primary])
         append_word(&out, " --metric ", xstrdup(finding->metric->name));
     selection_print(&chosen, &out);
@@ -67,7 +67,7 @@ static void fill_finding(const void *context, const void *item, struct row *row)
     const struct finding *finding = item;
     bool timed = window_is_set(finding->window);
     char *command =
-        finding->kind ? finding_command(finding, listing->tree, listing->selection, "") : NULL;
+        finding->kind ? finding_command(finding, listing->tree, listing->selection) : NULL;
     row_text(row, "kind", NULL, finding->kind);
     row_text(row, "function", NULL,
              finding->frame == NO_ID ? NULL : tree_frame(listing->tree, finding->frame)->name);
@@ -80,7 +80,7 @@ static void fill_finding(const void *context, const void *item, struct row *row)
 }
 
 void report_findings(struct report *report, const finding_list *findings, const struct tree *tree,
-                     const struct selection *selection, const char *inputs)
+                     const struct selection *selection)
 {
     if (!report_is_for_people(report)) {
         struct listing listing = {tree, selection};
@@ -90,7 +90,7 @@ void report_findings(struct report *report, const finding_list *findings, const 
     if (findings->count)
         report_heading(report, "Findings");
     for (size_t i = 0; i < findings->count; i++) {
-        char *command = finding_command(&findings->at[i], tree, selection, inputs);
+        char *command = finding_command(&findings->at[i], tree, selection);
         report_item(report, findings->at[i].text);
         if (command)
             report_command(report, command);

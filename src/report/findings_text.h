@@ -5,9 +5,8 @@
 #include "src/analysis/findings.h"
 #include "src/report/report.h"
 
-/* `inputs` are the words that name the profile, each quoted for the shell and after a space. */
 void report_findings(struct report *report, const finding_list *findings, const struct tree *tree,
-                     const struct selection *selection, const char *inputs);
+                     const struct selection *selection);
 /* Each is a sentence or two, which the caller frees. */
 char *describe_own_code(const struct tree *tree);
 char *describe_idle(const struct tree *whole, const struct tree *busy);

@@ -6,14 +6,9 @@
 #include "src/report/header.h"
 
 /* Takes a tree of any shape that kept its threads. `by_thread` needs it in order. */
-struct summary_request {
-    const struct selection *selection; /* that made the tree */
-    const char *inputs;                /* for the commands that it suggests: see report_findings */
-    bool by_thread;
-};
-
+/* `selection` is the one that made the tree. */
 void report_summary(struct report *report, const struct tree *tree,
-                    const struct summary_request *request);
+                    const struct selection *selection, bool by_thread);
 
 struct tree_request {
     bool invert, fold, of_parent;

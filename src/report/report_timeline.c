@@ -207,7 +207,8 @@ static void put_phases(struct json_writer *json, const struct tree *tree,
         json_put_integer(json, "from", phase->window.from);
         json_put_integer(json, "until", phase->window.until);
         json_put_integer(json, "total", phase->total);
-        json_put_text(json, "function", phase->total ? tree_frame(tree, phase->frame)->name : NULL);
+        json_put_text(json, "function",
+                      phase->frame != ROOT_FRAME ? tree_frame(tree, phase->frame)->name : NULL);
         json_put_text(json, "text", text);
         json_end_object(json);
         free(text);

@@ -15,8 +15,7 @@ static const struct sizes {
                {18, 5, 2},  {14, 5, 2}, {10, 5, 1}, {7, 4, 1}};
 
 struct summary {
-    const struct summary_request *request;
-    struct selection selection;      /* the request's, and --busy if idle threads are set aside */
+    struct selection selection;      /* the user's, and --busy if idle threads are set aside */
     const struct tree *whole, *tree; /* with those threads, and without */
     struct outline *outline;
     function_list by_self, by_calls, by_cost_per_call;
@@ -99,7 +98,7 @@ static void write_hot_path(struct report *report, const struct summary *summary,
         rules.min_total = MAX(1, outline_total(summary->outline, heaviest) / 2);
     layout_build(&rows, summary->outline, &rules);
     if (rules.states.count && rows.count <= max_rows)
-        report_heading(report, "Hot paths, with their branches of %d%% or more", percent);
+        report_heading(report, "Hot path, with its branches of %d%% or more", percent);
     else
         report_heading(report, "The heaviest roots; no one path stands out");
     rows.count = MIN(rows.count, max_rows);
@@ -146,8 +145,7 @@ static void write_for_people(struct report *report, const struct summary *summar
         report_sentence(report, TONE_PLAIN, "%s", idle);
         free(idle);
     }
-    report_findings(report, &summary->findings, tree, &summary->selection,
-                    summary->request->inputs);
+    report_findings(report, &summary->findings, tree, &summary->selection);
     if (summary->own_code)
         report_sentence(report, TONE_FAINT, "%s", summary->own_code);
     if (tree_total(tree)) {
@@ -197,7 +195,7 @@ static void write_for_programs(struct report *report, const struct summary *summ
     report_table(report, "hot_path", TABLE_EXTRA,
                  TABLE_OF(nodes, fill_node, &(struct tree_columns){.outline = summary->outline}));
     write_functions(report, summary, FUNCTIONS_FOR_PROGRAMS);
-    report_findings(report, &summary->findings, summary->tree, &summary->selection, "");
+    report_findings(report, &summary->findings, summary->tree, &summary->selection);
     free(nodes.at);
     free(path.at);
 }
@@ -227,12 +225,12 @@ static bool rests_on_the_guess(const struct summary *summary)
 }
 
 void report_summary(struct report *report, const struct tree *tree,
-                    const struct summary_request *request)
+                    const struct selection *selection, bool by_thread)
 {
-    struct summary summary = {.request = request, .selection = *request->selection, .whole = tree};
+    struct summary summary = {.selection = *selection, .whole = tree};
     summary.selection.transforms = (transform_list){0};
-    for (size_t i = 0; i < request->selection->transforms.count; i++)
-        VEC_PUSH(summary.selection.transforms, request->selection->transforms.at[i]);
+    for (size_t i = 0; i < selection->transforms.count; i++)
+        VEC_PUSH(summary.selection.transforms, selection->transforms.at[i]);
     struct tree *busy = NULL;
     if (idle_to_set_aside(tree)) {
         VEC_PUSH(summary.selection.transforms, (struct transform){TRANSFORM_BUSY, NULL});
@@ -244,7 +242,7 @@ void report_summary(struct report *report, const struct tree *tree,
                                                             &summary.selection, caption_brief});
     if (busy && !report_is_for_people(report)) /* these tables go with "total" */
         summary_look_at(&summary, tree);
-    if (request->by_thread) {
+    if (by_thread) {
         outline_free(summary.outline);
         summary.outline = outline_new(summary.tree, OUTLINE_PLAIN);
     }

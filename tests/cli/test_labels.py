@@ -33,14 +33,15 @@ class Labels(Case):
         self.assertEqual(self.costs(*names, "--where", "input=y"), self.costs(names[2]))
 
     def test_cost_without_a_value_has_a_row(self):
-        bare = self.file("bare", "p 1 1000000 cpu-clock:\n\t1 f (x)\n")
-        with_cpu = self.file("cpu", "p 1 [003] 3000000 cpu-clock:\n\t1 f (x)\n")
+        bare = self.file("bare", perf((0, "p", "f")))
+        with_cpu = self.file("cpu", "p 1 [003] 1.000000: 3000000 cpu-clock:\n\t1a f (x)\n")
         self.assertEqual([(row["value"], row["total"]) for row in
                           self.json("labels", bare, with_cpu)["labels"] if row["key"] == "cpu"],
                          [("3", 3 * MS), (None, MS)])
 
     def test_a_key_with_too_many_values_is_dropped_whole(self):
-        text = "".join(f"p{n} 1 [00{n % 2}] 1 cycles:\n\t1 f (x)\n\n" for n in range(65537))
+        text = "".join(f"p{n} 1 [00{n % 2}] 1.0: 1 cycles:\n\t1a f (x)\n\n"
+                       for n in range(65537))
         report = self.json("labels", "-", stdin=text)
         self.assertEqual([(row["key"], row["total"]) for row in report["labels"]],
                          [("cpu", 32769), ("cpu", 32768)])

@@ -54,7 +54,7 @@ class Source(Case):
 
     def test_other_source_is_owned_up_to(self):
         self.file("work.c", "work\n")
-        self.assertIn("not the source that was profiled",
+        self.assertIn("past the end of the file",
                       self.text("lines", ".", "-", stdin=perf((0, "p", "work:3"))))
 
     def test_source_stays_text(self):

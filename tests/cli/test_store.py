@@ -259,7 +259,7 @@ VIEWS = {
     "name, container, updates, min, max, last, mean, integral from variables":
         [("Loaves in stock", "North shop", 2, 4, 10, 10, 5.2, 26)],
     "metric, name, line, self, total from lines where profile = 'costs'":
-        [("Ir", "main", 1, 10, 10), ("Dr", "main", 1, 3, 3)],
+        [("Ir", "main", 1, 10, None), ("Dr", "main", 1, 3, None)],
     "key, value, total from labels where profile = 'walk'": [("process", "1", 150)],
     "sum(total), min(start), max(start + step) from timeline where profile = 'walk'":
         [(150, 0, 100)],

@@ -33,9 +33,10 @@ class Phases(Case):
         self.assertEqual(len(self.phases(perf(*turns))), 1)
 
     def test_focus_shows_when_a_function_ran(self):
-        self.assertEqual([phase[2] and phase[:2] for phase in
-                          self.phases(perf(*server(4, 5.8)), "--focus", "rebuild")],
-                         [None, (4, 5.8), None])
+        before, during, after = self.phases(perf(*server(4, 5.8)), "--focus", "rebuild")
+        self.assertEqual((before[2], after[2]), (None, None))
+        self.assertAlmostEqual(during[0], 4, delta=0.1)
+        self.assertAlmostEqual(during[1], 5.8, delta=0.1)
 
     def test_a_row_for_each_thread_or_value(self):
         spans = trace(("rank-0", "f", 0, 30), ("rank-1", "f", 10, 30))
@@ -59,7 +60,8 @@ class Phases(Case):
     def test_a_profile_without_times_says_what_has_them(self):
         self.refused("timeline", "-", stdin="a;b 1\n", saying="has no timestamps. JFR")
         self.refused("timeline", self.file("a", perf((0, "p", "f"))),
-                     self.file("b", "p 1 1000000 cpu-clock:\n\t1 f (x)\n"), saying="no timestamps")
+                     self.file("b", "p 1 cpu-clock:\n\t1a f (x)\n"), "--format", "perf-script",
+                     "--metric", "cpu-clock", saying="no timestamps")
 
 
 class Windows(Case):

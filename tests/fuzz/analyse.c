@@ -57,7 +57,7 @@ static enum report_style choose_style(uint64_t *choices)
 
 static void show_summary(struct report *report, const struct tree *tree)
 {
-    report_summary(report, tree, &(struct summary_request){&(struct selection){0}, " -", false});
+    report_summary(report, tree, &(struct selection){0}, false);
 }
 
 static void show_tree(struct report *report, const struct tree *tree)

@@ -53,6 +53,8 @@ static bool analyse_and_free(struct profile *profile, uint64_t choices)
     return accepted;
 }
 
+static bool plain_options;
+
 /* Now and then, the reading options that a format takes. */
 static struct read_options choose_options(unsigned takes, uint64_t *choices)
 {
@@ -60,6 +62,8 @@ static struct read_options choose_options(unsigned takes, uint64_t *choices)
     if (!fuzz_choose(choices, 2))
         options.dimensions = (struct dimensions){fuzz_choose(choices, 2), fuzz_choose(choices, 2),
                                                  fuzz_choose(choices, 2), fuzz_choose(choices, 2)};
+    if (plain_options)
+        return options;
     if (takes & TAKES_WINDOW && !fuzz_choose(choices, OPTION_ODDS))
         options.window = (struct window){1000, fuzz_choose(choices, 2) ? 2000000000 : INT64_MAX};
     if (takes & TAKES_TIME_UNIT && !fuzz_choose(choices, OPTION_ODDS))
@@ -201,4 +205,12 @@ bool fuzz_feed(const char *reader, struct str bytes)
         if (strcmp(reader, formats[i]->name) == 0)
             return feed_format(formats[i], bytes, choices);
     fuzz_fault("the reader is a format, detect, json, rules, budget or database", reader);
+}
+
+bool fuzz_feed_plainly(const char *reader, struct str bytes)
+{
+    plain_options = true;
+    bool accepted = fuzz_feed(reader, bytes);
+    plain_options = false;
+    return accepted;
 }

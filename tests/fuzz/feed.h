@@ -11,3 +11,5 @@
  * whether the bytes were accepted. The same bytes always take the same path.
  */
 bool fuzz_feed(const char *reader, struct str bytes);
+/* With no reading option, which a sound input might not suit. */
+bool fuzz_feed_plainly(const char *reader, struct str bytes);

@@ -93,5 +93,6 @@ class Timeline(ScreenCase):
         self.press("j", "j", "Enter", "2")
         self.sees(r"› 4s to 5.8s(.|\n)*\+.*sort")
         self.tmux("resize-window", "-x", 12, "-y", 5)
-        self.press("9", "L", "j", "0", "8", "9")
+        self.press("9", "L", "j", "0", "8", "9", "1", "F")
+        self.tmux("resize-window", "-x", 40, "-y", 5)
         self.quits_cleanly()

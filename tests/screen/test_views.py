@@ -27,10 +27,10 @@ app.xml  jprofiler  time 1 s
                                           ... 2 frames
 ████ 100.0%    1 s  95 ms     1      1 s ▾app.Main.serve +1
 ██▍   60.0% 600 ms 200 ms    20    30 ms ├ ▾app.db.Table.scan
-█▋    40.0% 400 ms 300 ms   400     1 ms │ ▸app.db.Row.match
-█▎    30.0% 300 ms  50 ms    10    30 ms └ ▸app.web.Page.draw
-
-
+█▋    40.0% 400 ms 300 ms   400     1 ms │ ▾app.db.Row.match
+▍     10.0% 100 ms 100 ms   400   250 µs │  app.Text.trim
+█▎    30.0% 300 ms  50 ms    10    30 ms └ ▾app.web.Page.draw
+█     25.0% 250 ms 200 ms    30  8.33 ms   ▸app.web.Page.draw
 
 
 
@@ -39,14 +39,14 @@ app.xml  jprofiler  time 1 s
 █▎   30.0% 300 ms  40.0% 400 ms   400     1 ms app.db.Row.match
 █    25.0% 250 ms  30.0% 300 ms    40   7.5 ms app.web.Page.draw
 ▊    20.0% 200 ms  60.0% 600 ms    20    30 ms app.db.Table.scan
-Enter open  * hot path  ] next path  / search  f focus  m hide  ? help  q quit
+Enter open  F findings  a only mine  * hot path  / search  ? help  q quit
 """)
         self.cursor_is_on("serve")
         self.quits_cleanly()
 
     def test_a_pasted_tree_says_that_it_is_inferred(self):
         screen = self.browse(FIXTURES / "jprofiler/shop-pasted.txt")
-        self.assertRegex(screen, r"(?s)nesting inferred.*frames.*├.*└.*times per\s+call")
+        self.assertRegex(screen, r"(?s)nesting inferred.*times per\s+call.*frames.*├.*└")
 
     def test_moving_opening_and_closing(self):
         self.open()
@@ -280,7 +280,7 @@ Enter open  * hot path  ] next path  / search  f focus  m hide  ? help  q quit
     def test_a_baseline_in_tree_table_and_flame(self):
         self.browse("browse", self.file("new", "m;a;x 3000\nm;b 500\n"),
                     "--baseline", self.file("old", "m;a;x 1000\nm;b 1000\n"))
-        self.sees(r"1,000 +500 +-500 0.50×.*b$(.|\n)*2,000 → 3,500: \+1,500")
+        self.sees(r"2,000 → 3,500: \+1,500(.|\n)*1,000 +500 +-500 0.50×.*b$")
         self.cursor_is_on(r"1,000 +3,000 \+2,000 3.00×.*x")
         self.press("2")
         self.cursor_is_on(r"\+2,000 3.00× cost +x")
@@ -418,12 +418,12 @@ Enter open  * hot path  ] next path  / search  f focus  m hide  ? help  q quit
 
     def test_the_mouse(self):
         self.open()
-        self.mouse(0, 50, 8)
-        self.cursor_is_on("▸.*draw")
-        self.mouse(0, 50, 8)
+        self.mouse(0, 50, 9)
         self.cursor_is_on("▾.*draw")
+        self.mouse(0, 50, 9)
+        self.cursor_is_on("▸.*draw")
         self.mouse(64, 50, 8)
-        self.cursor_is_on("serve")
+        self.cursor_is_on("scan")
         self.mouse(0, 10, 1)
         self.sees("function, by self")
         self.quits_cleanly()

@@ -49,7 +49,7 @@ static size_t change(char *bytes, size_t size, size_t capacity, uint64_t *choice
 static void feed_copies(const char *reader, const char *name, struct strbuf *input)
 {
     print_message("%s: %s\n", reader, name);
-    assert_true(fuzz_feed(reader, strbuf_str(input)));
+    assert_true(fuzz_feed_plainly(reader, strbuf_str(input)));
     size_t capacity = input->count + ROOM_TO_GROW;
     char *bytes = xmalloc(capacity, 1);
     for (size_t copy = 0; copy < MOST_COPIES && copy * input->count < BYTES_PER_INPUT; copy++) {

@@ -104,8 +104,12 @@ static void labels_give_up_the_method_last(void **state)
     assert_label(java, 19, "…$Scanner.advance");
     assert_label(java, 9, "advance");
     assert_label(java, 5, "adva…");
-    assert_label("ns::Map<int, std::string>::find(int const&)", 26, "Map<…>::find(int const&)");
-    assert_label("ns::Map<int, std::string>::find(int const&)", 20, "Map<…>::find(…)");
+    assert_label("ns::Map<int, std::string>::find(int const&)", 28, "ns::Map<…>::find(int const&)");
+    assert_label("ns::Map<int, std::string>::find(int const&)", 26, "ns::Map<…>::find(…)");
+    assert_label("encoding/json.(*Decoder).Decode", 25, "json.(*Decoder).Decode");
+    assert_label("example.com/badger/v2.Open", 20, "badger/v2.Open");
+    assert_label("app::search::find::h4867309d69f27419", 32, "search::find::h4867309d69f27419");
+    assert_label("ns::Map<int, std::string>::find(int const&)", 18, "Map<…>::find(…)");
     assert_label("計算する", 6, "計算…");
     assert_label("a\033[2J\xc2\x9b\xe2\x80\xae", 40, "a\\x1b[2J\\u009b\\u202e");
 }

@@ -9,11 +9,6 @@
 #define SHORTEST_NS 50000000
 #define SHORTEST_RUN_NS 2000000000 /* a shorter one is all stages, with no usual work */
 
-static double rate_of(int64_t cost, struct window window)
-{
-    return fraction_of(cost, window.until - window.from);
-}
-
 /* Between two different stages, it is just the next stage. */
 static bool interrupts(const struct phases *phases, size_t at)
 {
@@ -21,8 +16,8 @@ static bool interrupts(const struct phases *phases, size_t at)
     for (size_t before = 0; before < at; before++)
         for (size_t after = at + 1; after < phases->list.count; after++) {
             const struct phase *a = &phases->list.at[before], *b = &phases->list.at[after];
-            if (a->total && b->total && a->frame != frame && b->frame != frame &&
-                (a->frame == b->frame || (!a->particular && !b->particular)))
+            if (a->frame != ROOT_FRAME && b->frame != ROOT_FRAME && a->frame != frame &&
+                b->frame != frame && (a->frame == b->frame || (!a->particular && !b->particular)))
                 return true;
         }
     return false;
@@ -77,7 +72,7 @@ static void examine(struct finder *finder, const struct phases *phases, size_t a
         fraction_of(phase->cost, phase->total) >= TAKES_OVER && share(finder, total) <= SMALL &&
         fraction_of(time, whole.until - whole.from) <= SMALL &&
         fraction_of(in_bursts, total) >= CONFINED &&
-        rate_of(phase->total, phase->window) >= BUSY * rate_of(tree_total(tree), whole) &&
+        phase_rate(phase) >= BUSY * fraction_of(tree_total(tree), whole.until - whole.from) &&
         phase->window.until - phase->window.from >= SHORTEST_NS &&
         is_well_sampled(tree, phase->cost / 2))
         report_spike(finder, phase, times, total);
