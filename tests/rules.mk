@@ -42,6 +42,7 @@ test-corpus: all
 	@set -e; for folder in $$($(BUILD)/proftree formats --csv | cut -d, -f1) quirks; do \
 		[ ! -d $(CORPUS)/corpus/$$folder ] || { printf '%s: ' $$folder; \
 		$(CORPUS)/tools/check-corpus $(BUILD)/proftree $(CORPUS)/corpus/$$folder; }; done
+	@[ ! -d $(CORPUS)/corpus/cases ] || $(CORPUS)/tools/check-cases $(BUILD)/proftree $(CORPUS)/corpus/cases
 	@# Every known misread must be right, apart from the pasted texts.
 	@[ ! -d $(CORPUS)/corpus/faults ] || $(CORPUS)/tools/check-corpus $(BUILD)/proftree \
 		$(CORPUS)/corpus/faults | tee $(BUILD)/faults.log | tail -n 1 | sed 's/^/faults: /'

@@ -14,15 +14,12 @@ enum frame_part {
     PART_COUNT
 };
 
-/* What kind of program a profile shows. */
-enum setting { ANY_PROGRAM = 0, ON_A_JVM = 1, IN_A_SCRIPT = 2 };
-
 struct owner_rule {
     enum owner owner;
     enum frame_part part;
     const char *pattern;
-    enum setting shows; /* a match shows that the profile is of this kind */
-    enum setting given; /* it holds only in such a profile, and for what no other rule matched */
+    bool is_managed; /* a match shows that the program runs on a JVM or an interpreter */
+    bool if_managed; /* it holds only there, and for what no other rule matched */
 };
 
 /* For frames that are not the user's own. */

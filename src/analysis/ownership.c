@@ -41,13 +41,13 @@ static void split_frame(const struct classer *classer, const struct frame *frame
 }
 
 static uint8_t guess_owner(struct classer *classer, const struct str parts[PART_COUNT],
-                           bool by_setting)
+                           bool second_try)
 {
     for (size_t i = 0; i < owner_rule_count; i++) {
         const struct owner_rule *rule = &owner_rules[i];
-        if ((by_setting ? rule->given & classer->study->settings : !rule->given) &&
+        if (rule->if_managed == second_try && (!second_try || classer->study->is_managed) &&
             matches(&classer->owners[i], rule->pattern, parts[rule->part])) {
-            classer->study->settings |= rule->shows;
+            classer->study->is_managed |= rule->is_managed;
             return (uint8_t)rule->owner;
         }
     }

@@ -68,13 +68,18 @@ static uint32_t *find_kinds(const struct tree *tree, const function_list *functi
     return kinds;
 }
 
-/* What one sample is worth; where they are not counted, one piece. */
+/* What one sample is worth; where there are none, one call, or else one piece. */
 static double grain_of(const struct tree *tree)
 {
     const struct metric *metric = tree->metric;
-    double count = metric->samples == NO_ID
-                       ? (double)metric->pieces.list.count
-                       : (double)tree->profile->metrics.at[metric->samples].costs.total[ROOT];
+    double count = 0;
+    if (metric->samples != NO_ID)
+        count = (double)tree->profile->metrics.at[metric->samples].costs.total[ROOT];
+    else if (!metric->costs.calls)
+        count = (double)metric->pieces.list.count;
+    else
+        for (uint32_t node = 1; node < tree->profile->nodes.count; node++)
+            count += 2 * (double)metric->costs.calls[node]; /* it parts its caller's time */
     return (double)metric->costs.total[ROOT] / fmax(count, 1);
 }
 

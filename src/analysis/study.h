@@ -11,8 +11,7 @@ struct study {
 
     /* For ownership.h, which fills them when first asked. */
     VEC(struct standing) standings; /* by frame */
-    unsigned settings;
-    bool has_kernel, has_own;
+    bool is_managed, has_kernel, has_own;
     char *app; /* the pattern that says what is the user's own, or NULL */
 };
 

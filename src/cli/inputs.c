@@ -40,6 +40,7 @@ void job_prepare_loader(struct job *job, const struct command *command)
                               .loaded = tell_warnings};
     loader->reading.progress = progress_bar_start(&job->bar);
     loader->reading.dimensions = command->needs;
+    loader->reading.dimensions.without_calls &= !selection_divides(selection);
     loader->reading.dimensions.times |= selection->by_time;
     loader->reading.dimensions.labels |= selection->wheres.count || selection->by_label;
     for (size_t i = options->given.count; i-- > 0;) {

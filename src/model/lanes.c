@@ -86,13 +86,15 @@ static void add_call(struct lane *lane, int64_t start, int64_t duration, int64_t
     if (!lane->counts_calls || builder->diag->failed)
         return;
     builder_time_call(builder, lane->metric, call->frame, lane->thread, start, duration);
-    if (makes_pieces(lane)) {
+    if (builder->wanted.without_calls && duration) {
+        builder->metrics.at[lane->metric].lacks_calls = true;
+    } else if (makes_pieces(lane)) {
         builder_piece_at(builder, lane->metric, start,
                          (struct piece){.trail = node, .labels = call->labels, .begun = 1});
         builder_piece_at(builder, lane->metric, start + MAX(duration - 1, 0),
                          (struct piece){.trail = node, .labels = call->labels, .ended = 1});
     }
-    if (builder->wanted.slow_calls)
+    if (builder->wanted.slow_calls && !builder->wanted.without_calls)
         builder_keep_slow(
             builder, lane->metric,
             (struct slow_call){node, call->labels & INT32_MAX, false, start, duration});

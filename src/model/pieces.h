@@ -12,9 +12,10 @@
 /* What is kept beside the tree. Each takes time and memory, so a command asks for what it shows. */
 struct dimensions {
     bool lines, times, labels, slow_calls;
+    bool without_calls; /* nothing will ask when a traced call ran, only when its cost fell */
 };
 
-#define ALL_DIMENSIONS ((struct dimensions){true, true, true, true})
+#define ALL_DIMENSIONS ((struct dimensions){true, true, true, true, false})
 
 static inline bool dimensions_any(struct dimensions wanted)
 {

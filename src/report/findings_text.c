@@ -120,8 +120,7 @@ char *describe_own_code(const struct tree *tree)
 char *describe_idle(const struct tree *whole, const struct tree *busy)
 {
     return xformat(
-        "Threads that only wait for work, %s of the total, are set aside. Shares are of the other "
-        "%s.",
+        "Idle threads, %s of the total, are set aside. Shares are of the other %s.",
         format_percent(fraction_of(tree_total(whole) - tree_total(busy), tree_total(whole))).text,
         format_value(tree_total(busy), busy->metric->unit).text);
 }

@@ -131,8 +131,8 @@ static void find_in_stacks(struct finder *finder)
                           blame_place(finder, &blame, "from"));
     finding_point_at(
         finder_add(finder, "contention", blame.frame, share(finder, cost),
-                   xformat("%s of %s goes to locks.%s", format_percent(share(finder, cost)).text,
-                           whole_name(finder), cause)),
+                   xformat("Locks take %s of %s (%s).%s", format_percent(share(finder, cost)).text,
+                           whole_name(finder), format_value(cost, metric->unit).text, cause)),
         scope, &blame);
     free(locking);
 }

@@ -19,10 +19,8 @@ static bool covers(const struct finding *fuller, const struct finding *finding)
 {
     static const struct {
         const char *fuller, *covered;
-    } pairs[] = {{"straggler", "imbalance"},
-                 {"straggler", "own-code"},
-                 {"outlier", "spike"},
-                 {"scattered", "own-code"}};
+    } pairs[] = {{"straggler", "imbalance"}, {"straggler", "own-code"},  {"outlier", "spike"},
+                 {"spike", "own-code"},      {"contention", "own-code"}, {"scattered", "own-code"}};
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
         if (fuller->frame == finding->frame && is_kind(fuller, pairs[i].fuller) &&
             is_kind(finding, pairs[i].covered))

@@ -15,19 +15,19 @@ static const struct side {
     {"io", 1, 0.2, "waits"}, {"exceptions", 20000, 0.02, "throws"}, {"wall", 0, 0.3, "spends"}};
 
 /* A read that blocks for this long waits for a client, not for an answer. */
-#define IDLE_READ_NS 1e9
+#define IDLE_READ_NS 2000000000
 
 /* What a function answers for. */
 struct account {
     uint32_t frame;
     int64_t self, called;
     uint32_t callee; /* the one that has most of `called` */
-    int64_t in_callee, calls;
+    int64_t in_callee;
 };
 
 struct entry {
     uint32_t frame, callee;
-    int64_t cost, total, calls; /* `total` includes what it calls back */
+    int64_t cost, total; /* `total` includes what it calls back */
 };
 
 struct books {
@@ -37,15 +37,13 @@ struct books {
     VEC(struct account) accounts;
 };
 
-/* Other rules speak of locks, peers and the collector. Beside other threads, a sleeper is no news.
- */
+/* Beside other threads, one that sleeps or waits for its peers is no news. */
 static bool counts(const struct finder *finder, const struct scope *scope, uint32_t node)
 {
     enum activity activity = scope->stacks[node].activity;
-    return scope->answering[node] != ROOT &&
-           (activity <= ACTIVITY_ALLOCATES ||
-            (finder->threads.count < 2 && scope == &finder->shown &&
-             (activity == ACTIVITY_WAITS || activity == ACTIVITY_WAITS_FOR_PEERS)));
+    bool waits = activity == ACTIVITY_WAITS || activity == ACTIVITY_WAITS_FOR_PEERS;
+    return scope->answering[node] != ROOT && activity != ACTIVITY_IDLE &&
+           (!waits || (finder->threads.count < 2 && scope == &finder->shown));
 }
 
 static int compare_accounts(const void *left, const void *right, void *frame_table)
@@ -69,7 +67,6 @@ static void post(struct account *account, const struct entry *entry, const struc
          frame_compare(tree_frame(tree, entry->callee), tree_frame(tree, account->callee)) < 0)) {
         account->callee = entry->callee;
         account->in_callee = entry->cost;
-        account->calls = entry->calls;
     }
 }
 
@@ -114,7 +111,7 @@ static struct books open_books(const struct finder *finder, const struct scope *
         }
         struct entry *entry = &entries.at[*id];
         entry->cost += self;
-        entry->calls += self && tree->costs.calls ? tree->costs.calls[node] : 0;
+
         if (entered == node) /* a recursion would count twice */
             entry->total += MIN(tree->costs.total[node], tree_total(tree) - entry->total);
     }
@@ -204,6 +201,21 @@ static void report_self(struct finder *finder, const struct books *books,
         books->scope, &blame);
 }
 
+static int64_t in_long_waits(const struct books *books, uint32_t frame)
+{
+    const struct tree *tree = books->scope->tree;
+    const struct pieces *pieces = &tree->metric->pieces;
+    int64_t sum = 0;
+    for (size_t i = 0; tree->node_of && i < pieces->slow.count; i++) {
+        const struct slow_call *wait = &pieces->slow.at[i];
+        uint32_t node = tree->node_of[trail_node(&tree->profile->divisions, wait->trail)];
+        if (node != NO_ID && wait->duration >= IDLE_READ_NS &&
+            tree->nodes.frame[books->scope->answering[node]] == frame)
+            sum += MIN(wait->duration, INT64_MAX - sum);
+    }
+    return sum;
+}
+
 static void report_side(struct finder *finder, const struct books *books, const struct side *side,
                         double whole)
 {
@@ -212,8 +224,7 @@ static void report_side(struct finder *finder, const struct books *books, const 
     double weight = (double)account->in_callee / whole;
     if (weight < side->least || !is_well_sampled(tree, account->in_callee) ||
         tree_owner(tree, account->frame) != OWNER_USER ||
-        (tree->metric->unit == UNIT_NS &&
-         fraction_of(account->in_callee, MAX(account->calls, 1)) >= IDLE_READ_NS))
+        in_long_waits(books, account->frame) > account->in_callee / 2)
         return;
     struct blame blame = trace(finder, books, account->frame, account->callee, account->in_callee);
     const char *amount =

@@ -54,11 +54,12 @@ static void report_straggler(struct finder *finder, struct peer slow, struct pee
     enum unit unit = tree->metric->unit;
     struct finding *finding = finder_add(
         finder, "straggler", blame.frame, fraction_of(slow.work - usual.work, slow.thread->total),
-        xformat("%s works for %s where its %s peer%s work%s for %s and then wait%s, %s of the "
-                "time. The extra is mostly in %s%s.",
+        xformat("%s works for %s, and %s for %s before waiting, %s of the time. The extra is "
+                "mostly in %s%s.",
                 name_of(finder, slow.thread->frame), format_value(slow.work, unit).text,
-                format_count((int64_t)peers).text, peers > 1 ? "s" : "", peers > 1 ? "" : "s",
-                format_value(usual.work, unit).text, peers > 1 ? "" : "s",
+                peers > 1 ? finder_text(finder, "its %s peers", format_count((int64_t)peers).text)
+                          : "its peer",
+                format_value(usual.work, unit).text,
                 format_percent(fraction_of(usual.wait, usual.thread->total)).text,
                 name_of(finder, blame.frame), blame_place(finder, &blame, "at")));
     finding_point_at(finding, scope, &blame);

@@ -22,6 +22,7 @@ const struct command command_summary = {
                "with the most "
                "self cost, the costliest and most frequent calls, and any caveats.",
     .example = "proftree summary recording.jfr --markdown",
-    .needs = {.lines = true, .times = true, .labels = true},
+    .needs =
+        {.lines = true, .times = true, .labels = true, .slow_calls = true, .without_calls = true},
     .run = run,
 };
