@@ -7,12 +7,33 @@ static const struct tree *later_tree(const struct session *session)
     return session->diff ? VEC_LAST(session->levels).comparison.sides[AFTER].tree : session->tree;
 }
 
+static const struct tree *tree_in_form(struct session *session, struct selected *made,
+                                       struct tree_form form, struct diag *diag)
+{
+    const struct metric *metric = later_tree(session)->metric;
+    if (made->tree)
+        return made->tree;
+    struct selection selection = session->selection;
+    selection.metric = metric->name;
+    if (metric->fidelity == FIDELITY_ESTIMATED)
+        selection.transforms.count = 0;
+    selected_free(made);
+    if (selection_apply(&selection, session->study, form, made, diag) && form.by_line)
+        session->lines = lines_of(made->tree, NULL);
+    return made->tree;
+}
+
 const struct tree *session_tree_with_threads(struct session *session)
 {
     const struct profile *profile = session->profiles[AFTER];
     const struct tree *own = later_tree(session);
     if (session->by_thread || !nodes_have_threads(&profile->nodes, &profile->frames))
         return own;
+    if (!session->selection.by_label && !fidelity_is_one_level(own->metric->fidelity)) {
+        const struct tree *shared =
+            tree_in_form(session, &session->with_pieces, TREE_WITH_PIECES, &(struct diag){0});
+        return shared ? shared : own;
+    }
     struct selection selection = session->selection;
     selection.metric = own->metric->name;
     if (!session->with_threads.matched)
@@ -56,23 +77,13 @@ const struct tree *session_tree_with_pieces(struct session *session, enum need n
                                             struct diag *diag)
 {
     const struct metric *metric = later_tree(session)->metric;
-    struct selected *made = need == NEED_LINES ? &session->by_line : &session->with_pieces;
     if (!metric_has(session->profiles[AFTER], metric, need)) {
         absent_fail(session->profiles[AFTER], metric, need, diag);
         return NULL;
     }
-    if (made->tree)
-        return made->tree;
-    struct selection selection = session->selection;
-    selection.metric = metric->name;
-    if (metric->fidelity == FIDELITY_ESTIMATED)
-        selection.transforms.count = 0;
-    selected_free(made);
-    if (selection_apply(&selection, session->study,
-                        need == NEED_LINES ? TREE_BY_LINE : TREE_WITH_PIECES, made, diag) &&
-        need == NEED_LINES)
-        session->lines = lines_of(made->tree, NULL);
-    return made->tree;
+    return need == NEED_LINES
+               ? tree_in_form(session, &session->by_line, TREE_BY_LINE, diag)
+               : tree_in_form(session, &session->with_pieces, TREE_WITH_PIECES, diag);
 }
 
 const struct line_cost *session_lines(const struct session *session, uint32_t function,

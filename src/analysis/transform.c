@@ -128,15 +128,26 @@ static struct tree *apply_groups(const struct tree *tree, const char *level)
 {
     struct frame_table *frames = &tree->study->frames;
     uint32_t *groups = xcalloc(frames->count, sizeof *groups);
+    struct interner places = {0};
+    VEC(uint32_t) copies = {0};
     for (uint32_t node = 1; node < tree->nodes.count; node++) {
         uint32_t frame = tree->nodes.frame[node];
         if (groups[frame])
             continue;
-        uint32_t site = frames->at[frame].site;
+        const struct site *site = tree_site(tree, frame);
+        uint32_t number = frames->at[frame].site - 1;
         groups[frame] = group_of(frames, frame, level);
-        if (site)
-            groups[frame] = frames_at_site(frames, groups[frame], site - 1);
+        if (!site)
+            continue;
+        /* Two members can share a line, where one was inlined. */
+        struct site place = {groups[frame], site->line, site->file};
+        uint32_t id = intern(&places, (struct str){(const char *)&place, sizeof place});
+        if (id == copies.count)
+            VEC_PUSH(copies, frames_at_site(frames, groups[frame], number));
+        groups[frame] = copies.at[id];
     }
+    interner_free(&places);
+    free(copies.at);
     struct tree *result = rebuild(tree, &(struct plan){.groups = groups});
     result->spreads_hold = false;
     if (tree_is_one_level(tree))

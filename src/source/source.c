@@ -136,6 +136,7 @@ static struct source_file *find_directly(const struct sources *sources, const ch
         struct str below = str_of(wanted);
         if (*wanted == '/' && !str_skip(&below, str_of(root->resolved)))
             continue;
+        str_skip(&below, STR("./"));
         char *path = xformat("%s%s", root->given, below.ptr);
         file = read_file(sources, (struct listed_file){path, i});
         free(path);

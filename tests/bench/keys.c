@@ -33,7 +33,8 @@ static const struct {
     {"view", "collapse recursion, group", "|ruppu"},
     {"view", "open source, timeline, labels", "|890"},
     {"move", "in the timeline", "9|lllLLLH"},
-    {"range", "choose a tenth of the time, undo", "9glLLLLLLLLLLLL|\nu"},
+    {"range", "choose a tenth of the time", "9glLLLLLLLLLLLL|\n"},
+    {"view", "undo that", "|u"},
     {"view", "the tree of that range", "9glLLLLLLLLLLLL\n|1u"},
 };
 
@@ -56,6 +57,9 @@ static double press_and_draw(struct browser *browser, struct screen *screen, uin
 static void run_trials(struct browser *browser, struct screen *screen)
 {
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
+        if (strcmp(trials[i].group, "range") == 0 &&
+            !browser->context.session.tree->metric->pieces.timed)
+            break;
         double slowest = 0;
         for (const char *key = trials[i].keys; *key; key++) {
             double taken = press_and_draw(browser, screen, (uint32_t)*key);
@@ -73,19 +77,18 @@ int main(int argc, char **argv)
     struct session *session = &browser.context.session;
     setlocale(LC_CTYPE, "C.UTF-8");
     double start = cpu_milliseconds();
-    struct store *store = argc > 1 ? store_open(argv[1], STORE_READ, &diag) : NULL;
+    struct store *store = argc == 2 ? store_open(argv[1], STORE_READ, &diag) : NULL;
     session->profiles[AFTER] = store ? store_load(store, NULL, DEPTH_PIECES) : NULL;
     store_close(store);
     if (!session->profiles[AFTER] || !session_start(session, &(struct selection){0}, &diag)) {
-        fprintf(stderr, "usage: keys DATABASE [open-only]\n%s\n", diag.message);
+        fprintf(stderr, "usage: keys DATABASE\n%s\n", diag.message);
         return 2;
     }
     browser.context.sources = sources_new(NULL, 0, &diag);
     browser_start(&browser, WIDTH, HEIGHT);
     press_and_draw(&browser, &screen, PRESS_NOTHING);
     printf("open\tfirst screen\t%.1f\n", cpu_milliseconds() - start);
-    if (argc == 2)
-        run_trials(&browser, &screen);
+    run_trials(&browser, &screen);
     browser_free(&browser);
     screen_free(&screen);
     return 0;

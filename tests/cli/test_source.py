@@ -66,3 +66,8 @@ class Source(Case):
     def test_a_profile_without_lines_says_how_to_record_them(self):
         self.refused("lines", ".", "-", stdin=perf((0, "p", "f")), saying=r"-F \+srcline")
         self.refused("lines", ".", "-", "--source", "nowhere", saying="--source nowhere: No such")
+
+    def test_members_of_a_group_that_share_a_line_have_one_row(self):
+        text = perf((0, "p", "f@x.h:5"), (0, "p", "g@x.h:5"))
+        rows = self.json("lines", ".", "-", "--group-by", "module", stdin=text)["lines"]
+        self.assertEqual([(row["line"], row["self"]) for row in rows], [(5, 2_000_000)])

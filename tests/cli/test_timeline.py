@@ -60,7 +60,8 @@ class Phases(Case):
     def test_a_profile_without_times_says_what_has_them(self):
         self.refused("timeline", "-", stdin="a;b 1\n", saying="has no timestamps. JFR")
         self.refused("timeline", self.file("a", "p 1 1.5: cycles:\n\t1a f (x)\n"),
-                     self.file("b", "p 1 cycles:\n\t1a f (x)\n"), saying="no timestamps")
+                     self.file("b", "p 1 cycles:\n\t1a f (x)\n"), "--format", "perf-script",
+                     saying="no timestamps")
 
 
 class Windows(Case):
