@@ -87,9 +87,11 @@ static void add_lines(struct browser *browser, uint32_t frame)
 {
     struct session *session = &browser->context.session;
     const struct tree *tree = session_tree_with_pieces(session, NEED_LINES, &(struct diag){0});
+    if (!tree)
+        return;
     line_list lines = {0};
     size_t count = 0;
-    const struct line_cost *all = tree ? session_lines(session, frame, &count) : NULL;
+    const struct line_cost *all = session_lines(session, frame, &count);
     for (size_t i = 0; i < count && all[i].line; i++)
         VEC_PUSH(lines, all[i]);
     lines_sort_by_cost(&lines, tree);

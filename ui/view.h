@@ -73,10 +73,10 @@ extern const struct view_ops view_tree, view_functions, view_inverted, view_call
     view_threads, view_info, view_source, view_timeline, view_labels;
 
 /* The file and line at the cursor of a view_source. NULL if it has no source. */
-const struct source_file *view_source_place(const void *view, uint32_t *line);
+const struct source_file *view_source_place(const void *state, uint32_t *line);
 
 /* Moves a view_source to a line of the function that it shows. */
-void view_source_go_to(void *view, uint32_t line);
+void view_source_go_to(void *state, uint32_t line);
 
 #define LATER_SIDE_ONLY "These figures are the later profile's."
 #define NO_SPOT ((struct spot){NO_ID, NO_ID, 0, NO_ID})

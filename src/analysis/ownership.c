@@ -5,7 +5,8 @@
 #include "src/analysis/names.h"
 #include "src/base/pattern.h"
 
-enum { UNDECIDED = OWNER_USER + 1 };
+/* Only the start of a longer text is looked at, which keeps every pattern quick. */
+enum { UNDECIDED = OWNER_USER + 1, LONGEST_SUBJECT = 2048 };
 
 struct classer {
     struct study *study;
@@ -22,6 +23,7 @@ static bool matches(struct pattern **compiled, const char *text, struct str subj
         return false;
     if (!*compiled)
         *compiled = mem_check(pattern_compile(text, PATTERN_BYTES, &ignored));
+    subject.len = MIN(subject.len, LONGEST_SUBJECT);
     return pattern_match(*compiled, subject, &ignored);
 }
 
@@ -33,7 +35,8 @@ static void split_frame(const struct classer *classer, const struct frame *frame
     struct str name = str_of(frame->name);
     parts[PART_NAME] = strchr(name.ptr, ' ') ? name_split(name.ptr).whole : name;
     parts[PART_MODULE] = str_of(frame->module);
-    parts[PART_MODULE_PATH] = str_of(module == NO_ID ? "" : classer->paths.at[module]);
+    parts[PART_MODULE_PATH] =
+        str_of(module < classer->paths.count ? classer->paths.at[module] : "");
     parts[PART_FILE] = *frame->file                                       ? str_of(frame->file)
                        : strpbrk(name.ptr, " :") && strchr(name.ptr, '.') ? name
                                                                           : STR("");

@@ -142,7 +142,7 @@ own_place_list own_places(const struct tree *tree)
             continue;
         struct str name = place_of(tree_frame(tree, frame));
         uint32_t place = intern(&names, name);
-        if (place == places.count)
+        if (place >= places.count)
             VEC_PUSH(places, (struct own_place){str_dup(name), 0});
         places.at[place].cost += costs[frame];
     }

@@ -142,7 +142,7 @@ static struct tree *apply_groups(const struct tree *tree, const char *level)
         /* Two members can share a line, where one was inlined. */
         struct site place = {groups[frame], site->line, site->file};
         uint32_t id = intern(&places, (struct str){(const char *)&place, sizeof place});
-        if (id == copies.count)
+        if (id >= copies.count)
             VEC_PUSH(copies, frames_at_site(frames, groups[frame], number));
         groups[frame] = copies.at[id];
     }

@@ -101,7 +101,7 @@ static const char **input_names(const char *const *words, size_t count)
     for (size_t i = 0; i < count; i++) {
         names[i] = strcmp(words[i], "-") == 0 ? "stdin" : str_basename(str_of(words[i])).ptr;
         uint32_t id = intern(&seen, str_of(names[i]));
-        if (id == first.count) {
+        if (id >= first.count) {
             VEC_PUSH(first, i);
         } else {
             names[i] = words[i];

@@ -42,7 +42,7 @@ static struct rows rows_of_functions(const struct timeline *timeline, function_l
                                      const struct phases *phases)
 {
     struct rows rows = {.title = "Functions, with their callees"};
-    uint32_t frames[MOST_FUNCTION_ROWS];
+    uint32_t frames[MOST_FUNCTION_ROWS] = {0};
     functions_sort(functions, timeline->tree, BY_SELF, FUNCTION_ROWS);
     for (size_t p = 0; p < phases->list.count; p++)
         for (size_t i = 0; i < functions->count; i++)

@@ -72,7 +72,7 @@ static struct str tokens_of(struct str sql, struct strbuf *tokens)
 
 static bool run_scripts(struct store *store, int64_t from, int64_t to)
 {
-    for (int64_t version = from; version < to; version++)
+    for (int64_t version = from; version < MIN(to, SCHEMA_VERSION); version++)
         db_execute(store, scripts[version]);
     return !store->diag->failed;
 }

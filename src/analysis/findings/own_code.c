@@ -228,12 +228,12 @@ static void report_side(struct finder *finder, const struct books *books, const 
         return;
     struct blame blame = trace(finder, books, account->frame, account->callee, account->in_callee);
     const char *amount =
-        side->ns ? finder_text(finder, "%s%s, in a run of %s,",
-                               format_value(account->in_callee, tree->metric->unit).text,
-                               tree->metric->unit == UNIT_NS ? "" : " times",
-                               format_value(finder->duration, UNIT_NS).text)
-                 : finder_text(finder, "%s of the busy '%s'", format_percent(weight).text,
-                               tree->metric->name);
+        side->ns > 0 ? finder_text(finder, "%s%s, in a run of %s,",
+                                   format_value(account->in_callee, tree->metric->unit).text,
+                                   tree->metric->unit == UNIT_NS ? "" : " times",
+                                   format_value(finder->duration, UNIT_NS).text)
+                     : finder_text(finder, "%s of the busy '%s'", format_percent(weight).text,
+                                   tree->metric->name);
     struct finding *finding =
         finder_add(finder, "own-code", account->frame, MIN(weight, 1),
                    xformat("%s %s %s in %s%s.", name_of(finder, account->frame), side->verb, amount,
@@ -247,12 +247,13 @@ static void report_side(struct finder *finder, const struct books *books, const 
 static void find_in_side(struct finder *finder, const struct side *side)
 {
     struct scope scope;
-    if (strcmp(finder->tree->metric->name, side->metric) == 0 || (side->ns && !finder->duration) ||
-        !scope_open_named(&scope, finder, side->metric))
+    if (strcmp(finder->tree->metric->name, side->metric) == 0 ||
+        (side->ns > 0 && !finder->duration) || !scope_open_named(&scope, finder, side->metric))
         return;
-    double whole = side->ns ? (double)finder->duration / side->ns
-                            : (double)(tree_total(scope.tree) -
-                                       cost_of_activity(scope.tree, scope.stacks, ACTIVITY_IDLE));
+    double whole = side->ns > 0
+                       ? (double)finder->duration / side->ns > 0
+                       : (double)(tree_total(scope.tree) -
+                                  cost_of_activity(scope.tree, scope.stacks, ACTIVITY_IDLE));
     struct books books = open_books(finder, &scope, (int64_t)(side->least * whole));
     if (books.accounts.count)
         report_side(finder, &books, side, whole);
