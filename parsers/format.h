@@ -47,5 +47,7 @@ extern const size_t formats_count;
 
 /* Reads an input that was just opened. NULL after an error. */
 struct profile *format_read(struct input *in, const struct read_options *options);
+/* The format of the first profile in an input that was just opened, or NULL. It is used up. */
+const struct format *format_guess(struct input *in);
 /* What to tell the user about a kind of file that is known but not read, or NULL. */
 const char *format_advice(struct str head);

@@ -123,6 +123,14 @@ static const struct format *find_profile(struct input *in, const struct format *
     return input_ok(in) ? guess.best : NULL;
 }
 
+const struct format *format_guess(struct input *in)
+{
+    const struct format *format = NULL;
+    while (!format && input_ok(in) && input_next_file(in))
+        format = sniff(in).best;
+    return format;
+}
+
 static bool check_options(const struct format *format, const struct read_options *options,
                           struct diag *diag)
 {

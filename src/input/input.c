@@ -27,7 +27,7 @@ static bool wait_for_bytes(struct file *file, struct diag *diag)
     do {
         if (!file->progress.report(file->progress.context, diag->source, file->done, file->size)) {
             diag_leave_place(diag);
-            return diag_fail(diag, "cancelled");
+            return diag_fail(diag, CANCELLED);
         }
     } while (!file->size && poll(&watch, 1, PROGRESS_WAIT_MS) <= 0);
     return true;

@@ -9,6 +9,8 @@
 
 #include "src/input/stream.h"
 
+#define CANCELLED "cancelled" /* ends the message of a read that `progress` stopped */
+
 /* Called as the file is read; `size` is 0 for a pipe. Returning false cancels with an error. */
 struct progress {
     bool (*report)(void *context, const char *source, uint64_t done, uint64_t size);

@@ -1,15 +1,17 @@
 #include "src/load/load.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 #include "src/load/demangle.h"
 #include "src/model/merge.h"
 
-static _Thread_local const char *latest_input;
+static _Thread_local char latest_input[PATH_MAX];
 
 const char *load_latest_input(void)
 {
-    return latest_input;
+    return *latest_input ? latest_input : NULL;
 }
 
 /* A file of the whole name wins. Otherwise either side of the colon may hold colons too. */
@@ -40,12 +42,10 @@ static struct profile *read_file(const struct read_options *reading, const char 
     return profile;
 }
 
-/* What every loaded profile goes through. `word` names it in messages. */
-static struct profile *admit(const struct loader *loader, struct profile *profile, const char *word,
-                             struct diag *diag)
+/* Hands over its warnings, and frees it if they are an error. `word` names it in messages. */
+static struct profile *announce(const struct loader *loader, struct profile *profile,
+                                const char *word, struct diag *diag)
 {
-    if (profile && loader->demangle)
-        profile = merge_renamed(profile, demangled, diag);
     if (loader->loaded)
         loader->loaded(loader->reading.progress.context, word, profile);
     if (profile && profile->warnings.count && loader->strict) {
@@ -54,6 +54,15 @@ static struct profile *admit(const struct loader *loader, struct profile *profil
         return NULL;
     }
     return profile;
+}
+
+/* What every loaded profile goes through. */
+static struct profile *admit(const struct loader *loader, struct profile *profile, const char *word,
+                             struct diag *diag)
+{
+    if (profile && loader->demangle)
+        profile = merge_renamed(profile, demangled, diag);
+    return announce(loader, profile, word, diag);
 }
 
 struct profile *load_stored(const struct loader *loader, struct store *store, const char *name,
@@ -74,12 +83,13 @@ struct profile *load_stored(const struct loader *loader, struct store *store, co
     return admit(loader, profile, profile ? profile->name : "", diag);
 }
 
-struct profile *load_input(const struct loader *loader, const char *word, enum depth depth,
-                           struct diag *diag)
+static struct profile *load_one(const struct loader *loader, const char *word, enum depth depth,
+                                struct diag *diag)
 {
     struct location location = load_locate(word);
     struct profile *profile;
-    const char *shown = latest_input = strcmp(word, "-") == 0 ? "standard input" : word;
+    const char *shown = strcmp(word, "-") == 0 ? "standard input" : word;
+    snprintf(latest_input, sizeof latest_input, "%s", shown);
     if (location.is_database) {
         struct store *store = store_open(location.path, STORE_READ, diag);
         profile = load_stored(loader, store, location.name, depth, diag);
@@ -97,31 +107,72 @@ static const char **input_names(const char *const *words, size_t count)
 {
     const char **names = xmalloc(count, sizeof *names);
     struct interner seen = {0};
-    VEC(size_t) first = {0};
+    size_t *first = xcalloc(count, sizeof *first);
     for (size_t i = 0; i < count; i++) {
         names[i] = strcmp(words[i], "-") == 0 ? "stdin" : str_basename(str_of(words[i])).ptr;
+        size_t known = seen.keys.count;
         uint32_t id = intern(&seen, str_of(names[i]));
-        if (id >= first.count) {
-            VEC_PUSH(first, i);
+        if (id == known) {
+            first[id] = i;
         } else {
             names[i] = words[i];
-            names[first.at[id]] = words[first.at[id]];
+            names[first[id]] = words[first[id]];
         }
     }
-    free(first.at);
+    free(first);
     interner_free(&seen);
     return names;
 }
 
-struct profile *load_merged(const struct loader *loader, const char *const *words, size_t count,
-                            enum depth depth, struct diag *diag)
+/* Hands over the listing's warnings from `first` on, as those of `word`. */
+static void announce_skipped(const struct loader *loader, const struct folder_listing *listing,
+                             size_t first, const char *word, struct diag *diag)
 {
+    struct profile *folder = profile_new(); /* it has nothing but warnings */
+    for (size_t i = first; i < listing->warnings.count; i++)
+        profile_add_text(folder, &folder->warnings, listing->warnings.at[i]);
+    profile_free(announce(loader, folder, word, diag));
+}
+
+/* The inputs that some words stand for. */
+struct sources {
+    struct folder_listing all;
+    VEC(const char *) folders; /* by path, the word if that is a folder, or NULL */
+    size_t skipped;
+};
+
+/* One that fails is skipped, as the newest chunk of a running JVM often has nothing to read yet. */
+static struct profile *load_member(const struct loader *loader, struct sources *sources, size_t i,
+                                   enum depth depth, struct diag *diag)
+{
+    struct diag own = {0};
+    struct profile *part = load_one(loader, sources->all.paths.at[i], depth, &own);
+    if (!part && (loader->strict || str_ends(str_of(own.message), STR(CANCELLED)))) {
+        diag_fail(diag, "%s", own.message);
+    } else if (!part) {
+        VEC_PUSH(sources->all.warnings, xformat("skipped %s", own.message));
+        announce_skipped(loader, &sources->all, sources->all.warnings.count - 1,
+                         sources->folders.at[i], diag);
+        if (++sources->skipped == sources->all.paths.count)
+            diag_fail(diag, "%s: none of its profiles can be read", sources->folders.at[i]);
+    }
+    diag_clear(&own);
+    return part;
+}
+
+static struct profile *load_each(const struct loader *loader, struct sources *sources,
+                                 enum depth depth, struct diag *diag)
+{
+    const char *const *words = (const char *const *)sources->all.paths.at;
+    size_t count = sources->folders.count;
     if (count == 1)
-        return load_input(loader, words[0], depth, diag);
+        return load_one(loader, words[0], depth, diag);
     struct merger *merger = merge_begin(loader->reading.dimensions, diag);
     const char **names = input_names(words, count);
+    depth = MAX(depth, DEPTH_TREE);
     for (size_t i = 0; i < count && !diag->failed; i++) {
-        struct profile *part = load_input(loader, words[i], MAX(depth, DEPTH_TREE), diag);
+        struct profile *part = sources->folders.at[i] ? load_member(loader, sources, i, depth, diag)
+                                                      : load_one(loader, words[i], depth, diag);
         diag->source = words[i];
         if (part)
             merge_add(merger, part, names[i]);
@@ -130,4 +181,55 @@ struct profile *load_merged(const struct loader *loader, const char *const *word
     }
     free(names);
     return merge_finish(merger);
+}
+
+bool load_list(const struct loader *loader, const char *word, struct folder_listing *listing,
+               struct diag *diag)
+{
+    if (!is_folder(word)) {
+        VEC_PUSH(listing->paths, xstrdup(word));
+        return true;
+    }
+    size_t first = listing->warnings.count;
+    if (folder_list(word, &loader->reading, listing, diag))
+        announce_skipped(loader, listing, first, word, diag);
+    return !diag->failed;
+}
+
+static void name_after_folder(struct profile *profile, const char *word, size_t files)
+{
+    char *path = realpath(word, NULL);
+    char *note = xformat("The folder's %zu profiles are merged.", files);
+    profile->source = profile_text(profile, str_of(path && path[1] ? basename(path) : word));
+    if (files > 1)
+        profile_add_text(profile, &profile->notes, note);
+    free(note);
+    free(path);
+}
+
+struct profile *load_merged(const struct loader *loader, const char *const *words, size_t count,
+                            enum depth depth, struct diag *diag)
+{
+    struct sources sources = {0};
+    struct folder_listing *all = &sources.all;
+    for (size_t i = 0; i < count && load_list(loader, words[i], all, diag); i++) {
+        const char *folder = is_folder(words[i]) ? words[i] : NULL;
+        while (sources.folders.count < all->paths.count)
+            VEC_PUSH(sources.folders, folder);
+    }
+    struct profile *profile =
+        sources.folders.count && !diag->failed ? load_each(loader, &sources, depth, diag) : NULL;
+    for (size_t i = 0; profile && i < all->warnings.count; i++)
+        profile_add_text(profile, &profile->warnings, all->warnings.at[i]);
+    if (profile && count == 1 && sources.folders.at[0])
+        name_after_folder(profile, words[0], all->paths.count - sources.skipped);
+    folder_listing_free(all);
+    free(sources.folders.at);
+    return profile;
+}
+
+struct profile *load_input(const struct loader *loader, const char *word, enum depth depth,
+                           struct diag *diag)
+{
+    return load_merged(loader, &word, 1, depth, diag);
 }

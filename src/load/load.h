@@ -1,11 +1,11 @@
 /*
- * load.h - from the name of an input to its profile, whether it is a file or in a database.
+ * load.h - from the name of an input to its profile, be it a file, a folder or in a database.
  *
  * It prints nothing and shares nothing, so each thread can run a loader of its own.
  */
 #pragma once
 
-#include "parsers/format.h"
+#include "src/load/folder.h"
 #include "src/store/store.h"
 
 /* Where an input is: a file, "-", a database, or DATABASE:NAME. */
@@ -28,9 +28,17 @@ struct loader {
     void (*loaded)(void *context, const char *word, const struct profile *profile);
 };
 
+/*
+ * Appends the inputs that a word stands for: a folder's profiles, or else the word itself. What is
+ * skipped goes to `loaded` and is subject to `strict`. False after an error.
+ */
+bool load_list(const struct loader *loader, const char *word, struct folder_listing *listing,
+               struct diag *diag);
+
 /* These return NULL after an error. They give at least `depth`, and the dimensions that `reading`
  * wants. */
 
+/* A folder's profiles are merged. */
 struct profile *load_input(const struct loader *loader, const char *word, enum depth depth,
                            struct diag *diag);
 /* From a database that was opened with this diag, or is NULL because that failed. */

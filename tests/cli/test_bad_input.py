@@ -89,7 +89,7 @@ class NoProfile(Confined):
 
     def test_folder(self):
         (self.scratch / "bad").mkdir()
-        self.check_refusal(None, "Is a directory")
+        self.check_refusal(None, "the folder holds no profile")
 
     def test_empty(self):
         for content in b"", b"\xef\xbb\xbf", gzip.compress(b""):

@@ -12,14 +12,14 @@ static const char *output_path(const struct options *options)
     return options->output && strcmp(options->output, "-") != 0 ? options->output : NULL;
 }
 
-static bool is_input(const char *path, const char *word)
+static bool is_input(const struct job *job, const char *path, const char *word)
 {
     if (!word)
         return false;
     struct location location = load_locate(word);
     bool same = same_file(path, strcmp(word, "-") == 0 ? "/dev/stdin" : location.path);
     free(location.path);
-    return same;
+    return same || folder_holds(word, &job->options.reading, path);
 }
 
 static bool overwrites_input(const struct job *job, const char *path)
@@ -27,10 +27,10 @@ static bool overwrites_input(const struct job *job, const char *path)
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false; /* a terminal can be both read and written */
-    bool found =
-        is_input(path, job->options.baseline) || is_input(path, job->options.reading.rules);
+    bool found = is_input(job, path, job->options.baseline) ||
+                 is_input(job, path, job->options.reading.rules);
     for (size_t i = 0; i < job->argument_count; i++)
-        found |= is_input(path, job->arguments[i]);
+        found |= is_input(job, path, job->arguments[i]);
     return found;
 }
 
