@@ -67,6 +67,9 @@ const char *format_advice(struct str head)
         {STR("JAVA PROFILE 1."),
          "this is a Java heap dump (.hprof), which has no call tree; record "
          "allocations with -XX:StartFlightRecording=settings=profile"},
+        {STR("{\"snapshot\":{\"meta\""),
+         "this is a V8 heap snapshot (.heapsnapshot), a graph of objects with no call tree; record "
+         "allocations with `node --heap-prof`"},
         {STR("\x04\x22\x4d\x18"), "this is LZ4 data; unpack it with `lz4 -dc FILE | proftree -`"},
         {STR("7z\xbc\xaf\x27\x1c"), "this is a 7-Zip archive; unpack it with `7z x FILE`"},
         {STR("\177ELF"),

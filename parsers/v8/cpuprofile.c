@@ -16,7 +16,9 @@ static enum confidence cpuprofile_sniff(struct str head, bool whole)
                                         "timeDeltas",
                                         "head.children[].bailoutReason",
                                         "head.children[].callUID"};
-    return json_find_paths(head, paths, COUNT_OF(paths)) ? SNIFF_CERTAIN : SNIFF_NO;
+    return json_find_paths(head, paths, COUNT_OF(paths)) && !v8_is_heap_profile(head)
+               ? SNIFF_CERTAIN
+               : SNIFF_NO;
 }
 
 static void build(struct v8_profile *profile, struct sample_sink *sink, const struct json *json)

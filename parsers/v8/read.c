@@ -84,19 +84,20 @@ static void read_node_field(struct node_reader *reader, struct str key, struct o
 {
     struct json *json = reader->json;
     struct v8_node *node = &reader->profile->nodes.at[open->index];
-    if (str_is(key, "id")) {
+    if (str_is(key, "id") && !reader->profile->of_heap) {
         node->id = json_index(json);
     } else if (str_is(key, "parent")) {
         node->parent = json_index(json);
-    } else if (str_is(key, "hitCount")) {
+    } else if (str_is(key, "hitCount") && !reader->profile->of_heap) {
         node->hits = json_scaled(json, 0);
     } else if (str_is(key, "children")) {
         open->in_children = json_array(json);
     } else if (reader->with_lines && str_is(key, "positionTicks")) {
         read_ticks(json, reader->profile, open->index);
     } else if (str_is(key, "selfSize")) {
-        input_fail(json->in, "this is a V8 heap profile (.heapprofile), which is not read; "
-                             "record time with `node --cpu-prof`");
+        if (!reader->profile->of_heap)
+            input_fail(json->in, "this is a V8 heap profile; read it with --format v8-heap");
+        node->hits = json_scaled(json, 0);
     } else if (!str_is(key, "callFrame")) {
         read_frame_field(json, key, open);
     } else if (json_object(json)) {
@@ -114,8 +115,8 @@ static void open_node(struct node_reader *reader)
     open->name.count = open->url.count = 0;
     open->line = open->column = UNKNOWN;
     open->has_call_frame = false;
-    VEC_PUSH(reader->profile->nodes,
-             (struct v8_node){.id = NO_ID, .parent = NO_ID, .hits = UNKNOWN});
+    uint32_t id = reader->profile->of_heap ? (uint32_t)open->index : NO_ID;
+    VEC_PUSH(reader->profile->nodes, (struct v8_node){.id = id, .parent = NO_ID, .hits = UNKNOWN});
 }
 
 static void close_node(struct node_reader *reader)
@@ -247,7 +248,7 @@ void v8_read(struct json *json, struct v8_profile *profile, struct definitions *
         } else if (str_is(key, "head")) {
             if (json_object(json))
                 read_node(&reader);
-        } else if (str_is(key, "samples")) {
+        } else if (str_is(key, "samples") && !profile->of_heap) {
             if (json_array(json))
                 read_ids(json, profile);
         } else if (str_is(key, "timestamps") && !profile->times) {

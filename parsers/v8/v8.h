@@ -36,6 +36,7 @@ struct v8_profile {
     VEC(struct v8_ticks) ticks;
     VEC(uint32_t) lines; /* by sample, in the file's order; 0 or absent where there is none */
     size_t ids, times;   /* how many samples have each: they come in two lists */
+    bool of_heap; /* set before reading: hits are bytes, and nodes are numbered as they come */
     bool absolute;
     int64_t start, end;
     int64_t end_if_seconds; /* the old form gives it in seconds */
@@ -43,6 +44,7 @@ struct v8_profile {
 
 #define V8_EMPTY ((struct v8_profile){.start = UNKNOWN, .end = UNKNOWN, .end_if_seconds = UNKNOWN})
 
+bool v8_is_heap_profile(struct str head);
 /* Reads a profile's object, which was just entered. */
 void v8_read(struct json *json, struct v8_profile *profile, struct definitions *definitions,
              bool with_lines);

@@ -2,6 +2,7 @@
  * A flame graph as one SVG image with no script: callers above callees, and a title on each box.
  * Colours are plain RGB and the font is monospaced, so that any viewer draws it and labels fit.
  */
+#include <inttypes.h>
 #include <math.h>
 
 #include "src/base/text.h"
@@ -165,15 +166,47 @@ static void make_label(struct strbuf *label, const struct tree *tree, const stru
     }
 }
 
+static void put_attribute(FILE *out, const char *key, const char *value)
+{
+    fprintf(out, " data-%s=\"", key);
+    picture_put_text(out, str_of(value));
+    putc('"', out);
+}
+
+/* What the title rounds or leaves in doubt, so that the picture can be read back. */
+static void put_data(FILE *out, const struct tree *tree, const struct box *box)
+{
+    uint32_t node = box->node;
+    const struct frame *frame = tree_frame(tree, tree->nodes.frame[node]);
+    if (!tree_lacks_total(tree) || node == ROOT)
+        fprintf(out, " data-total=\"%" PRId64 "\"", tree->costs.total[node]);
+    if (node == ROOT) {
+        put_attribute(out, "metric", tree->metric->name);
+        put_attribute(
+            out, "fidelity",
+            fidelity_name(tree_is_one_level(tree) ? FIDELITY_FLAT : tree->metric->fidelity));
+        return;
+    }
+    if (!box->folded)
+        fprintf(out, " data-self=\"%" PRId64 "\"", tree->costs.self[node]);
+    if (*frame->module)
+        put_attribute(out, "module", frame->module);
+    if (frame->kind == FRAME_MARKER)
+        put_attribute(out, "marker", "");
+    if (tree->nodes.flags[node] & NODE_GUESSED)
+        put_attribute(out, "guessed", "");
+}
+
 static void put_box(FILE *out, const struct tree *tree, const struct box *box, size_t top)
 {
     double x = MARGIN + box->left * INNER, width = box->width * INNER;
     size_t y = top + (size_t)box->row * ROW;
     fputs("<g>", out);
     put_title(out, tree, box);
-    fprintf(out,
-            "<rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%d\" rx=\"2\" fill=\"#%06x\"/>", x,
-            y, width - fmin(0.8, width / 4), ROW - 1, colour_of(tree, box));
+    fprintf(out, "<rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%d\" rx=\"2\" fill=\"#%06x\"",
+            x, y, width - fmin(0.8, width / 4), ROW - 1, colour_of(tree, box));
+    put_data(out, tree, box);
+    fputs("/>", out);
     size_t cells = (size_t)fmax((width - 2 * PADDING) / CELL, 0);
     if (cells >= SHORTEST_LABEL) {
         struct strbuf label = {0};

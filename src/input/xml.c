@@ -12,7 +12,7 @@ enum { CHUNK = 64 << 10, MAX_MARKUP = 256 << 10, MAX_ATTRIBUTES = 256, MAX_NAMES
 /* Elements around and inside those that stand for the frames of the deepest stack. */
 enum { WRAPPING_DEPTH = 8 };
 /* libxml2 gives five pointers for each attribute. */
-enum { ATTRIBUTE_NAME = 0, ATTRIBUTE_VALUE = 3, ATTRIBUTE_END = 4, ATTRIBUTE_FIELDS = 5 };
+enum { ATTRIBUTE_NAME, ATTRIBUTE_PREFIX, ATTRIBUTE_VALUE = 3, ATTRIBUTE_END, ATTRIBUTE_FIELDS };
 
 struct xml_reader {
     struct diag *diag;
@@ -190,6 +190,18 @@ struct str xml_attribute(const struct xml_element *element, const char *name)
         const char *const *fields = (const char *const *)element->attributes + i * ATTRIBUTE_FIELDS;
         if ((fields[ATTRIBUTE_NAME][0] | 0x20) == (name[0] | 0x20) &&
             strcasecmp(fields[ATTRIBUTE_NAME], name) == 0)
+            return str_between(fields[ATTRIBUTE_VALUE], fields[ATTRIBUTE_END]);
+    }
+    return (struct str){0};
+}
+
+struct str xml_prefixed_attribute(const struct xml_element *element, const char *prefix,
+                                  const char *name)
+{
+    for (size_t i = 0; i < element->attribute_count; i++) {
+        const char *const *fields = (const char *const *)element->attributes + i * ATTRIBUTE_FIELDS;
+        if (fields[ATTRIBUTE_PREFIX] && strcmp(fields[ATTRIBUTE_PREFIX], prefix) == 0 &&
+            strcmp(fields[ATTRIBUTE_NAME], name) == 0)
             return str_between(fields[ATTRIBUTE_VALUE], fields[ATTRIBUTE_END]);
     }
     return (struct str){0};

@@ -28,6 +28,9 @@ struct xml_handler {
 void xml_read(struct input *in, const struct xml_handler *handler, void *context);
 /* The decoded value; ptr is NULL if there is no such attribute. Letter case is ignored. */
 struct str xml_attribute(const struct xml_element *element, const char *name);
+/* Likewise for one such as fg:x, where another has the same name with no prefix. */
+struct str xml_prefixed_attribute(const struct xml_element *element, const char *prefix,
+                                  const char *name);
 
 /* True if what the input has next is XML. */
 bool xml_is_next(struct input *in);

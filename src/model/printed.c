@@ -140,7 +140,7 @@ static void place_row(struct printed_tree *tree, const struct printed_row *row, 
     if (tree->open.count)
         VEC_LAST(tree->open).row.collapsed = false;
     const struct frame_table *frames = &builder->profile->frames;
-    bool is_function = id != ROOT_FRAME && !frames->is_thread.at[id];
+    bool is_function = id != ROOT_FRAME && (id & AT_SITE || !frames->is_thread.at[id]);
     if (!is_function && tree->open_functions) {
         id = builder_function(builder, id == ROOT_FRAME ? STR("All") : str_of(frames->at[id].name));
         is_function = true;

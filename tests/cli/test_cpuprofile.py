@@ -73,7 +73,7 @@ class CpuProfile(Case):
 
     def test_a_heap_profile_is_named(self):
         text = json.dumps({"head": node(1, "(root)", selfSize=0), "samples": []})
-        self.refused("top", "-", stdin=text, saying="heap profile")
+        self.refused("top", "-", "--format", "cpuprofile", stdin=text, saying="heap profile")
 
     def test_the_old_form_100000_frames_deep(self):
         depth = 100000

@@ -23,7 +23,7 @@ class OldPprof(Case):
                      "--- contentionz 1 ---\ncycles/second = 1000000000\n2000 1 ",
                      "--- mutex:\ncycles/second=1000000000\nsampling period=1\n2000 1 ",
                      "--- threadz 1 ---\n\n--- Thread 7f (name: mill/12) stack: ---\n",
-                     "goroutine profile: total 3\n3 "):
+                     "threadcreate profile: total 3\n3 "):
             with self.subTest(text):
                 self.refused("top", "-", stdin=text + STACK, saying=f"old text format; .*{HOW}")
 

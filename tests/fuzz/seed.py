@@ -34,6 +34,8 @@ JSON = rb'{"a\n\u00e9\ud83d\ude00": [-0.5e+3, true, false, null, "C:\users", {},
 WORDS = ["\xff" * 8 + "\x7f", "\xff" * 9 + "\x01", "\x80" * 9 + "\x01", "\x80" * 8 + "\x40",
          "\xff" * 4 + "\x0f", "0x7fffffffffffffff", "nan", "inf", "\x1b[m"]
 SOURCES = {"cpuprofile": "parsers/v8/*.c", "budget": "src/analysis/budget.c",
+           "v8-heap": "parsers/v8/*.c", "flamegraph-svg": "parsers/flame/*.c",
+           "async-flame": "parsers/flame/*.c",
            "detect": "parsers/advice.c", "database": "src/store/load.c"}
 
 
