@@ -39,7 +39,7 @@ const struct owner_rule owner_rules[] = {
     {OWNER_RUNTIME, PART_FILE,
      .pattern = "^/usr/(?:local/)?(?:include|lib/gcc|lib/llvm[^/]*|go|lib/go[^/]*)/|"
                 "/include/c\\+\\+/|^System\\.[\\w.]+$|^/?rustc/|/rustlib/|^library/(?:std|core|"
-                "alloc)/|/sysdeps/|glibc-"},
+                "alloc)/|/sysdeps/|glibc-|^\\./nptl/"},
     /* Some profilers give a Python file as it would be imported. */
     {OWNER_RUNTIME, PART_FILE,
      .pattern = RELATIVE_PATH

@@ -38,7 +38,7 @@ extern const struct command *const commands[];
 
 #define HELP_ON_INPUTS                                                                             \
     "An INPUT is a file, - for standard input, a database (its newest profile) or DATABASE:NAME. " \
-    "The format is told from the content. Several inputs are merged."
+    "The format is told from the content. Several inputs, or a folder's, are merged."
 
 /* Help on one command, or on the program for NULL. */
 void help_print(const struct command *command, FILE *out);

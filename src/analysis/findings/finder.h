@@ -110,9 +110,13 @@ struct ranking rank_labels(struct part part, const char *key);
 /* By set, whether it has this label. The caller frees it. */
 bool *sets_with(const struct divisions *divisions, uint32_t label);
 
+/* How many thread dumps the profile is made of; 0 if it is of another kind. */
+int64_t count_dumps(const struct profile *profile);
+
 /* The rules. */
 void find_gc(struct finder *finder);
 void find_contention(struct finder *finder);
+void find_in_dumps(struct finder *finder);
 void find_own_code(struct finder *finder);
 void find_spike(struct finder *finder);
 void find_labels(struct finder *finder);

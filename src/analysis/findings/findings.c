@@ -20,7 +20,8 @@ static bool covers(const struct finding *fuller, const struct finding *finding)
     static const struct {
         const char *fuller, *covered;
     } pairs[] = {{"straggler", "imbalance"}, {"straggler", "own-code"},  {"outlier", "spike"},
-                 {"spike", "own-code"},      {"contention", "own-code"}, {"scattered", "own-code"}};
+                 {"spike", "own-code"},      {"contention", "own-code"}, {"scattered", "own-code"},
+                 {"deadlock", "own-code"}};
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
         if (fuller->frame == finding->frame && is_kind(fuller, pairs[i].fuller) &&
             is_kind(finding, pairs[i].covered))
@@ -73,7 +74,10 @@ finding_list findings_of(struct finding_request request)
                             .name = request.name};
     scope_open(&finder.shown, &finder, tree->metric);
     find_gc(&finder);
-    find_contention(&finder);
+    if (count_dumps(tree->profile))
+        find_in_dumps(&finder);
+    else
+        find_contention(&finder);
     size_t of_the_run = finder.found.count;
     find_own_code(&finder);
     find_spike(&finder);

@@ -51,6 +51,8 @@ void find_labels(struct finder *finder)
 {
     enum { MOST_KEYS = 16 };
     const struct divisions *divisions = &finder->tree->profile->divisions;
+    if (count_dumps(finder->tree->profile)) /* its commonest label is that of an idle pool */
+        return;
     struct interner keys = {0};
     for (size_t i = 0; i < divisions->labels.count && keys.keys.count < MOST_KEYS; i++) {
         size_t known = keys.keys.count;

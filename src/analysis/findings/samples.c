@@ -66,9 +66,9 @@ static void find_few_samples(struct finder *finder)
     if (samples >= 1 && samples < ENOUGH_SAMPLES)
         finder_add(
             finder, "few-samples", NO_ID, 1.001, /* before all that it puts in doubt */
-            xformat("With only %.0f sample%s, a share can be off by %.0f percentage points; record "
-                    "for longer.",
-                    samples, samples == 1 ? "" : "s", 98 / sqrt(samples)));
+            xformat("With only %.0f sample%s, a share can be off by %.0f percentage points; %s.",
+                    samples, samples == 1 ? "" : "s", 98 / sqrt(samples),
+                    count_dumps(finder->tree->profile) ? "take more dumps" : "record for longer"));
 }
 
 void find_in_samples(struct finder *finder)
