@@ -27,7 +27,8 @@ MODULE_FLAGS = $(eval MODULE_FLAGS := $(patsubst -I%,-isystem %, \
 	$(shell $(PKG_CONFIG) --cflags $(MODULES))))$(MODULE_FLAGS)
 PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -iquote . -iquote $(BUILD) \
 	$(MODULE_FLAGS) $(WARNINGS)
-LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(MODULES)) -lcsv -l:libstdc++.so.6 -lm -pthread
+LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(MODULES)) -lcsv -liberty \
+	-l:libstdc++.so.6 -lm -pthread
 
 FILES := $(sort $(shell find src parsers ui -type f ! -name '.*'))
 SOURCES := $(filter %.c,$(FILES))

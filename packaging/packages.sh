@@ -18,6 +18,11 @@ build libxml2-dev has_module libxml-2.0
 build zlib1g-dev has_module zlib
 build libarchive-dev has_module libarchive
 build libxxhash-dev has_module libxxhash
+build libdw-dev has_module libdw
+build libelf-dev has_module libelf
+build libdeflate-dev has_module libdeflate
+build libzstd-dev has_module libzstd
+build libiberty-dev has_header libiberty/demangle.h
 build libcsv-dev has_header csv.h
 test libcmocka-dev has_module cmocka
 test python3 command -v python3

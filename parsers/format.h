@@ -10,6 +10,7 @@ struct read_options {
     const char *encoding;   /* NULL for UTF-8 */
     const char *rules;      /* the path of a rules file */
     const char *state_type; /* a pattern */
+    const char *symfs;      /* the folder that stands for "/" to a recording's binaries */
     int64_t time_unit;      /* ns in one unit of the file's clock; 0 if not given */
     struct window window;
     struct dimensions dimensions;
@@ -18,7 +19,7 @@ struct read_options {
 };
 
 /* The options that only some formats obey. Giving one to any other format is an error. */
-enum format_takes { TAKES_WINDOW = 1, TAKES_TIME_UNIT = 2, TAKES_STATE_TYPE = 4 };
+enum format_takes { TAKES_WINDOW = 1, TAKES_TIME_UNIT = 2, TAKES_STATE_TYPE = 4, TAKES_SYMFS = 8 };
 
 /* The surest format reads the file. A tie at the top is an error that asks for --format. */
 enum confidence {

@@ -38,8 +38,8 @@ static bool is_pprof_text(struct str head)
 
 const char *format_advice(struct str head)
 {
-    static const char perf[] =
-        "this is perf.data; convert it with `perf script -i FILE | proftree -`";
+    static const char perf[] = "this is perf.data of another byte order; convert it with `perf "
+                               "script -i FILE | proftree -`";
     static const char gprof[] =
         "this is gprof's gmon.out, which has addresses and no names; run `gprof -b -p PROGRAM FILE "
         "| proftree - --rules gprof.rules`, with the rules for gprof from docs/rules.md, or get a "
@@ -74,7 +74,7 @@ const char *format_advice(struct str head)
         {STR("7z\xbc\xaf\x27\x1c"), "this is a 7-Zip archive; unpack it with `7z x FILE`"},
         {STR("\177ELF"),
          "this is a program, not a profile; record one with `perf record -g PROGRAM`, "
-         "then run `perf script | proftree -`"},
+         "then run `proftree perf.data`"},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (str_starts(head, known[i].magic))

@@ -140,6 +140,8 @@ static bool check_options(const struct format *format, const struct read_options
         return diag_fail(diag, "--time-unit does not apply to %s", format->name);
     if (options->state_type && !(format->takes & TAKES_STATE_TYPE))
         return diag_fail(diag, "--state-type does not apply to %s", format->name);
+    if (options->symfs && !(format->takes & TAKES_SYMFS))
+        return diag_fail(diag, "--symfs does not apply to %s", format->name);
     return true;
 }
 

@@ -42,7 +42,7 @@ bool perf_is_summed(const struct perf_header *header)
            !str_to_scaled(header->time, 9, &time);
 }
 
-void perf_leave_out_summed(struct builder *builder)
+static void leave_out_summed(struct builder *builder)
 {
     static const char why[] = "--from and --until need timestamps, and perf sums off-CPU time over "
                               "the whole recording";
@@ -58,4 +58,28 @@ void perf_leave_out_summed(struct builder *builder)
         }
     }
     builder_refuse_metric(builder, OFF_CPU_EVENT, why);
+}
+
+int64_t perf_elapsed(struct builder *builder, struct perf_seen *seen, int64_t time)
+{
+    if (seen->first_time == UNKNOWN)
+        seen->first_time = time;
+    seen->last_time = MAX(seen->last_time, time);
+    return builder_elapsed(builder, time, seen->first_time);
+}
+
+void perf_describe(struct builder *builder, const struct perf_seen *seen, size_t events)
+{
+    builder_count(builder, "samples", seen->samples);
+    if (seen->first_time != UNKNOWN)
+        builder_meta(builder, STR("duration"),
+                     str_of(format_value(seen->last_time - seen->first_time, UNIT_NS).text));
+    if (seen->left_out_summed)
+        leave_out_summed(builder);
+    if (!seen->has_stack)
+        builder_note(builder,
+                     "The samples have no call stacks; record them with `perf record -g`.");
+    if (events > 1)
+        builder_note(builder, "The file has %zu events, each a metric; choose one with --metric.",
+                     events);
 }

@@ -1,4 +1,4 @@
-/* events.h - the metrics that the events of a `perf script` text become. */
+/* events.h - the metrics that the events of perf become, in its text or in perf.data. */
 #pragma once
 
 #include "parsers/perf_script/lines.h"
@@ -12,5 +12,16 @@ struct event_metrics {
 struct event_metrics perf_add_event(struct builder *builder, struct str name, bool has_period);
 /* Whether it is off-CPU time that perf summed over the recording, and gave a dummy time. */
 bool perf_is_summed(const struct perf_header *header);
-/* Says that a window left such samples out. */
-void perf_leave_out_summed(struct builder *builder);
+
+/* Of the samples so far. */
+struct perf_seen {
+    int64_t samples;
+    int64_t first_time, last_time; /* the first starts as UNKNOWN */
+    bool has_stack;                /* some had a call stack */
+    bool left_out_summed;          /* a window left out summed off-CPU time */
+};
+
+/* A sample's time, from the first one's. */
+int64_t perf_elapsed(struct builder *builder, struct perf_seen *seen, int64_t time);
+/* Gives the profile its count, duration and notes. */
+void perf_describe(struct builder *builder, const struct perf_seen *seen, size_t events);

@@ -33,10 +33,7 @@ struct reader {
     struct sample sample;
     struct strbuf held; /* the header of a tentative sample */
     bool anchored;      /* some header had a time or an event */
-    bool has_stack;     /* some sample had frame lines */
-    bool left_out_summed;
-    int64_t first_time, last_time;
-    int64_t samples;
+    struct perf_seen seen;
 };
 
 static void skip_line(struct reader *reader, uint64_t line)
@@ -94,20 +91,17 @@ static int64_t read_time(struct reader *reader, struct str seconds)
         fail_too_large(reader->in->diag, "the time '%.*s' in ns", STR_SHOWN(seconds));
     if (time == UNKNOWN || !input_ok(reader->in))
         return UNKNOWN;
-    if (reader->first_time == UNKNOWN)
-        reader->first_time = time;
-    reader->last_time = MAX(reader->last_time, time);
-    return builder_elapsed(reader->builder, time, reader->first_time);
+    return perf_elapsed(reader->builder, &reader->seen, time);
 }
 
 static void open_sample(struct reader *reader, const struct perf_header *header)
 {
     struct sample *sample = &reader->sample;
     *sample = (struct sample){.open = true, .thread = ROOT};
-    reader->samples++;
+    reader->seen.samples++;
     bool summed = perf_is_summed(header);
     if (summed && builder_has_window(reader->builder)) {
-        reader->left_out_summed = true;
+        reader->seen.left_out_summed = true;
         return;
     }
     bool weighed = weigh_sample(reader, header, summed);
@@ -144,7 +138,7 @@ static void push_frame(struct reader *reader, uint32_t site)
     if (sample->frame_in_header)
         reader->stack.entries.count = 0;
     sample->frame_in_header = false;
-    reader->has_stack = true;
+    reader->seen.has_stack = true;
     if (reader->stack.entries.count == MAX_STACK_DEPTH)
         profile_too_deep(reader->in->diag);
     VEC_PUSH(reader->stack.entries, (struct perf_entry){site, NO_ID});
@@ -166,7 +160,7 @@ static bool is_credible(const struct reader *reader, const struct perf_header *h
 {
     if (header->time.len || header->side_band)
         return true;
-    if (reader->first_time != UNKNOWN)
+    if (reader->seen.first_time != UNKNOWN)
         return false;
     if (intern_find(&reader->event_names, header->event) != NO_ID)
         return true;
@@ -275,23 +269,6 @@ static bool is_cut(const struct reader *reader, struct str line)
            !perf_is_source_line(line) && !str_find(line, STR("PERF_RECORD_"));
 }
 
-static void describe(struct reader *reader)
-{
-    struct builder *builder = reader->builder;
-    builder_count(builder, "samples", reader->samples);
-    if (reader->first_time != UNKNOWN)
-        builder_meta(builder, STR("duration"),
-                     str_of(format_value(reader->last_time - reader->first_time, UNIT_NS).text));
-    if (reader->left_out_summed)
-        perf_leave_out_summed(builder);
-    if (!reader->has_stack)
-        builder_note(builder,
-                     "The samples have no call stacks; record them with `perf record -g`.");
-    if (reader->events.count > 1)
-        builder_note(builder, "The file has %zu events, each a metric; choose one with --metric.",
-                     reader->events.count);
-}
-
 static void perf_parse(struct input *in, struct builder *builder,
                        const struct read_options *options)
 {
@@ -300,7 +277,7 @@ static void perf_parse(struct input *in, struct builder *builder,
                             .builder = builder,
                             .wants_labels = builder_wants(builder).labels,
                             .stack = {.builder = builder},
-                            .first_time = UNKNOWN};
+                            .seen = {.first_time = UNKNOWN}};
     for (struct str line; input_line(in, &line);) {
         if (in->unterminated && is_cut(&reader, line))
             diag_warn(in->diag, "the file is cut short in line %llu, so its last sample is partial",
@@ -310,9 +287,9 @@ static void perf_parse(struct input *in, struct builder *builder,
     }
     close_sample(&reader);
     diag_leave_place(in->diag);
-    if (!reader.samples)
+    if (!reader.seen.samples)
         input_fail(in, "it holds no sample as `perf script` prints them");
-    describe(&reader);
+    perf_describe(builder, &reader.seen, reader.events.count);
     interner_free(&reader.event_names);
     perf_free_stack(&reader.stack);
     perf_free_processes(&reader.processes);

@@ -1,5 +1,7 @@
 #include "parsers/perf_script/stack.h"
 
+#include "parsers/perf_script/names.h"
+
 /* Code that is compiled while it runs has no end of addresses, so the cache starts over. */
 enum { MAX_CACHED_LINES = 100000 };
 
@@ -16,31 +18,9 @@ uint32_t perf_add_site(struct perf_stack *stack, struct str line)
     return id;
 }
 
-static struct str module_name(struct perf_stack *stack, struct str path)
-{
-    if (str_ends(path, STR(" (deleted)")))
-        path.len -= strlen(" (deleted)");
-    if (str_is(path, "[unknown]") || str_is(path, "unknown"))
-        return STR("");
-    return str_starts(path, STR("[")) ? path : builder_module(stack->builder, path);
-}
-
-/* Code without a symbol is named after its module. simpleperf writes "libc.so[+4f2a]" for it. */
 static uint32_t make_frame(struct perf_stack *stack, const struct perf_frame *text, struct str path)
 {
-    struct str name = text->symbol, module = module_name(stack, path);
-    bool unknown = str_is(name, "[unknown]") || str_is(name, "unknown") ||
-                   (str_ends(name, STR("]")) && str_starts(name, module) &&
-                    str_starts(str_after(name, module.len), STR("[+")));
-    if (!name.len || (unknown && module.len)) {
-        bool bracketed = !unknown || module.ptr[0] == '[';
-        strbuf_truncate(&stack->scratch, 0);
-        strbuf_puts(&stack->scratch, !unknown ? "0x" : bracketed ? "" : "[");
-        strbuf_add(&stack->scratch, unknown ? module : text->address);
-        strbuf_puts(&stack->scratch, bracketed ? "" : "]");
-        name = strbuf_str(&stack->scratch);
-    }
-    return builder_function_in(stack->builder, name, module, STR(""));
+    return perf_function(stack->builder, text, path, &stack->scratch);
 }
 
 static uint32_t at_source(struct perf_stack *stack, struct perf_entry entry, uint32_t frame)

@@ -90,6 +90,9 @@ static void dispatch(struct job *job, bool to_terminal)
     bool asks_help = options->words.count && strcmp(options->words.at[0], "help") == 0;
     const struct command *command =
         options->words.count > asks_help ? find_command(options->words.at[asks_help]) : NULL;
+    /* As `perf report` does; but a script that forgot its argument must still fail. */
+    if (!options->words.count && to_terminal && access("perf.data", F_OK) == 0)
+        VEC_PUSH(job->options.words, "perf.data");
     if (options->version) {
         puts("proftree " VERSION);
     } else if (options->help || asks_help) {

@@ -212,6 +212,8 @@ const struct option option_table[] = {
      FIELD(reading.window.until)},
     {"state-type", 0, "REGEX", GROUP_READING, READING, "read only these Paje state types", set_text,
      FIELD(reading.state_type)},
+    {"symfs", 0, "DIR", GROUP_READING, READING, "look for perf.data's binaries under DIR", set_text,
+     FIELD(reading.symfs)},
     {"demangle", 0, NULL, GROUP_CHOOSING, READING, "decode C++ names", set_flag, FIELD(demangle)},
 
     {"metric", 0, "NAME", GROUP_CHOOSING, ANALYSING, "the metric to show; info lists them",

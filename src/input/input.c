@@ -191,6 +191,14 @@ struct input *input_open(const char *path, const char *encoding, const struct pr
     return input_over(stream_new(&producer, file, NULL, diag), encoding);
 }
 
+int input_descriptor(const struct input *in)
+{
+    const struct file *file = in->top->producer->produce == file_produce ? in->top->state : NULL;
+    bool from_start =
+        file && file->size && lseek(file->descriptor, 0, SEEK_CUR) == (off_t)file->done;
+    return from_start ? file->descriptor : -1;
+}
+
 void input_close(struct input *in)
 {
     if (!in)

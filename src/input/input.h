@@ -38,6 +38,8 @@ struct input *input_open(const char *path, const char *encoding, const struct pr
 struct input *input_from_memory(struct str bytes, struct diag *diag);
 /* Moves to the first file, then to each further one in an archive. False when none is left. */
 bool input_next_file(struct input *in);
+/* For pread and fstat: the regular file whose very bytes are being read, or else -1. */
+int input_descriptor(const struct input *in);
 void input_close(struct input *in);
 
 /* The next line, without its end (LF, CRLF or CR). Keeps diag->line current. */

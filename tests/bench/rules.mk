@@ -1,6 +1,6 @@
 # make bench WORKLOADS=FOLDER; docs/performance.md says what the folder holds.
 
-.PHONY: bench
+.PHONY: bench bench-perf-data
 
 $(BUILD)/tests/bench/keys: $(BUILD)/tests/bench/keys.o $(LIBRARY)
 	$(LINK)
@@ -8,3 +8,7 @@ $(BUILD)/tests/bench/keys: $(BUILD)/tests/bench/keys.o $(LIBRARY)
 bench: $(RELEASE)/proftree
 	@$(MAKE) $(IN_RELEASE) $(RELEASE)/tests/bench/keys
 	@$(PYTHON) tests/bench/bench.py $(RELEASE) "$(WORKLOADS)" $(BENCH_FLAGS)
+	@$(MAKE) bench-perf-data
+
+bench-perf-data: $(RELEASE)/proftree
+	@$(PYTHON) tests/bench/perf_data.py $<

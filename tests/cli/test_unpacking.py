@@ -209,7 +209,6 @@ def perfetto_packet(name):
 class KnownButNotRead(Case):
     def test_advice(self):
         for content, advice in (
-                (b"PERFILE2" + struct.pack("<Q", 104) + bytes(96), "perf script -i FILE"),
                 (b"2ELIFREP" + struct.pack(">Q", 104) + bytes(96), "perf script -i FILE"),
                 (b"gmon\1\0\0\0" + bytes(40), "gprof -b -p PROGRAM FILE"),
                 (b"nBpRoFiLeR\1\2\0\0\0\1", r"\.nps.*Export"),
@@ -224,7 +223,7 @@ class KnownButNotRead(Case):
                              saying=f"known: this is .*{advice}")
 
     def test_advice_reaches_into_packed_files(self):
-        content = b"PERFILE2" + bytes(96)
+        content = b"2ELIFREP" + bytes(96)
         self.refused("top", "-", stdin=gzip.compress(content), saying="this is perf.data")
         self.refused("top", "-", stdin=gzip.compress(tarred({"perf.data": content, "z": b"?"})),
                      saying="'perf.data' in the archive: this is perf.data")

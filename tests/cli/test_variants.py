@@ -12,7 +12,7 @@ VARIANTS = {
 class Variants(Case):
     def test_text_fixtures(self):
         for path, expect in fixtures():
-            if path.suffix == ".gz":
+            if path.suffix in (".gz", ".data"):
                 continue
             text = path.read_text(encoding="utf-8-sig")
             clean = self.json("tree", path, *expect["args"])

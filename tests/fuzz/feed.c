@@ -71,6 +71,8 @@ static struct read_options choose_options(unsigned takes, uint64_t *choices)
         options.time_unit = fuzz_choose(choices, 2) ? 1 : 1000000000;
     if (takes & TAKES_STATE_TYPE && !fuzz_choose(choices, OPTION_ODDS))
         options.state_type = "(?i)s";
+    if (takes & TAKES_SYMFS)
+        options.symfs = "/proc/self/fdinfo"; /* which holds no binary, whatever the input names */
     return options;
 }
 
