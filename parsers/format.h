@@ -12,6 +12,7 @@ struct read_options {
     const char *state_type; /* a pattern */
     const char *symfs;      /* the folder that stands for "/" to a recording's binaries */
     int64_t time_unit;      /* ns in one unit of the file's clock; 0 if not given */
+    int64_t part;           /* which of the profiles in one text, from 1; 0 if not given */
     struct window window;
     struct dimensions dimensions;
 
@@ -19,13 +20,21 @@ struct read_options {
 };
 
 /* The options that only some formats obey. Giving one to any other format is an error. */
-enum format_takes { TAKES_WINDOW = 1, TAKES_TIME_UNIT = 2, TAKES_STATE_TYPE = 4, TAKES_SYMFS = 8 };
+enum format_takes {
+    TAKES_WINDOW = 1,
+    TAKES_TIME_UNIT = 2,
+    TAKES_STATE_TYPE = 4,
+    TAKES_SYMFS = 8,
+    TAKES_PART = 16, /* it finds the profiles of a text by itself; for the others, paste.h does */
+};
 
 /* The surest format reads the file. A tie at the top is an error that asks for --format. */
 enum confidence {
     SNIFF_NO,
+    SNIFF_GUESS,   /* a table whose titles sound like costs */
     SNIFF_MAYBE,   /* it has the loose shape of the format, as most tables of numbers do */
     SNIFF_LIKELY,  /* rows or keys that are typical of it */
+    SNIFF_ROWS,    /* rows that match its own in every column, without their header */
     SNIFF_CERTAIN, /* a magic number or a header that nothing else has */
 };
 
@@ -33,6 +42,7 @@ struct format {
     const char *name;
     const char *summary;
     unsigned takes;
+    bool last_resort; /* it is asked only if no format before it has answered */
     /*
      * Sees the start of the file, unpacked and in UTF-8: 32 kB at first, then 8 MB if no format
      * answered. `whole` says that there is no more. NULL if only an option selects the format.
@@ -52,3 +62,5 @@ struct profile *format_read(struct input *in, const struct read_options *options
 const struct format *format_guess(struct input *in);
 /* What to tell the user about a kind of file that is known but not read, or NULL. */
 const char *format_advice(struct str head);
+/* What a file that no format takes looks like, and what to do. */
+const char *format_describe_unknown(struct str head);

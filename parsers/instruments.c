@@ -5,7 +5,7 @@
  * decimals, so 1.200 is 1200.
  */
 #include "parsers/common/cells.h"
-#include "parsers/format.h"
+#include "parsers/printed/reader.h"
 #include "src/input/csv.h"
 
 enum field { NAME, COUNT, TOTAL, SELF, FIELD_COUNT };
@@ -23,6 +23,10 @@ struct instruments_reader {
     bool counts_allocations;
     bool name_is_last; /* so it has every piece that its commas split it into */
     struct printed_row previous;
+    struct {
+        int64_t indent, rows;
+        double total, percent;
+    } outermost;             /* while all of them are functions */
     int64_t function_indent; /* of the outermost open function, or INT64_MAX */
 };
 
@@ -34,8 +38,8 @@ static bool is_header(const struct csv_row *row)
 
 static enum confidence instruments_sniff(struct str head, bool whole)
 {
-    (void)whole;
-    return csv_has_header(head, is_header) ? SNIFF_CERTAIN : SNIFF_NO;
+    return csv_has_header(head, is_header) ? SNIFF_CERTAIN
+                                           : printed_sniff("instruments", head, whole);
 }
 
 static bool find_scale(struct str spelling, struct scale *scale)
@@ -142,6 +146,27 @@ static bool is_last_column(const struct csv_row *header, size_t column)
     return true;
 }
 
+static double percent_behind(struct str cell)
+{
+    const char *blank = memrchr(cell.ptr, ' ', cell.len);
+    return blank && str_ends(cell, STR("%"))
+               ? MAX(cell_percent(str_between(blank, cell.ptr + cell.len)), 0)
+               : 0;
+}
+
+/* Several outermost functions are the top of a list. One alone was copied for its own sake. */
+static void add_remainder(struct instruments_reader *reader)
+{
+    double percent = reader->outermost.percent, rows = (double)reader->outermost.rows;
+    double rest = percent > 0 ? reader->outermost.total * (100 - percent) / percent : 0;
+    if (rows < 2 || percent + rows / 10 >= 100 || rest < 1 || rest > 0x1p62)
+        return;
+    struct printed_row row = printed_blank_row(builder_marker(reader->builder, PRINTED_REMAINDER),
+                                               reader->outermost.indent);
+    row.values[0].total = row.values[0].self = (int64_t)rest;
+    printed_add(reader->tree, &row);
+}
+
 static void read_row(struct instruments_reader *reader)
 {
     struct diag *diag = builder_diag(reader->builder);
@@ -155,6 +180,10 @@ static void read_row(struct instruments_reader *reader)
                   STR_SHOWN(cell_trim(cells[NAME])));
     if (!reader->tree)
         begin(reader, cells[TOTAL]);
+    /* Rows keep the icon's blank column even under a header that has lost it. */
+    const char *comma = cells[NAME].len ? memchr(cells[NAME].ptr, ',', cells[NAME].len) : NULL;
+    if (comma && !str_trim(str_between(cells[NAME].ptr, comma)).len)
+        cells[NAME] = str_between(comma + 1, cells[NAME].ptr + cells[NAME].len);
     struct printed_row row = printed_blank_row(NO_ID, cell_take_indent(&cells[NAME]));
     if (!cells[NAME].len)
         diag_count(diag, "skipped rows that have no name");
@@ -165,6 +194,13 @@ static void read_row(struct instruments_reader *reader)
     if (shows_inversion(&reader->previous, &row))
         diag_fail(diag, "this tree is inverted; untick Invert Call Tree and copy it again");
     row.frame = frame_of(reader, cell_trim(cells[NAME]), row.indent);
+    if (row.indent <= reader->outermost.indent) {
+        bool counts = reader->function_indent == row.indent && reader->outermost.rows >= 0;
+        reader->outermost.indent = row.indent;
+        reader->outermost.rows = counts ? reader->outermost.rows + 1 : -1;
+        reader->outermost.total += (double)row.values[0].total;
+        reader->outermost.percent += percent_behind(cells[TOTAL]);
+    }
     printed_add(reader->tree, &row);
     reader->previous = row;
 }
@@ -172,7 +208,11 @@ static void read_row(struct instruments_reader *reader)
 static void instruments_parse(struct input *in, struct builder *builder,
                               const struct read_options *options)
 {
-    (void)options;
+    struct str head = input_peek(in, 32 << 10);
+    if (!csv_has_header(head, is_header) && printed_sniff("instruments", head, true)) {
+        printed_parse("instruments", in, builder, options);
+        return;
+    }
     struct csv *csv = csv_open(in, is_header, "Weight, Self Weight, Symbol Name");
     if (!csv)
         return;
@@ -180,6 +220,7 @@ static void instruments_parse(struct input *in, struct builder *builder,
                                         .csv = csv,
                                         .style = {.mark = MARK_NONE, .find_scale = find_scale},
                                         .previous.indent = INT64_MAX,
+                                        .outermost.indent = INT64_MAX,
                                         .function_indent = INT64_MAX};
     for (size_t i = 0; i < FIELD_COUNT; i++)
         reader.columns[i] = csv_column(&csv->header, titles[i]);
@@ -188,6 +229,7 @@ static void instruments_parse(struct input *in, struct builder *builder,
     while (csv_next(csv))
         read_row(&reader);
     csv_close(csv);
+    add_remainder(&reader);
     if (reader.tree)
         printed_end(reader.tree);
     else

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 
 #include "parsers/common/cells.h"
-#include "parsers/format.h"
+#include "parsers/printed/reader.h"
 
 static bool is_tree_title(struct str line)
 {
@@ -34,21 +34,40 @@ static bool take_figures(struct str *line, int64_t *indent, int64_t *count)
     return counted && line->len;
 }
 
-static enum confidence sample_sniff(struct str head, bool whole)
+static bool is_frame(struct str line)
 {
-    (void)whole;
     int64_t indent, count;
-    bool in_tree = false;
-    if (!str_find(head, STR("Thread_")))
-        return str_starts(str_trim(head), STR("Analysis of sampling ")) ? SNIFF_CERTAIN : SNIFF_NO;
+    return str_find(line, STR(" (in ")) && str_find(line, STR("[0x")) &&
+           take_figures(&line, &indent, &count);
+}
+
+/* CERTAIN if the text has the title of the tree, and ROWS if it has only rows. */
+static enum confidence sniff_tree(struct str head)
+{
+    int64_t indent, count;
+    bool in_tree = false, ended = false;
+    size_t frames = 0;
+    if (str_starts(str_trim(head), STR("Analysis of sampling ")))
+        return SNIFF_CERTAIN;
+    if (!str_find(head, STR("Thread_")) && !str_find(head, STR(" (in ")))
+        return SNIFF_NO;
     for (struct str line; str_next_line(&head, &line);) {
         if (!cell_trim(line).len)
             continue;
-        if (in_tree && take_figures(&line, &indent, &count) && str_starts(line, STR("Thread_")))
+        ended |= is_later_title(cell_trim(line));
+        frames += !ended && is_frame(line);
+        if (in_tree && take_figures(&line, &indent, &count) &&
+            (frames || str_starts(line, STR("Thread_"))))
             return SNIFF_CERTAIN;
         in_tree = is_tree_title(line);
     }
-    return SNIFF_NO;
+    return frames > 1 ? SNIFF_ROWS : SNIFF_NO;
+}
+
+static enum confidence sample_sniff(struct str head, bool whole)
+{
+    enum confidence confidence = sniff_tree(head);
+    return confidence ? confidence : printed_sniff("sample", head, whole);
 }
 
 static void read_header(struct input *in, struct builder *builder)
@@ -100,6 +119,7 @@ static uint32_t function_of(struct builder *builder, struct str text)
 static void read_tree(struct input *in, struct builder *builder, struct printed_tree *tree)
 {
     bool ended = false;
+    int64_t thread_indent = -1;
     struct strbuf buffer = {0};
     for (struct str line; cell_next_line(in, &buffer, &line);) {
         int64_t indent, count;
@@ -117,6 +137,11 @@ static void read_tree(struct input *in, struct builder *builder, struct printed_
         struct printed_row row = printed_blank_row(
             is_thread ? thread_of(tree, line) : function_of(builder, line), indent);
         row.values[0].total = count;
+        if (is_thread)
+            thread_indent = indent;
+        else if (indent <= thread_indent)
+            input_fail(in, "this row does not stand under its thread, so the text has lost its "
+                           "indent; paste it again inside a code block");
         printed_add(tree, &row);
     }
     free(buffer.at);
@@ -133,13 +158,20 @@ static void read_tree(struct input *in, struct builder *builder, struct printed_
 static void sample_parse(struct input *in, struct builder *builder,
                          const struct read_options *options)
 {
-    (void)options;
+    struct str head = input_peek(in, 256 << 10);
+    enum confidence tree_found = sniff_tree(head);
+    if (!tree_found && printed_sniff("sample", head, true)) {
+        printed_parse("sample", in, builder, options);
+        return;
+    }
     uint32_t metric = builder_metric(builder, STR("samples"), UNIT_COUNT);
     builder_set_samples(builder, metric, metric);
     builder_describe(builder, metric, "samples of every thread, running or waiting");
     builder_note(builder, "Waiting threads are sampled too, so calls that wait can lead the list.");
-    read_header(in, builder);
-    struct printed_tree *tree = printed_begin(builder, &metric, 1, INDENTS_RELIABLE);
+    if (tree_found != SNIFF_ROWS)
+        read_header(in, builder);
+    struct printed_tree *tree = printed_begin(builder, &metric, 1, INDENTS_MAY_BE_LOST);
+    printed_must_add_up(tree);
     read_tree(in, builder, tree);
     printed_end(tree);
 }

@@ -11,7 +11,6 @@ HEADERS := $(filter %.h,$(FILES)) $(wildcard tests/*/*.h)
 SCRIPTS := .ci/run $(wildcard packaging/*.sh tests/*/*.sh fixtures/*/*.sh)
 # A folder of real profiles with their expected values. The project does not need it.
 CORPUS ?= ../shared
-PASTES := blanks-collapsed|prose-ends-in-number|quoted.folded|short-header|two-column-table
 
 .PHONY: test test-packages test-programs unit-tests sanitized test-page test-corpus coverage lint \
 	lint-format lint-scripts
@@ -39,14 +38,12 @@ test-page: all
 	PROFTREE=$(abspath $(BUILD)/proftree) $(PYTHON) -B tests/page/drive.py
 
 test-corpus: all
-	@set -e; for folder in $$($(BUILD)/proftree formats --csv | cut -d, -f1) quirks; do \
+	@set -e; for folder in $$($(BUILD)/proftree formats --csv | cut -d, -f1) quirks faults; do \
 		[ ! -d $(CORPUS)/corpus/$$folder ] || { printf '%s: ' $$folder; \
 		$(CORPUS)/tools/check-corpus $(BUILD)/proftree $(CORPUS)/corpus/$$folder; }; done
 	@[ ! -d $(CORPUS)/corpus/cases ] || $(CORPUS)/tools/check-cases $(BUILD)/proftree $(CORPUS)/corpus/cases
-	@# Every known misread must be right, apart from the pasted texts.
-	@[ ! -d $(CORPUS)/corpus/faults ] || $(CORPUS)/tools/check-corpus $(BUILD)/proftree \
-		$(CORPUS)/corpus/faults | tee $(BUILD)/faults.log | tail -n 1 | sed 's/^/faults: /'
-	@[ ! -d $(CORPUS)/corpus/faults ] || ! grep '^faults/' $(BUILD)/faults.log | grep -Ev '$(PASTES)'
+	@[ ! -d $(CORPUS)/corpus/pastes ] || { printf 'pastes: '; \
+		$(CORPUS)/tools/check-pastes $(BUILD)/proftree $(CORPUS)/corpus/pastes; }
 
 coverage: test-packages all $(DESCRIPTIONS)
 	@$(MAKE) BUILD=$(BUILD)/coverage CFLAGS='-O0 --coverage' all unit-tests

@@ -41,9 +41,8 @@ const char *format_advice(struct str head)
     static const char perf[] = "this is perf.data of another byte order; convert it with `perf "
                                "script -i FILE | proftree -`";
     static const char gprof[] =
-        "this is gprof's gmon.out, which has addresses and no names; run `gprof -b -p PROGRAM FILE "
-        "| proftree - --rules gprof.rules`, with the rules for gprof from docs/rules.md, or get a "
-        "call tree with `valgrind --tool=callgrind` or `perf record -g`";
+        "this is gprof's gmon.out, which has addresses and no names; run `gprof PROGRAM FILE "
+        "| proftree -`";
     static const char gperftools[] = "this is a CPU profile of gperftools; " WITH_PPROF;
     const struct {
         struct str magic;

@@ -1,8 +1,13 @@
 /* Chooses the parser for an input, and runs it. */
-#include "parsers/format.h"
+#include "parsers/common/paste.h"
 #include "src/input/json.h"
 
-enum { FIRST_HEAD = 32 << 10, SECOND_HEAD = 8 << 20, MOST_LINES_ABOVE = 20 };
+enum {
+    FIRST_HEAD = 32 << 10,
+    SECOND_HEAD = 8 << 20,
+    LONGEST_PASTE = 1 << 20,
+    MOST_LINES_ABOVE = 20
+};
 
 static char *format_names(void)
 {
@@ -26,6 +31,7 @@ static const struct format *find_named(const char *name, struct diag *diag)
 /* The surest format, and another that is as sure. Either may be NULL. */
 struct guess {
     const struct format *best, *rival;
+    enum confidence confidence;
 };
 
 /* `head` is longer than `size` unless it is the whole file. */
@@ -36,15 +42,16 @@ static struct guess sniff_head(struct str head, size_t size)
     struct guess guess = {0};
     enum confidence surest = SNIFF_NO;
     for (size_t i = 0; i < formats_count && head.len; i++) {
-        enum confidence confidence = formats[i]->sniff ? formats[i]->sniff(head, whole) : SNIFF_NO;
+        bool asked = formats[i]->sniff && !(formats[i]->last_resort && surest);
+        enum confidence confidence = asked ? formats[i]->sniff(head, whole) : SNIFF_NO;
         if (confidence > surest) {
             surest = confidence;
-            guess = (struct guess){formats[i], NULL};
+            guess = (struct guess){formats[i], NULL, confidence};
         } else if (confidence && confidence == surest) {
             guess.rival = formats[i];
         }
     }
-    return surest == SNIFF_MAYBE && format_advice(head) ? (struct guess){0} : guess;
+    return surest <= SNIFF_MAYBE && format_advice(head) ? (struct guess){0} : guess;
 }
 
 static struct guess sniff(struct input *in)
@@ -54,6 +61,77 @@ static struct guess sniff(struct input *in)
     return guess.best || head.len <= FIRST_HEAD || format_advice(head)
                ? guess
                : sniff_head(input_peek(in, SECOND_HEAD + 1), SECOND_HEAD);
+}
+
+static struct guess sniff_text(struct str text, const struct format *named)
+{
+    if (named)
+        return (struct guess){named, NULL, named->sniff(text, true)};
+    struct guess guess = sniff_head(text, FIRST_HEAD);
+    return guess.best || text.len <= FIRST_HEAD ? guess : sniff_head(text, SECOND_HEAD);
+}
+
+/* What happened to the text on its way to the parser. */
+struct cleaning {
+    char *skipped; /* or NULL */
+    bool has_gaps;
+    line_numbers parts;
+};
+
+/* Colours and odd blanks on a few lines may be part of a name, unless the text is for people. */
+static bool needs_cleaning(const struct paste *paste, const struct format *format)
+{
+    for (enum paste_mark mark = 0; mark < PASTE_MARK_COUNT; mark++) {
+        size_t lines = paste->marks[mark].lines;
+        bool in_names = mark == PASTE_COLOURS || mark == PASTE_SPACES;
+        if (lines && (!format || format->takes & TAKES_PART ||
+                      (in_names ? lines > 2 && 2 * lines > paste->filled_lines
+                                : mark != PASTE_GAPS && mark != PASTE_BARS)))
+            return true;
+    }
+    return false;
+}
+
+/*
+ * Undoes what pasting did to a small text, and keeps one profile of several. `guess` is for the
+ * text as it came, which stays unless a format is as sure of the cleaned one.
+ */
+static struct guess clean(struct input *in, struct guess guess, const struct format *named,
+                          size_t part, struct cleaning *cleaning)
+{
+    size_t limit = guess.best ? LONGEST_PASTE : SECOND_HEAD;
+    struct str text = input_peek(in, limit + 1);
+    if (!text.len || text.len > limit || memchr(text.ptr, '\0', text.len) ||
+        (named && !named->sniff))
+        return guess;
+    enum confidence before = named ? named->sniff(text, true) : guess.confidence;
+    struct paste paste = unpaste(text, true);
+    bool cleaned = false;
+    for (int attempt = 0; !cleaned && needs_cleaning(&paste, before ? guess.best : NULL);
+         attempt++) {
+        struct guess after = sniff_text(strbuf_str(&paste.text), named);
+        bool is_log = after.confidence == SNIFF_MAYBE && paste.marks[PASTE_PREFIX].lines && !named;
+        cleaned =
+            after.confidence && !is_log && (after.best == guess.best || after.confidence >= before);
+        guess = cleaned ? after : guess;
+        if (cleaned || attempt || !paste.marks[PASTE_OUTSIDE].lines)
+            break;
+        paste_free(&paste);
+        paste = unpaste(text, false);
+    }
+    if (cleaned) {
+        cleaning->skipped = paste_describe(&paste);
+        cleaning->has_gaps = paste.marks[PASTE_GAPS].lines;
+    } else {
+        strbuf_truncate(&paste.text, 0);
+        strbuf_add(&paste.text, text);
+    }
+    if (guess.best && !guess.rival)
+        cleaning->parts = paste_keep_part(&paste, guess.best, part);
+    if (cleaned || cleaning->parts.count > 1)
+        input_replace(in, strbuf_str(&paste.text));
+    paste_free(&paste);
+    return guess;
 }
 
 /* JSON and XML allow nothing before them, such as a ticket's fence or a line of a log. */
@@ -87,28 +165,27 @@ static void refuse(struct input *in, const char *advice)
     json_blame_damage(head, in->diag);
     if (!advice)
         blame_text_above(in, head);
-    char *names = format_names();
     if (advice)
         input_fail(in, "%s", advice);
-    else if (!in->archive && !head.len)
+    else if (in->archive)
+        input_fail(in,
+                   "the archive holds no file of a known format; `proftree formats` lists them");
+    else if (!head.len)
         input_fail(in, "it is empty");
     else
-        input_fail(in,
-                   "%s. The formats are: %s. For another layout see --rules; for text that "
-                   "is not UTF-8, --encoding",
-                   in->archive ? "the archive holds no file of a known format"
-                               : "not a profile of a known format",
-                   names);
-    free(names);
+        input_fail(in, "not a profile of a known format: %s. `proftree formats` lists what is read",
+                   format_describe_unknown(head));
 }
 
 /* Moves to the first file of the input that can be read, and returns its format. */
-static const struct format *find_profile(struct input *in, const struct format *named)
+static const struct format *find_profile(struct input *in, const struct format *named, size_t part,
+                                         struct cleaning *cleaning)
 {
     char *advice = NULL;
     struct guess guess = {0};
     while (!guess.best && input_ok(in) && input_next_file(in)) {
-        guess = named && input_peek(in, 1).len ? (struct guess){named, NULL} : sniff(in);
+        guess = named && input_peek(in, 1).len ? (struct guess){.best = named} : sniff(in);
+        guess = clean(in, guess, named, part, cleaning);
         const char *own = guess.best || advice ? NULL : advice_for(in);
         if (own)
             advice =
@@ -174,13 +251,19 @@ static void warn_of_other_members(struct input *in)
                       in->member);
 }
 
-struct profile *format_read(struct input *in, const struct read_options *options)
+static void record_cleaning(struct builder *builder, const struct cleaning *cleaning)
 {
-    const char *name = options->rules ? "rules" : options->format;
-    const struct format *format = find_profile(in, name ? find_named(name, in->diag) : NULL);
-    if (!format || !check_options(format, options, in->diag))
-        return NULL;
+    if (cleaning->skipped && *cleaning->skipped)
+        builder_note(builder, "Skipped in the pasted text: %s.", cleaning->skipped);
+    if (cleaning->has_gaps)
+        builder_note(builder,
+                     "Rows are left out. In a tree, their cost may count as their caller's "
+                     "self, and a row after the gap may stand under the wrong caller.");
+}
 
+static struct profile *read_as(const struct format *format, struct input *in,
+                               const struct read_options *options, const struct cleaning *cleaning)
+{
     struct builder *builder =
         builder_new(format->name, options->window, options->dimensions, in->diag);
     const char *source = in->diag->source;
@@ -192,6 +275,27 @@ struct profile *format_read(struct input *in, const struct read_options *options
     in->diag->source = source;
     free(inside);
     record_options(builder, options);
+    record_cleaning(builder, cleaning);
     warn_of_other_members(in);
     return builder_finish(builder);
+}
+
+struct profile *format_read(struct input *in, const struct read_options *options)
+{
+    const char *name = options->rules ? "rules" : options->format;
+    size_t part = (size_t)MAX(options->part, 1) - 1;
+    struct cleaning cleaning = {0};
+    const struct format *format =
+        find_profile(in, name ? find_named(name, in->diag) : NULL, part, &cleaning);
+    struct read_options remaining = *options;
+    if (format && (cleaning.parts.count > 1 || !(format->takes & TAKES_PART))) {
+        paste_tell_parts(cleaning.parts.at, cleaning.parts.count, options->part, in->diag);
+        remaining.part = 0;
+    }
+    struct profile *profile = format && input_ok(in) && check_options(format, options, in->diag)
+                                  ? read_as(format, in, &remaining, &cleaning)
+                                  : NULL;
+    free(cleaning.skipped);
+    free(cleaning.parts.at);
+    return profile;
 }

@@ -8,6 +8,7 @@
 #include <math.h>
 
 #include "parsers/folded/lines.h"
+#include "parsers/folded/prose.h"
 
 enum { SURVEYED_BYTES = 256 << 10 };
 enum column { AFTER, BEFORE, COLUMNS };
@@ -267,11 +268,19 @@ static void folded_parse(struct input *in, struct builder *builder,
     struct str head = input_peek(in, SURVEYED_BYTES + 1);
     bool whole = head.len <= SURVEYED_BYTES;
     head.len = MIN(head.len, SURVEYED_BYTES);
-    struct reader reader = {.in = in, .builder = builder, .layout = folded_layout(head, whole)};
+    line_numbers prose = folded_find_prose(head, whole);
+    struct reader reader = {
+        .in = in, .builder = builder, .layout = folded_layout(head, whole, &prose)};
     add_metrics(&reader);
 
+    size_t remarks = 0;
     for (struct str raw; input_line(in, &raw);) {
         struct str line = str_trim(raw);
+        if (remarks < prose.count && prose.at[remarks] == in->diag->line) {
+            remarks++;
+            diag_count(in->diag, "skipped lines that end in a number, but read as remarks");
+            continue;
+        }
         if (str_skip(&line, STR("#")))
             read_comment(&reader, line);
         else if (line.len)
@@ -289,6 +298,7 @@ static void folded_parse(struct input *in, struct builder *builder,
         round_fractions(&reader, column);
         free(reader.fractions[column].at);
     }
+    free(prose.at);
     free(reader.previous.at);
     free(reader.steps.at);
 }

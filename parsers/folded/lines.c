@@ -45,13 +45,19 @@ static bool next_data_line(struct str *head, bool whole, struct str *line)
     return false;
 }
 
-struct folded_layout folded_layout(struct str head, bool whole)
+struct folded_layout folded_layout(struct str head, bool whole, const line_numbers *remarks)
 {
     enum decimal_mark marks[2] = {MARK_UNKNOWN, MARK_UNKNOWN}; /* by column, from the right */
     size_t pairs = 0, singles = 0;
     bool unterminated =
         head.len && head.ptr[head.len - 1] != '\n' && head.ptr[head.len - 1] != '\r';
-    for (struct str line; next_data_line(&head, whole, &line);) {
+    size_t number = 0, passed = 0;
+    for (struct str line; str_next_line(&head, &line) && (whole || head.len);) {
+        bool is_remark = passed < remarks->count && remarks->at[passed] == number + 1;
+        passed += is_remark;
+        number++;
+        if (is_remark || !(line = str_trim(line)).len || line.ptr[0] == '#')
+            continue;
         struct str last = folded_last_word(&line);
         if (!line.len || !folded_is_number(last))
             continue;
@@ -150,11 +156,16 @@ static void count_line(struct census *census, struct str line)
     if (semicolons != census->header_semicolons)
         census->header_semicolons = 0;
     struct str shorter = stack;
-    if (folded_is_number(folded_last_word(&shorter)))
+    struct str number = folded_last_word(&shorter);
+    bool paired = folded_is_number(number);
+    /* One blank divides the two weights of a difference; more make the columns of a table. */
+    bool aligned = paired && number.ptr + number.len + 2 < line.ptr + line.len &&
+                   is_blank(number.ptr[number.len + 1]);
+    if (paired)
         stack = shorter;
     if (count_joints(stack))
         census->joined++;
-    else if (is_like_a_symbol(stack))
+    else if (!aligned && is_like_a_symbol(stack))
         census->symbols++;
     else
         census->phrases++;

@@ -1,7 +1,7 @@
 /* lines.h - the parts of a line of folded stacks, and what the first lines say of a file. */
 #pragma once
 
-#include "parsers/format.h"
+#include "parsers/common/paste.h"
 #include "src/input/number.h"
 
 /* Removes the last word from `text`, with the blanks before it, and returns it. */
@@ -29,5 +29,5 @@ struct folded_layout {
 };
 
 /* Both take the start of a file; `whole` says that there is no more. */
-struct folded_layout folded_layout(struct str head, bool whole);
+struct folded_layout folded_layout(struct str head, bool whole, const line_numbers *remarks);
 enum confidence folded_sniff(struct str head, bool whole);

@@ -149,6 +149,18 @@ void jprofiler_read_hot_spot(struct jprofiler_view *view, const struct jprofiler
         jprofiler_add_hot_spot(view, unit, jprofiler_function_name(text->name), &row);
 }
 
+/* A paste is often a part, and keeps its printed percents. */
+static void add_remainder(struct jprofiler_view *view, double rest)
+{
+    struct builder *builder = view->builder;
+    uint32_t frame = builder_marker(builder, PRINTED_REMAINDER);
+    int64_t cost = (int64_t)MIN(rest, 0x1p62);
+    if (view->kind == VIEW_TREE)
+        builder_add(builder, builder_child(builder, ROOT, frame), view->metric, cost);
+    else
+        builder_add_flat(builder, view->metric, (struct flat_row){frame, cost, UNKNOWN, 0, 0, 0});
+}
+
 /* Holds the sum of the rows against the whole that the first row's percent implies. */
 static void check_coverage(struct jprofiler_view *view)
 {
@@ -161,7 +173,11 @@ static void check_coverage(struct jprofiler_view *view)
         return;
     double least = 100 * first / (percent + percent_step);
     double most = 100 * (first + (double)view->first.rounding) / (percent - percent_step);
-    if (sum < least * (1 - slack))
+    bool sound_paste =
+        view->indents == INDENTS_MAY_BE_LOST && !builder_diag(view->builder)->warnings.count;
+    if (sound_paste && sum < least * (1 - slack / 4))
+        add_remainder(view, 100 * first / percent - sum);
+    else if (sum < least * (1 - slack))
         builder_note(view->builder,
                      "The rows hold about %.0f%% of what JProfiler measured; percents here are "
                      "shares of the rows.",

@@ -117,7 +117,8 @@ static bool rule_applies(const struct budget_rule *rule, const struct tree *tree
 {
     static const char *const kinds[] = {[UNIT_COUNT] = "a plain number",
                                         [UNIT_NS] = "a time, such as 700ms",
-                                        [UNIT_BYTES] = "a size, such as 2MB"};
+                                        [UNIT_BYTES] = "a size, such as 2MB",
+                                        [UNIT_SHARE] = "a percent"};
     bool bare_bytes = unit == UNIT_BYTES && rule->unit == UNIT_COUNT;
     if (rule->over_baseline && !tree->baseline.total)
         return diag_fail(diag, "a limit with + needs --baseline");

@@ -10,7 +10,10 @@
 
 const char *unit_name(enum unit unit)
 {
-    return unit == UNIT_NS ? "ns" : unit == UNIT_BYTES ? "bytes" : "count";
+    return unit == UNIT_NS      ? "ns"
+           : unit == UNIT_BYTES ? "bytes"
+           : unit == UNIT_SHARE ? "ppm"
+                                : "count";
 }
 
 struct spellings {
@@ -52,6 +55,7 @@ bool scale_find(struct str spelling, struct scale *scale)
         {"gib", {UNIT_BYTES, INT64_C(1) << 30}},
         {"tib", {UNIT_BYTES, INT64_C(1) << 40}},
         {"count sample samples", {UNIT_COUNT, 1}},
+        {"ppm", {UNIT_SHARE, 1}},
     };
     return look_up(known, COUNT_OF(known), spelling, scale);
 }
@@ -157,6 +161,8 @@ struct short_text format_mean(double value, enum unit unit)
     static const char *const sizes[] = {" B", " kB", " MB", " GB", " TB"};
     if (unit == UNIT_COUNT || value == 0)
         return format_digits(value, "");
+    if (unit == UNIT_SHARE)
+        return format_digits(100 * value / SHARE_WHOLE, "%");
     size_t step = 0, last = (unit == UNIT_NS ? COUNT_OF(times) : COUNT_OF(sizes)) - 1;
     double divisor = 1;
     for (; step < last && fabs(value) / divisor >= 999.5; step++)

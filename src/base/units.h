@@ -1,11 +1,13 @@
-/* units.h - the three units of cost, their spellings, and values as people read them. */
+/* units.h - the units of cost, their spellings, and values as people read them. */
 #pragma once
 
 #include "src/base/str.h"
 
-enum unit { UNIT_COUNT, UNIT_NS, UNIT_BYTES };
+/* A share is in millionths of the profile, for reports that print only percents. */
+enum unit { UNIT_COUNT, UNIT_NS, UNIT_BYTES, UNIT_SHARE };
+enum { SHARE_WHOLE = 1000000 };
 
-/* "count", "ns" or "bytes". */
+/* "count", "ns", "bytes" or "ppm". */
 const char *unit_name(enum unit unit);
 
 /* What one of a spelled unit is worth: "ms" is 1,000,000 of UNIT_NS. */

@@ -95,6 +95,11 @@ bool pair_open(struct pair_of_inputs *pair, struct job *job, const char *before,
                struct tree_form form)
 {
     *pair = (struct pair_of_inputs){0};
+    if (job->argument_count == first)
+        return load_two_parts(&job->loader, before, &pair->profiles[BEFORE], &pair->profiles[AFTER],
+                              &job->diag) &&
+               comparison_make(&pair->comparison, pair->profiles, &job->options.selection, form,
+                               job->options.normalize, &job->diag);
     return (pair->profiles[BEFORE] = load_input(&job->loader, before, DEPTH_TREE, &job->diag)) &&
            (pair->profiles[AFTER] =
                 load_merged(&job->loader, job->arguments + first, job->argument_count - first,

@@ -84,6 +84,16 @@ static bool check_usage(const struct command *command, struct job *job)
     return true;
 }
 
+static void tell_of_waiting(struct job *job)
+{
+    for (size_t i = 0; i < job->argument_count; i++)
+        if (strcmp(job->arguments[i], "-") == 0 && isatty(STDIN_FILENO)) {
+            tell_user("waiting for a paste; end it with Ctrl-D on an empty line");
+            job->loader.reading.progress.report = NULL; /* it would draw over the text */
+            return;
+        }
+}
+
 static void dispatch(struct job *job, bool to_terminal)
 {
     const struct options *options = &job->options;
@@ -109,6 +119,7 @@ static void dispatch(struct job *job, bool to_terminal)
         if (!check_usage(command, job))
             return;
         job_prepare_loader(job, command);
+        tell_of_waiting(job);
         command->run(job);
     }
 }

@@ -214,6 +214,8 @@ const struct option option_table[] = {
      FIELD(reading.state_type)},
     {"symfs", 0, "DIR", GROUP_READING, READING, "look for perf.data's binaries under DIR", set_text,
      FIELD(reading.symfs)},
+    {"part", 0, "N", GROUP_READING, READING, "read the Nth profile of a text that has several",
+     set_count, FIELD(reading.part)},
     {"demangle", 0, NULL, GROUP_CHOOSING, READING, "decode C++ names", set_flag, FIELD(demangle)},
 
     {"metric", 0, "NAME", GROUP_CHOOSING, ANALYSING, "the metric to show; info lists them",

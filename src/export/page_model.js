@@ -79,6 +79,7 @@ const formatCount = count => count === null ? '-' : digitFormats[0].format(count
 
 // At least three significant digits, as in the terminal.
 function formatValue(value) {
+  if (data.unit === 'ppm') return digitFormats[1].format(value / 1e4) + '%';
   const units = UNITS[data.unit] ?? [''];
   if (!value) return formatCount(value);
   let step = 0;

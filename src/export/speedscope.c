@@ -115,8 +115,10 @@ static int64_t gather_members(struct writer *writer, uint32_t thread)
 
 static void put_profile(struct writer *writer, uint32_t thread)
 {
-    static const char *const units[] = {
-        [UNIT_COUNT] = "none", [UNIT_NS] = "nanoseconds", [UNIT_BYTES] = "bytes"};
+    static const char *const units[] = {[UNIT_COUNT] = "none",
+                                        [UNIT_NS] = "nanoseconds",
+                                        [UNIT_BYTES] = "bytes",
+                                        [UNIT_SHARE] = "none"};
     const struct tree *tree = writer->tree;
     int64_t sum = gather_members(writer, thread);
     if (!sum && tree_total(tree))

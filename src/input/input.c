@@ -96,6 +96,16 @@ static char find_line_end(struct input *in)
     return !memchr(head.ptr, '\n', head.len + 1) && memchr(head.ptr, '\r', head.len) ? '\r' : '\n';
 }
 
+void input_replace(struct input *in, struct str text)
+{
+    static const struct producer producer = {.produce = memory_produce, .release = free};
+    struct str *left = xmalloc(sizeof *left + text.len, 1);
+    *left = (struct str){memcpy(left + 1, text.ptr, text.len), text.len};
+    stream_skip(in->top, stream_peek(in->top, 1).len);
+    in->top = stream_new(&producer, left, in->top, in->diag);
+    in->line_end = find_line_end(in);
+}
+
 /* The pictures of an HTML export, and what macOS puts beside each file that it packs. */
 static bool is_attachment(struct str head)
 {

@@ -40,6 +40,8 @@ struct input *input_from_memory(struct str bytes, struct diag *diag);
 bool input_next_file(struct input *in);
 /* For pread and fstat: the regular file whose very bytes are being read, or else -1. */
 int input_descriptor(const struct input *in);
+/* Reads a copy of `text` in place of the rest of the current file. */
+void input_replace(struct input *in, struct str text);
 void input_close(struct input *in);
 
 /* The next line, without its end (LF, CRLF or CR). Keeps diag->line current. */

@@ -101,6 +101,36 @@ static struct profile *load_one(const struct loader *loader, const char *word, e
     return profile;
 }
 
+bool load_two_parts(const struct loader *loader, const char *word, struct profile **first,
+                    struct profile **second, struct diag *diag)
+{
+    enum { LONGEST_TEXT = 64 << 20 };
+    const char *shown = diag->source = latest_input =
+        strcmp(word, "-") == 0 ? "standard input" : word;
+    struct read_options reading = loader->reading;
+    struct input *in = input_open(word, reading.encoding, &reading.progress, diag);
+    struct str text = in && input_next_file(in) ? input_peek(in, LONGEST_TEXT + 1) : STR("");
+    if (text.len > LONGEST_TEXT || str_starts(text, STR("SQLite format 3")))
+        diag_fail(diag, "diff needs two inputs, or a text with two profiles");
+    *first = *second = NULL;
+    for (reading.part = 2; reading.part && !diag->failed; reading.part--) {
+        diag_clear(diag);
+        diag->source = shown;
+        struct input *copy = input_from_memory(text, diag);
+        struct profile *part = format_read(copy, &reading);
+        input_close(copy);
+        char *name = xformat("%s, part %d", basename(shown), (int)reading.part);
+        if (part)
+            part->source = profile_text(part, str_of(name));
+        free(name);
+        diag->source = NULL;
+        *(reading.part == 1 ? first : second) = admit(loader, part, shown, diag);
+    }
+    input_close(in);
+    diag->source = NULL;
+    return !diag->failed;
+}
+
 /* By word, what its cost is labelled with: the file's name, or the word if that name comes twice.
  */
 static const char **input_names(const char *const *words, size_t count)

@@ -44,6 +44,9 @@ struct profile *load_input(const struct loader *loader, const char *word, enum d
 /* From a database that was opened with this diag, or is NULL because that failed. */
 struct profile *load_stored(const struct loader *loader, struct store *store, const char *name,
                             enum depth depth, struct diag *diag);
+/* The first two profiles of one text, which is read once. False after an error. */
+bool load_two_parts(const struct loader *loader, const char *word, struct profile **first,
+                    struct profile **second, struct diag *diag);
 /* Several merged, holding one at a time beside the result. */
 struct profile *load_merged(const struct loader *loader, const char *const *words, size_t count,
                             enum depth depth, struct diag *diag);

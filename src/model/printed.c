@@ -1,9 +1,12 @@
 #include "src/model/printed.h"
 
 #include <assert.h>
+#include <math.h>
 
 #include "src/model/builder_state.h"
 #include "src/model/nesting/nesting.h"
+
+enum { MOST_STRAY_BLANKS = 2 };
 
 struct open_row {
     struct printed_row row;
@@ -28,8 +31,11 @@ struct printed_tree {
     uint32_t root;
     VEC(struct open_row) open;
     size_t open_functions;
+    bool strict, pasted;
     bool holding; /* no indent has yet shown that the nesting survived */
     VEC(struct held_row) held;
+    int64_t least_indent, most_indent; /* of those after the first */
+    double outermost_percents;
     int64_t rows_with_calls, rows_without_calls, rows_missing_callees;
 };
 
@@ -41,8 +47,13 @@ struct printed_tree *printed_begin(struct builder *builder, const uint32_t *metr
     tree->builder = builder;
     memcpy(tree->metrics, metrics, count * sizeof *metrics);
     tree->metric_count = count;
-    tree->holding = indents == INDENTS_MAY_BE_LOST;
+    tree->holding = tree->pasted = indents == INDENTS_MAY_BE_LOST;
     return tree;
+}
+
+void printed_must_add_up(struct printed_tree *tree)
+{
+    tree->strict = true;
 }
 
 struct printed_row printed_blank_row(uint32_t frame, int64_t indent)
@@ -71,6 +82,11 @@ static void check_fit(struct printed_tree *tree, const struct open_row *closed, 
 {
     double slack = (double)closed->row.values[i].rounding + closed->children[i].rounding;
     double unexplained = (double)share.own - (double)share.self;
+    if (-unexplained > slack && tree->strict) {
+        tree->builder->diag->line = closed->line;
+        diag_fail(tree->builder->diag, "this row costs less than the rows under it; the text may "
+                                       "have lost blanks of its indent");
+    }
     if (-unexplained > slack)
         diag_count_at(
             tree->builder->diag, closed->line,
@@ -136,6 +152,13 @@ static void place_row(struct printed_tree *tree, const struct printed_row *row, 
         profile_too_deep(builder->diag);
         return;
     }
+    if (!tree->open.count && tree->pasted &&
+        (tree->outermost_percents += MAX(row->percent - 0.5, 0)) > 100) {
+        builder->diag->line = line;
+        diag_fail(builder->diag,
+                  "with this row, the outermost ones pass 100%%; the text may have lost "
+                  "its indent, or mix two profiles, which a line 'After:' would keep apart");
+    }
     uint32_t node = tree->open.count ? VEC_LAST(tree->open).node : tree->root, id = row->frame;
     if (tree->open.count)
         VEC_LAST(tree->open).row.collapsed = false;
@@ -168,6 +191,7 @@ static void recover_nesting(struct printed_tree *tree)
                                        .calls = row->calls,
                                        .percent = row->percent};
     }
+    tree->pasted = false; /* the recovery reports what does not fit */
     nesting_recover(rows, tree->held.count, &tree->builder->profile->frames, tree->builder->diag);
     for (size_t i = 0; i < tree->held.count; i++) {
         struct held_row *held = &tree->held.at[i];
@@ -202,19 +226,79 @@ static bool nesting_is_lost(const struct printed_tree *tree)
     return !all_leaves && (!fits || room < 0);
 }
 
+/* Whether the outermost of the held rows pass 100%, if the indents are believed. */
+static bool roots_pass_whole(const struct printed_tree *tree)
+{
+    double sum = 0;
+    int64_t outermost = INT64_MAX;
+    for (size_t i = 0; i < tree->held.count; i++) {
+        const struct printed_row *row = &tree->held.at[i].row;
+        if (row->indent > outermost)
+            continue;
+        outermost = row->indent;
+        if ((sum += MAX(row->percent - 0.5, 0)) > 100)
+            return true;
+    }
+    return false;
+}
+
+static bool children_outweigh(const struct printed_tree *tree)
+{
+    const struct held_row *held = tree->held.at;
+    double room = INFINITY;
+    int64_t outer = INT64_MAX, inner = INT64_MAX;
+    for (size_t i = 0; i < tree->held.count; i++) {
+        struct printed_value value = held[i].row.values[0];
+        if (held[i].row.indent <= outer) {
+            outer = held[i].row.indent;
+            inner = INT64_MAX;
+            room = value.total < 0 ? INFINITY : (double)value.total + (double)value.rounding;
+        } else if (held[i].row.indent <= inner) {
+            inner = held[i].row.indent;
+            if ((room -= (double)value.total - (double)value.rounding) < 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* A few rows have a blank more or less than the rest, and the figures deny that it is nesting. */
+static bool indents_are_stray(const struct printed_tree *tree)
+{
+    if (tree->least_indent - tree->held.at[0].row.indent == tree->most_indent - tree->least_indent)
+        return false; /* three levels, evenly spaced */
+    size_t at_least = 0;
+    for (size_t i = 1; i < tree->held.count; i++) {
+        if (tree->held.at[i].row.values[0].total < 0)
+            return false;
+        at_least += tree->held.at[i].row.indent == tree->least_indent;
+    }
+    size_t strays = MIN(at_least, tree->held.count - 1 - at_least);
+    return strays <= 1 + tree->held.count / 8 &&
+           (roots_pass_whole(tree) || children_outweigh(tree));
+}
+
 static void release_held_rows(struct printed_tree *tree, bool may_recover)
 {
-    if (may_recover && !tree->builder->diag->failed && nesting_is_lost(tree))
+    if (may_recover && !tree->builder->diag->failed &&
+        (tree->least_indent < tree->most_indent ? indents_are_stray(tree) : nesting_is_lost(tree)))
         recover_nesting(tree);
     else
         for (size_t i = 0; i < tree->held.count; i++)
             place_row(tree, &tree->held.at[i].row, tree->held.at[i].line, 0);
     tree->held.count = 0;
+    tree->least_indent = tree->most_indent = 0;
 }
 
 void printed_add(struct printed_tree *tree, const struct printed_row *row)
 {
-    if (tree->holding && tree->held.count >= 2 && row->indent != tree->held.at[1].row.indent) {
+    if (tree->holding && tree->held.count) {
+        tree->least_indent =
+            tree->held.count > 1 ? MIN(tree->least_indent, row->indent) : row->indent;
+        tree->most_indent =
+            tree->held.count > 1 ? MAX(tree->most_indent, row->indent) : row->indent;
+    }
+    if (tree->holding && tree->most_indent - tree->least_indent > MOST_STRAY_BLANKS) {
         tree->holding = false;
         release_held_rows(tree, false);
     }
@@ -244,6 +328,7 @@ void printed_move_to(struct printed_tree *tree, uint32_t node)
     release_held_rows(tree, true);
     close_rows(tree, INT64_MIN);
     tree->root = node;
+    tree->outermost_percents = 0;
 }
 
 void printed_end(struct printed_tree *tree)

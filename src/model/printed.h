@@ -9,6 +9,8 @@
 #include "src/model/builder.h"
 
 #define PRINTED_MAX_METRICS 3
+/* The marker for what a pasted part leaves of its profile. */
+#define PRINTED_REMAINDER "[not in the text]"
 
 struct printed_value {
     int64_t total, self; /* one of them may be UNKNOWN */
@@ -39,6 +41,8 @@ struct printed_tree;
 /* `metrics` says which metric each of a row's values belongs to. The first one orders the rows. */
 struct printed_tree *printed_begin(struct builder *builder, const uint32_t *metrics, size_t count,
                                    enum printed_indents indents);
+/* Makes it an error, not a warning, if a row costs less than its children. */
+void printed_must_add_up(struct printed_tree *tree);
 /* A row that gives nothing yet. */
 struct printed_row printed_blank_row(uint32_t frame, int64_t indent);
 /* The frame for a row that is a thread or a process. Under a function, such a row is a function. */

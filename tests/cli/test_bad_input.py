@@ -99,11 +99,11 @@ class NoProfile(Confined):
 
     def test_prose(self):
         prose = "Dear all,\n\nthe build took 12 s on Monday, and 15 on Friday.\nSee you at 10\n"
-        self.check_refusal(prose, "not a profile of a known format. The formats are: .*jfr")
+        self.check_refusal(prose, "not a profile of a known format: it looks like text.*--rules")
 
     def test_text_above_a_document(self):
-        for name, above in ("chrome-trace/mixed.json", "```json"), ("jprofiler/mail-tree.xml", "$"):
-            text = f"See this:\n{above}\n{(FIXTURES / name).read_text()}```\n"
+        for name, above in ("chrome-trace/mixed.json", "--8<--"), ("jprofiler/mail-tree.xml", "$"):
+            text = f"See this:\n{above}\n{(FIXTURES / name).read_text()}\n"
             self.check_refusal(text, f"a {name.split('/')[0]} profile seems to start at line 3")
 
     def test_no_format_makes_a_profile_of_prose(self):

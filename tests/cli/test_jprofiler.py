@@ -80,11 +80,13 @@ class Text(JProfilerCase):
         self.assertRegex(self.warnings(indented().replace("25.0% - ", "")), "only some rows")
 
     def test_two_trees_are_not_summed_silently(self):
-        self.assertRegex(self.warnings(indented() * 2), "add up to 200%")
+        self.refused("top", "-", stdin=indented() * 2, saying=":5: .*pass 100%.*two profiles")
 
-    def test_a_subtree_says_that_it_is_one(self):
+    def test_a_subtree_keeps_its_percents(self):
         text = "".join(indented().splitlines(keepends=True)[1:3])
-        self.assertRegex(self.text("info", "-", stdin=text), r"about 6[23]% of what")
+        report = self.json("top", "-", stdin=text)
+        shown = max(row["total"] for row in report["functions"]) / report["total"]
+        self.assertAlmostEqual(100 * shown, float(text.split("%")[0]), delta=0.05)
 
     def test_children_that_outweigh_their_parent(self):
         self.assertRegex(self.warnings(indented().replace("500 ms", "900 ms")), "children.*line 1")

@@ -114,7 +114,9 @@ class TypedTrees(Nesting):
 
     def test_part_of_a_tree_keeps_its_one_root(self):
         rows = typed(SHOP)
-        self.assert_depths(rows, self.recover(paste(rows, whole=400_000)))
+        nodes = self.recover(paste(rows, whole=400_000))
+        self.assertEqual(nodes.pop("[not in the text]")["depth"], 0)
+        self.assert_depths(rows, nodes)
 
     def test_a_later_row_settles_an_earlier_one(self):
         # Main.log looks like a child of Main.run, but then the larger Scan.all could not follow.

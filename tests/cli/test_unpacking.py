@@ -210,7 +210,7 @@ class KnownButNotRead(Case):
     def test_advice(self):
         for content, advice in (
                 (b"2ELIFREP" + struct.pack(">Q", 104) + bytes(96), "perf script -i FILE"),
-                (b"gmon\1\0\0\0" + bytes(40), "gprof -b -p PROGRAM FILE"),
+                (b"gmon\1\0\0\0" + bytes(40), "gprof PROGRAM FILE"),
                 (b"nBpRoFiLeR\1\2\0\0\0\1", r"\.nps.*Export"),
                 (b"Nettrace\x14\0\0\0!FastSerialization.1", "dotnet-trace convert"),
                 (b"JAVA PROFILE 1.0.2\0\0\0\0\x08", "heap dump"),

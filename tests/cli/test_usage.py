@@ -46,7 +46,8 @@ class Usage(Case):
         for arguments, message in [
             ([], "name a file"),
             (["top"], "usage: proftree top INPUT"),
-            (["diff", STACKS], "usage: proftree diff BEFORE AFTER"),
+            (["diff"], "usage: proftree diff BEFORE"),
+            (["diff", STACKS], "diff needs two inputs"),
             (["top", STACKS, "--lim", 3], "unknown option '--lim'"),
             (["top", STACKS, "--limit"], "--limit needs a value"),
             (["top", STACKS, "--limit", "-1"], "whole number.*not '-1'"),

@@ -52,6 +52,12 @@ def small_fixtures():
     return [data for data in map(unpacked, plain_fixtures()) if len(data) < SMALL]
 
 
+def reports(folder):
+    """Most printed reports share their expected values, and have none beside them."""
+    return [path.read_bytes() for path in sorted((ROOT / "fixtures").glob(f"{folder}/*.txt"))
+            if path.stat().st_size < SMALL]
+
+
 def packed(data):
     yield from (module.compress(data) for module in (gzip, bz2, lzma))
     yield data.decode().encode("utf-16")
@@ -81,7 +87,7 @@ def database(program, path):
 
 def seeds(program, target):
     if target == "detect":
-        return [*small_fixtures(), *packed(b"main;work 3\nmain 1\n")]
+        return [*small_fixtures(), *reports("*"), *packed(b"main;work 3\nmain 1\n")]
     if target == "json":
         return [JSON, *(data for data in small_fixtures() if data.startswith((b"{", b"[")))]
     if target == "budget":
@@ -91,7 +97,8 @@ def seeds(program, target):
     if target == "rules":
         return [Path(expect["args"][1]).read_bytes() + MARKER + path.read_bytes()
                 for path, expect in fixtures() if expect["format"] == target]
-    return [unpacked(path) for path, expect in fixtures() if expect["format"] == target]
+    return [*reports(target),
+            *(unpacked(path) for path, expect in fixtures() if expect["format"] == target)]
 
 
 def words(target):

@@ -48,8 +48,8 @@ static void run(struct job *job)
 const struct command command_diff = {
     .name = "diff",
     .bit = DIFF,
-    .arguments = "BEFORE AFTER",
-    .fewest = 2,
+    .arguments = "BEFORE [AFTER]",
+    .fewest = 1,
     .most = 2,
     .summary = "what changed between two profiles, and why",
     .details = "Each function's change in self cost has a cause: calls, per-call, both, new, gone, "

@@ -1,0 +1,478 @@
+/* Sorts the lines of a text into the sheets of one tool's report. */
+#include "parsers/common/cells.h"
+#include "parsers/common/paste.h"
+#include "parsers/printed/table.h"
+#include "src/base/pattern.h"
+
+enum { LONGEST_LINE = 64 << 10 };
+
+enum group {
+    G_NAME,
+    G_OWNER,
+    G_MODULE,
+    G_FILE,
+    G_LINE,
+    G_COLUMN,
+    G_ID,
+    G_THREAD,
+    G_SELF,
+    G_TOTAL,
+    G_CHILDREN,
+    G_SELF_PERCENT,
+    G_TOTAL_PERCENT,
+    G_CALLS,
+    G_RECURSIVE,
+    G_EACH,
+    G_INDENT,
+    G_DEEPER,
+    G_OWN,
+    G_OPEN,
+    G_CLOSE,
+    G_WHOLE,
+    G_METRIC,
+    G_SUM,
+    GROUP_COUNT
+};
+
+static const char *const group_names[GROUP_COUNT] = {
+    "name",   "owner",  "module",   "file",    "line",     "column", "id",        "thread",
+    "self",   "total",  "children", "selfpct", "totalpct", "calls",  "recursive", "each",
+    "indent", "deeper", "own",      "open",    "close",    "whole",  "metric",    "sum"};
+
+/* Compiled when it is first needed. */
+struct matcher {
+    struct pattern *pattern;
+    int groups[GROUP_COUNT];
+};
+
+struct scanner {
+    const struct scan_request *request;
+    const struct tool *tool;
+    struct diag *diag;
+    struct figure_style style;
+    int64_t commas; /* how many more numbers prove a decimal comma than a point */
+    struct matcher facts, footer, known, frame;
+    struct {
+        struct matcher header, row, branch;
+    } layouts[MOST_LAYOUTS];
+    struct str groups[GROUP_COUNT]; /* of the last match */
+
+    struct scan scan;
+    struct report_part part;
+    bool has_rows;       /* the part has */
+    struct sheet *sheet; /* the open one, or NULL */
+    bool ignoring;
+    unsigned lacking; /* the groups that its header rules out */
+    size_t line, block;
+    bool follows_row;
+    size_t damaged; /* a line since the last row that looks like one, or 0 */
+    struct str thread;
+};
+
+struct row row_at(size_t line)
+{
+    return (struct row){.line = line,
+                        .calls = UNKNOWN,
+                        .cost = {NO_FIGURE, NO_FIGURE},
+                        .percent = {NO_FIGURE, NO_FIGURE},
+                        .each = {NO_FIGURE, NO_FIGURE},
+                        .below = NO_FIGURE,
+                        .parent = NO_ROW};
+}
+
+bool fail_at(struct diag *diag, size_t line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = xvformat(format, arguments);
+    va_end(arguments);
+    diag->line = line;
+    diag_fail(diag, "%s", text);
+    free(text);
+    return false;
+}
+
+static bool match(struct scanner *scanner, struct matcher *matcher, const char *text,
+                  struct str line)
+{
+    if (!text || line.len > LONGEST_LINE)
+        return false;
+    if (!matcher->pattern) {
+        matcher->pattern = pattern_compile(text, PATTERN_BYTES, &(struct diag){0});
+        assert(matcher->pattern);
+        for (size_t i = 0; i < GROUP_COUNT; i++)
+            matcher->groups[i] = pattern_group_number(matcher->pattern, group_names[i]);
+    }
+    struct diag limit = {0}; /* a line that is too hard to match is no row */
+    if (!pattern_match(matcher->pattern, line, &limit))
+        return false;
+    for (size_t i = 0; i < GROUP_COUNT; i++)
+        scanner->groups[i] = pattern_group(matcher->pattern, matcher->groups[i]);
+    return true;
+}
+
+static void free_part(struct report_part *part)
+{
+    for (size_t i = 0; i < part->sheets.count; i++) {
+        free(part->sheets.at[i].rows.at);
+        free(part->sheets.at[i].columns);
+    }
+    free(part->sheets.at);
+}
+
+void scan_free(struct scan *scan)
+{
+    free_part(&scan->part);
+    free(scan->starts.at);
+}
+
+/* What was measured is often said only once. */
+static void end_part(struct scanner *scanner)
+{
+    if (!scanner->has_rows)
+        return;
+    struct report_part ended = scanner->part;
+    if (scanner->scan.starts.count == scanner->request->part + 1)
+        scanner->scan.part = ended;
+    else
+        free_part(&ended);
+    scanner->part = (struct report_part){
+        .tool = scanner->tool, .metric = ended.metric, .whole.figure = NO_FIGURE};
+    scanner->has_rows = scanner->ignoring = false;
+    scanner->sheet = NULL;
+}
+
+static void open_sheet(struct scanner *scanner, const struct layout *layout, bool has_header)
+{
+    scanner->sheet = NULL;
+    scanner->lacking = 0;
+    scanner->damaged = 0;
+    for (size_t i = 0; i < scanner->part.sheets.count; i++)
+        if (scanner->part.sheets.at[i].layout == layout)
+            scanner->sheet = &scanner->part.sheets.at[i];
+    if (scanner->sheet && scanner->sheet->rows.count && !(scanner->tool->traits & SECTIONS))
+        end_part(scanner);
+    scanner->ignoring = layout->nesting == IGNORED;
+    scanner->scan.advice = layout->advice ? layout->advice : scanner->scan.advice;
+    if (!scanner->sheet && !scanner->ignoring) {
+        VEC_PUSH(scanner->part.sheets,
+                 (struct sheet){.layout = layout, .nesting = layout->nesting, .whole = NO_FIGURE});
+        scanner->sheet = &VEC_LAST(scanner->part.sheets);
+    }
+    if (scanner->sheet)
+        scanner->sheet->has_header |= has_header;
+}
+
+static void count_part(struct scanner *scanner, size_t line)
+{
+    if (!scanner->has_rows)
+        VEC_PUSH(scanner->scan.starts, line);
+    scanner->has_rows = true;
+}
+
+static struct cell_reading read_group(struct scanner *scanner, enum group group)
+{
+    struct cell_reading cell;
+    struct str text = scanner->groups[group];
+    if (!figure_read(text, scanner->style, &cell))
+        fail_at(scanner->diag, scanner->line, "cannot read the value '%.*s'", STR_SHOWN(text));
+    else if (cell.negative)
+        fail_at(scanner->diag, scanner->line,
+                "a cost is negative, as in a report of differences; give both profiles to diff");
+    scanner->commas += (cell.mark == MARK_COMMA) - (cell.mark == MARK_POINT);
+    return cell;
+}
+
+static struct cell_reading read_cost(struct scanner *scanner, enum group group)
+{
+    struct cell_reading cell = read_group(scanner, group);
+    struct scale bare;
+    const char *unit = scanner->sheet ? scanner->sheet->layout->unit : NULL;
+    unit = unit ? unit : scanner->tool->unit;
+    if (has(cell.figure) && !cell.has_unit && unit && scale_find(str_of(unit), &bare)) {
+        cell.figure = figure_times(cell.figure, (double)bare.factor);
+        cell.unit = bare.unit;
+        cell.has_unit = cell.figure.value > 0;
+    } else if (!cell.has_unit && cell.figure.step == 1) {
+        cell.figure.step = 0;
+    }
+    return cell;
+}
+
+static struct figure read_row_cost(struct scanner *scanner, enum group group)
+{
+    struct cell_reading cell = read_cost(scanner, group);
+    struct sheet *sheet = scanner->sheet;
+    if (cell.figure.value == 0 && cell.figure.step >= 1e9) /* "0 s" is not rounded to seconds */
+        return (struct figure){0, 0};
+    if (cell.figure.value > 0 && sheet->unit_known && cell.unit != sheet->unit)
+        fail_at(scanner->diag, scanner->line, "'%.*s' is not in %s, as the values before it are",
+                STR_SHOWN(scanner->groups[group]), unit_name(sheet->unit));
+    if (cell.figure.value > 0 || (has(cell.figure) && cell.unit && !sheet->unit_known)) {
+        sheet->unit = cell.unit;
+        sheet->unit_known = true;
+    }
+    return cell.figure;
+}
+
+static int64_t read_whole_number(struct scanner *scanner, enum group group, int64_t absent)
+{
+    struct figure figure = read_group(scanner, group).figure;
+    return has(figure) ? (int64_t)MIN(figure.value, 0x1p61) : absent;
+}
+
+static void read_names(struct scanner *scanner, struct row *row)
+{
+    struct str *const texts[] = {[G_NAME] = &row->name,
+                                 [G_OWNER] = &row->owner,
+                                 [G_MODULE] = &row->module,
+                                 [G_FILE] = &row->file,
+                                 [G_ID] = &row->id};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (texts[i] && scanner->groups[i].ptr)
+            *texts[i] = str_trim(scanner->groups[i]);
+    row->source_line = read_whole_number(scanner, G_LINE, row->source_line);
+    row->source_column = read_whole_number(scanner, G_COLUMN, row->source_column);
+}
+
+static void split_name(struct scanner *scanner, struct row *row)
+{
+    if (match(scanner, &scanner->frame, scanner->tool->frame, row->name))
+        read_names(scanner, row);
+}
+
+static void read_figures(struct scanner *scanner, struct row *row)
+{
+    row->cost[SELF] = read_row_cost(scanner, G_SELF);
+    row->cost[TOTAL] = read_row_cost(scanner, G_TOTAL);
+    if (scanner->groups[G_CHILDREN].ptr)
+        row->cost[TOTAL] = figure_sum(row->cost[SELF], read_row_cost(scanner, G_CHILDREN));
+    row->each[SELF] = read_cost(scanner, G_EACH).figure;
+    row->percent[SELF] = read_group(scanner, G_SELF_PERCENT).figure;
+    row->percent[TOTAL] = read_group(scanner, G_TOTAL_PERCENT).figure;
+    row->calls =
+        read_whole_number(scanner, G_CALLS, scanner->tool->traits & ONE_CALL_A_ROW ? 1 : UNKNOWN);
+    row->calls += row->calls == UNKNOWN ? 0 : read_whole_number(scanner, G_RECURSIVE, 0);
+}
+
+static bool starts_another_tree(const struct scanner *scanner, const struct row *row)
+{
+    const struct sheet *sheet = scanner->sheet;
+    return scanner->tool->traits & ONE_ROOT && sheet->rows.count > 1 && !scanner->follows_row &&
+           row->indent <= sheet->rows.at[0].indent;
+}
+
+static void add_row(struct scanner *scanner, enum row_kind kind)
+{
+    struct str *groups = scanner->groups;
+    for (size_t i = 0; i < GROUP_COUNT; i++)
+        groups[i] = scanner->lacking >> i & 1 ? (struct str){0} : groups[i];
+    if (groups[G_THREAD].ptr)
+        scanner->thread = groups[G_THREAD];
+    if (!groups[G_NAME].ptr && !groups[G_CLOSE].ptr && !groups[G_SELF].ptr)
+        return;
+    struct sheet *sheet = scanner->sheet;
+    if (kind == ROW_BRANCH && sheet->nesting == CALLERS && sheet->rows.count &&
+        !VEC_LAST(sheet->rows).name.ptr) {
+        read_names(scanner, &VEC_LAST(sheet->rows)); /* its figures had a line of their own */
+        split_name(scanner, &VEC_LAST(sheet->rows));
+        return;
+    }
+    struct row row = row_at(scanner->line);
+    row.kind = groups[G_OWN].ptr     ? ROW_OWN
+               : groups[G_OPEN].ptr  ? ROW_OPEN
+               : groups[G_CLOSE].ptr ? ROW_CLOSE
+                                     : kind;
+    row.thread = scanner->thread;
+    row.block = scanner->block;
+    struct str indent = groups[G_INDENT];
+    row.indent =
+        indent.ptr ? cell_indent_width(indent) + read_whole_number(scanner, G_DEEPER, 0) : CHAINED;
+    row.drawn_last = str_ends(indent, STR("└─ ")) || str_ends(indent, STR("`- ")) ||
+                     str_ends(indent, STR("`---"));
+    if (scanner->tool->traits & TABBED) {
+        const char *start = scanner->request->lines.at[scanner->line - 1].ptr;
+        row.self_column = (int32_t)cell_indent_width(str_between(start, groups[G_SELF].ptr));
+        row.indent_column = (int32_t)cell_indent_width(str_between(start, indent.ptr));
+        row.name_column = (int32_t)cell_indent_width(str_between(start, groups[G_NAME].ptr));
+    }
+    if (starts_another_tree(scanner, &row))
+        open_sheet(scanner, scanner->sheet->layout, false);
+    read_figures(scanner, &row);
+    read_names(scanner, &row);
+    split_name(scanner, &row);
+    if (scanner->damaged && scanner->sheet->nesting == TREE)
+        fail_at(scanner->diag, scanner->damaged,
+                "this row of the tree is damaged or wrapped; mend it, or paste the text again");
+    scanner->damaged = 0;
+    VEC_PUSH(scanner->sheet->rows, row);
+    count_part(scanner, row.line);
+    scanner->follows_row = true;
+}
+
+/* Mail breaks a long row before its name. The two lines are next to each other in memory. */
+static bool take_wrapped_row(struct scanner *scanner, struct matcher *matcher, struct str line)
+{
+    line_list lines = scanner->request->lines;
+    struct str next = scanner->line < lines.count ? str_trim(lines.at[scanner->line]) : STR("");
+    if (!next.len || is_digit(next.ptr[0]) || paste_is_sentence(next) ||
+        scanner->sheet->nesting == GRAPH ||
+        !match(scanner, matcher, scanner->sheet->layout->row,
+               str_between(line.ptr, next.ptr + next.len)) ||
+        scanner->groups[G_INDENT].ptr || !scanner->groups[G_NAME].ptr ||
+        scanner->groups[G_NAME].ptr < next.ptr)
+        return false;
+    add_row(scanner, ROW_FUNCTION);
+    scanner->line++;
+    return true;
+}
+
+static bool take_row(struct scanner *scanner, struct str line)
+{
+    const struct layout *layouts = scanner->tool->layouts;
+    for (size_t i = 0; !scanner->sheet && !scanner->ignoring && i < MOST_LAYOUTS; i++)
+        if (layouts[i].headless && match(scanner, &scanner->layouts[i].row, layouts[i].row, line))
+            open_sheet(scanner, &layouts[i], false);
+    if (!scanner->sheet)
+        return false;
+    const struct layout *layout = scanner->sheet->layout;
+    size_t index = (size_t)(layout - layouts);
+    if (match(scanner, &scanner->layouts[index].row, layout->row, line))
+        add_row(scanner, ROW_FUNCTION);
+    else if ((scanner->follows_row || layout->nesting == GRAPH) &&
+             match(scanner, &scanner->layouts[index].branch, layout->branch, line))
+        add_row(scanner, layout->nesting == LIST ? ROW_FUNCTION : ROW_BRANCH);
+    else
+        return take_wrapped_row(scanner, &scanner->layouts[index].row, line);
+    return true;
+}
+
+static bool take_table(struct scanner *scanner, const struct layout *layout)
+{
+    struct sheet sheet = {.layout = layout, .has_header = true, .whole = NO_FIGURE};
+    size_t last = table_read(scanner->request, scanner->line - 1, &sheet, scanner->diag);
+    if (!last)
+        return false;
+    open_sheet(scanner, layout, true);
+    for (size_t i = 0; i < sheet.rows.count; i++)
+        split_name(scanner, &sheet.rows.at[i]);
+    assert(scanner->sheet);
+    *scanner->sheet = sheet;
+    scanner->sheet = NULL;
+    count_part(scanner, scanner->line);
+    scanner->line = last + 1;
+    return true;
+}
+
+static bool take_header(struct scanner *scanner, struct str line)
+{
+    for (size_t i = 0; i < MOST_LAYOUTS; i++) {
+        const struct layout *layout = &scanner->tool->layouts[i];
+        struct matcher *header = &scanner->layouts[i].header;
+        bool by_titles = layout->nesting == BY_TITLES;
+        if (layout->header ? !match(scanner, header, layout->header, line) : !by_titles)
+            continue;
+        if (by_titles)
+            return take_table(scanner, layout);
+        open_sheet(scanner, layout, true);
+        for (unsigned group = 0; group < GROUP_COUNT; group++)
+            if (header->groups[group] >= 0 && !scanner->groups[group].ptr)
+                scanner->lacking |= 1u << group;
+        return true;
+    }
+    return false;
+}
+
+static bool take_facts(struct scanner *scanner, struct str line)
+{
+    if (match(scanner, &scanner->facts, scanner->tool->facts, line))
+        end_part(scanner);
+    else if (!match(scanner, &scanner->footer, scanner->tool->footer, line))
+        return false;
+    struct report_part *part = &scanner->part;
+    if (scanner->groups[G_METRIC].ptr)
+        part->metric = scanner->groups[G_METRIC];
+    if (scanner->groups[G_SUM].ptr)
+        part->sum = scanner->groups[G_SUM];
+    if (scanner->groups[G_WHOLE].ptr) {
+        part->whole = read_cost(scanner, G_WHOLE);
+        part->whole_line = scanner->line;
+    }
+    return true;
+}
+
+static void skip_line(struct scanner *scanner, struct str line)
+{
+    if (paste_is_label(line))
+        end_part(scanner);
+    if (scanner->ignoring)
+        return;
+    size_t figures = scanner->has_rows || scanner->sheet ? table_count_figures(line) : 0;
+    if (figures >= (scanner->follows_row ? 1u : 3u) && !paste_is_sentence(line)) {
+        diag_count_at(scanner->diag, scanner->line, "skipped lines that look like damaged rows");
+        scanner->scan.damaged++;
+        scanner->damaged = scanner->damaged ? scanner->damaged : scanner->line;
+    } else if (!scanner->part.skipped++) {
+        scanner->part.first_skipped = scanner->line;
+    }
+    scanner->follows_row = false;
+}
+
+static void scan_line(struct scanner *scanner, struct str line)
+{
+    line.len = (size_t)(str_trim(line).ptr - line.ptr) + str_trim(line).len;
+    const struct layout *layouts = scanner->tool->layouts;
+    for (size_t i = 0; !scanner->sheet && !scanner->ignoring && i < MOST_LAYOUTS; i++)
+        if (layouts[i].opener && str_find(line, str_of(layouts[i].opener)))
+            open_sheet(scanner, &layouts[i], true);
+    if (!str_trim(line).len || table_is_rule(line)) {
+        bool divides = line.len && memchr(line.ptr, '-', line.len);
+        scanner->block += divides;
+        scanner->follows_row &= !divides && line.len && memchr(line.ptr, '|', line.len);
+    } else if (take_header(scanner, line) || take_facts(scanner, line) ||
+               match(scanner, &scanner->known, scanner->tool->known, line)) {
+        scanner->follows_row = false;
+    } else if (!take_row(scanner, line)) {
+        skip_line(scanner, line);
+    }
+}
+
+static struct scan scan_with(const struct scan_request *request, enum decimal_mark mark,
+                             int64_t *commas, struct diag *diag)
+{
+    const struct tool *tool = request->tool;
+    struct scanner scanner = {.request = request,
+                              .tool = tool,
+                              .diag = diag,
+                              .style = {mark, tool->traits},
+                              .part = {.tool = tool, .whole.figure = NO_FIGURE}};
+    for (scanner.line = 1; scanner.line <= request->lines.count && !diag->failed; scanner.line++)
+        scan_line(&scanner, request->lines.at[scanner.line - 1]);
+    end_part(&scanner);
+    free_part(&scanner.part);
+    pattern_free(scanner.facts.pattern);
+    pattern_free(scanner.footer.pattern);
+    pattern_free(scanner.known.pattern);
+    pattern_free(scanner.frame.pattern);
+    for (size_t i = 0; i < MOST_LAYOUTS; i++) {
+        pattern_free(scanner.layouts[i].header.pattern);
+        pattern_free(scanner.layouts[i].row.pattern);
+        pattern_free(scanner.layouts[i].branch.pattern);
+    }
+    *commas = scanner.commas;
+    return scanner.scan;
+}
+
+/* What 1,234 means is known only once all the numbers have been seen. */
+struct scan scan_report(const struct scan_request *request, struct diag *diag)
+{
+    int64_t commas;
+    struct scan scan = scan_with(request, MARK_POINT, &commas, diag);
+    if (commas <= 0 || diag->failed)
+        return scan;
+    scan_free(&scan);
+    struct diag again = {0}; /* it has nothing new to say */
+    scan = scan_with(request, MARK_COMMA, &commas, &again);
+    diag_clear(&again);
+    return scan;
+}

@@ -1,0 +1,382 @@
+/* The printed reports that are known, each as data for the engine. tool.h explains the fields. */
+#include "parsers/printed/tool.h"
+
+/* Layouts leave out the fields that they do not need. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
+/* clang-format off */
+#define GAP "\\s++"
+#define COUNT "\\d[\\d,.']*+"
+#define NUMBER "-?" COUNT "(?:[eE][-+]\\d++)?+"
+#define DECIMALS(n) "\\d++[.,]\\d{" #n "}"
+#define ATTACHED NUMBER "(?:[a-zA-Z]|µ|μ)*+"
+#define SPACED NUMBER " *+(?:[mun]?s|µs|μs|m|min|h|[KMGT]c|[KMG]i?B|Bytes|cycles)\\b"
+#define AS(group, text) "(?<" #group ">" text ")"
+#define NAME AS(name, "\\S.*")
+#define PERCENT(group) AS(group, NUMBER) " ?%"
+#define ANY_PERCENT NUMBER "%"
+#define PLACE AS(file, "\\S+?") ":" AS(line, "\\d++")
+
+#define PERF_START "^\\s*+(?:[-+]\\s*+)?"
+#define PERF_SYMBOL "(?:.*?\\s)??" "(?:" AS(module, "[^\\s%]*[^\\s\\d%][^\\s%]*+") GAP \
+    ")?\\[[.kguH]\\] " AS(name, "\\S++(?: \\S++)*+")
+#define PERF_TITLES "(?:.*?" AS(module, "Shared Object") "(?=\\s+Symbol))?.*Symbol"
+#define PPROF_ROW "^\\s*+" AS(self, ATTACHED) GAP PERCENT(selfpct) GAP ANY_PERCENT GAP \
+    AS(total, ATTACHED) GAP PERCENT(totalpct) GAP
+#define GHC_NAMES AS(name, "\\S++") GAP AS(module, "[A-Z]\\S*+") "(?:" GAP "(?:" \
+    AS(file, "[^\\s:]++") ":\\(?" AS(line, "\\d++") "\\S*+|<.*?>))?" GAP
+#define JULIA_FRAME AS(file, "\\S.*?") ":" "(?:" AS(line, "\\d++") "|-1|\\?);?" GAP NAME
+#define R_NAME "^\\s*+\"?" AS(name, "[^\"\\s][^\"]*?") "\"?" GAP
+#define R_MEMORY "(?:" GAP NUMBER ")?"
+/* A function with no callees has one time for both. */
+#define VIM_ROW "^\\s*+" AS(calls, "\\d++") GAP "(?=" AS(total, NUMBER) ")(?:" NUMBER GAP ")?" \
+    AS(self, NUMBER) GAP AS(name, "\\S++\\(\\)|\\S+") "$"
+#define CALLGRIND_NAME "(?:\\?\\?\\?|" AS(file, "[^\\s:]++") "):" AS(name, ".+?") \
+    "(?:'\\d++)?(?: \\[(?:\\?\\?\\?|" AS(module, "[^]]++") ")\\])?$"
+#define NODE_KIND "(?:JS|LazyCompile|Function|Script|Eval):"
+#define UFTRACE_TIME "(?:" AS(total, SPACED) ")?"
+
+const struct tool printed_tools[] = {
+    {"perf-report", "perf report", "[.] \n[k] \nOverhead\nChildren",
+     .metric = "events", .traits = PERF_GRAPHS,
+     .facts = "^\\W*(?:Samples: .*? of events? '" AS(metric, "[^']+")
+        "')?(?:(?:, .*?)?Event count \\(approx\\.\\): " AS(whole, "\\d++")
+        ")?(?<=['\\d])(?:$|,| lost)",
+     .known = "^\\s*#|^\\s*+[-+]?\\s*+" ANY_PERCENT "(?: (?!.*\\[[.kguH]\\] )\\S+(?: \\S+)*)?$",
+     .frame = "^" AS(name, ".+?") " \\(inlined\\)$",
+     .layouts = {
+        {CALLERS, "^\\W*Children\\s+Self\\b" PERF_TITLES,
+         PERF_START PERCENT(totalpct) GAP PERCENT(selfpct) GAP PERF_SYMBOL, "^[\\s|]",
+         .headless = true},
+        {CALLERS, "^\\W*Overhead\\b" PERF_TITLES, PERF_START PERCENT(selfpct) GAP PERF_SYMBOL,
+         "^(?|" AS(indent, "[\\s|]*+") "-(?:-" PERCENT(selfpct) ")?--|[\\s|]++(?!-|" ANY_PERCENT
+         "))" NAME, .headless = true},
+        {CALLERS, "^\\W*Children\\s+Self\\s.*(?:Shared Object|Command|Source:Line)$",
+         PERF_START PERCENT(totalpct) GAP PERCENT(selfpct) "(?:.*\\s)?\\s"
+         AS(name, "\\S++(?: \\S++)*+") "$", "^[\\s|]"},
+        {CALLERS, "^\\W*Overhead\\s.*(?:Shared Object|Command|Source:Line)$",
+         PERF_START PERCENT(selfpct) ".*?\\s" AS(name, "\\S++(?: \\S++)*+") "$", "^[\\s|]"}}},
+
+    {"pprof-text", "pprof", "%\n-----------+-",
+     .traits = POWERS_OF_TWO,
+     .facts = "^\\s*Type: " AS(metric, "\\w++") "$|(?|% of " AS(whole, ATTACHED)
+        " total|^\\s*\\S+ of " AS(whole, ATTACHED) " total \\(|^\\s*Total: " AS(whole, NUMBER)
+        " samples)",
+     .known = "^\\s*(?:File|Build ID|Time|Duration|Dropped|Showing top|Entering|Active "
+        "filters)\\b|^\\s*[\\w.]+:  ",
+     .frame = "^(?:[\\da-f]{16} )?" AS(name, ".+?") "(?: " PLACE "(?::\\d+)?| "
+        "\\S+\\.go)?(?: \\((?:partial-)?inline\\))?$",
+     .layouts = {
+        {GRAPH, "flat\\s+flat%\\s+sum%\\s+cum\\s+cum%\\s+calls", PPROF_ROW "\\|" GAP NAME,
+         "^\\s*+" AS(total, ATTACHED) GAP ANY_PERCENT GAP "\\|" GAP NAME, .headless = true},
+        {LIST, "flat\\s+flat%\\s+sum%\\s+cum\\s+cum%$", PPROF_ROW NAME, .headless = true},
+        {CALLERS, .row = "^\\s*+" AS(self, ATTACHED) GAP AS(name, "[^\\s\\d|].*"),
+         .branch = "^\\s*+" NAME, .opener = "-----------+-"}}},
+
+    {"pstats-text", "cProfile", "tottime\n{built-in\n{method\n.py:",
+     .unit = "s", .traits = LOOSE | DEFINED_AT,
+     .facts = "\\d function calls .*?in " AS(whole, NUMBER) " (?:CPU )?seconds",
+     .known = "^\\s*(?:Ordered by:|List reduced from|Random listing)",
+     .frame = "^" AS(file, ".*?") ":" AS(line, "\\d++") "\\(" AS(name, ".*") "\\)$",
+     .layouts = {
+        {IGNORED, "^\\s*Function\\s+(?:was )?called",
+         .advice = "this is cProfile's list of callers or callees, which lacks each function's "
+         "own costs; paste print_stats()"},
+        {LIST, "^\\W*ncalls\\s+tottime\\s+percall\\s+cumtime\\s+percall\\s+filename",
+         "^\\s*+" AS(calls, "\\d++") "(?:/\\d++)?" GAP AS(self, NUMBER) GAP "(?:" AS(each, NUMBER)
+         GAP ")?" AS(total, NUMBER) GAP "(?:" NUMBER GAP ")?"
+         AS(name, "(?!" NUMBER "(?:\\s|$))\\S.*")},
+        {LIST, .row = "^\\s*+" AS(calls, "\\d++") "(?:/\\d++)?" GAP AS(self, NUMBER) GAP
+         AS(each, NUMBER) GAP AS(total, NUMBER) GAP NUMBER GAP AS(name, "\\{.*|\\S.*:\\d+\\(.*"),
+         .headless = true}}},
+
+    {"gprof", "gprof", ".",
+     .unit = "s",
+     .known = "^\\s*(?:Flat profile:|Each sample counts|%\\s+cumulative|granularity:|Call graph|"
+        "<spontaneous>)|as a whole>|^\\s*+\\d++\\s++\\D.* \\[\\d+\\]$",
+     .frame = "^" AS(name, ".+?") "(?: \\(" PLACE "(?: @ \\w+)?\\))?(?: <cycle \\d+>)?(?: "
+        "[[(]\\d+[])])?$",
+     .note = "gprof measures self and calls. It estimates totals, by dividing a function's time "
+        "among its callers by their calls.",
+     .layouts = {
+        {LIST, "time\\s+seconds\\s+seconds\\s+calls\\s+\\S+/call\\s+\\S+/call\\s+name",
+         "^\\s*+" AS(selfpct, NUMBER) GAP NUMBER GAP AS(self, NUMBER) GAP "(?:" AS(calls, "\\d++")
+         GAP NUMBER GAP NUMBER GAP ")?" AS(name, "[^\\s\\d].*")},
+        {GRAPH, "index\\s+% ?time\\s+self\\s+children\\s+called\\s+name",
+         "^\\s*+\\[\\d++\\]" GAP AS(totalpct, NUMBER) GAP AS(self, NUMBER) GAP
+         AS(children, NUMBER) GAP "(?:" AS(calls, "\\d++") "(?:\\+" AS(recursive, "\\d++") ")?"
+         GAP ")?" NAME,
+         "^\\s*+" AS(self, NUMBER) GAP AS(children, NUMBER) GAP AS(calls, "\\d++")
+         "(?:[/+]\\d++)?" GAP NAME, .headless = true},
+        {LIST, .row = "^\\s*+" AS(selfpct, DECIMALS(2)) GAP DECIMALS(2) GAP AS(self, DECIMALS(2))
+         GAP AS(calls, "\\d++") GAP DECIMALS(2) GAP DECIMALS(2) GAP AS(name, "[^\\s\\d].*"),
+         .branch = "^\\s*+" AS(selfpct, DECIMALS(2)) GAP DECIMALS(2) GAP AS(self, DECIMALS(2)) GAP
+         AS(name, "[^\\s\\d].*"), .headless = true},
+        {IGNORED, "^\\W*Index by function name"}}},
+
+    {"pyinstrument", "pyinstrument", "├─ \n└─ \n|- \n`- \nRecorded: ",
+     .unit = "s", .traits = ONE_ROOT | OWN_ROWS | DEFINED_AT,
+     .facts = "Recorded: .*Samples: ",
+     .known = "\\[\\d+ frames hidden\\]|Duration: .*CPU time|^\\W*v\\d[\\w.]*$|^\\s*Program: |"
+        "--load-prev|^\\s*To view this",
+     .note = "The self of a row includes the frames under it that pyinstrument hides or drops.",
+     .layouts = {
+        {TREE, .row = "^" AS(indent, "(?:[\\s|`-]|│|├|└|─)*+") "(?:" AS(total, "\\d++\\.\\d{3}")
+         "|" PERCENT(totalpct) ") (?:" AS(own, "") "(?=\\[self\\]))?" AS(name, "\\S.*?")
+         "(?:\\s++(?:<built-in>|None|" AS(file, "<[^>]+>|(?<=  )\\S.*?|\\S+?") "(?::"
+         AS(line, "\\d++") "|(?<=\\.py)))|(?<=\\]))$", .headless = true}}},
+
+    {"arthas", "Arthas trace", "---[",
+     .traits = ONE_CALL_A_ROW | ECHOES,
+     .known = "^\\s*(?:Press Q|Affect\\(|Command execution)|throw:",
+     .note = "Only traced methods show their callees, so a row's self includes all else that it "
+        "calls.",
+     .layouts = {
+        {TREE, .row = "^\\s*`---.*?thread_name=" AS(thread, "[^;]*") "|^"
+         AS(indent, "[\\s|]*+[+`]---") "\\[(?:" ANY_PERCENT "\\s*+)?(?:min=.*?total=)?"
+         AS(total, ATTACHED) "(?:,count=" AS(calls, "\\d++") ")?\\s*\\]"
+         GAP AS(owner, "[^\\s:]++") ":" AS(name, "[^\\s(]++") "(?:\\(.*?\\))?(?:\\s*#-?"
+         AS(line, "\\d++") ")?", .headless = true}}},
+
+    {"uftrace", "uftrace", "Self time\n: (\n+-(",
+     .traits = SIXTIETHS,
+     .facts = "(?|Function Call Graph for '" AS(sum, ".*?") "'|=+ BACKTRACE" AS(sum, "") ")",
+     .known = "^\\s*(?:backtrace #|\\[\\d+\\] .*\\(0x|=+ FUNCTION CALL|:[\\s|]*$)",
+     .layouts = {
+        {LIST, "^\\W*Total time\\s+Self time\\s+Calls\\s+Function$",
+         "^\\s*+" AS(total, SPACED) GAP "(?:" AS(self, SPACED) GAP ")?" AS(calls, "\\d++") GAP
+         NAME},
+        {TREE, "^\\W*TOTAL TIME\\s+FUNCTION",
+         "^\\s*+" UFTRACE_TIME "\\s*+:(?:" AS(indent, "[\\s|]*+\\+-") "|[\\s|]*+)\\("
+         AS(calls, "\\d++") "\\) " NAME, .headless = true}}},
+    {"uftrace", "uftrace replay", "] | ",
+     .traits = SIXTIETHS | ONE_CALL_A_ROW,
+     .known = "\\|\\s+/\\* (?!linux:sched(?:ule|-in|-out))\\w+:.*\\*/$|^\\s*uftrace stopped|"
+        "^\\s*task: \\d|^\\s*\\[\\d+\\] \\S+$",
+     .frame = "^(?|" AS(name, "linux:.*") "|" AS(name, ".*?operator ?\\(\\)") ".*|"
+        AS(name, ".+?") "\\(.*)$",
+     .layouts = {
+        {TREE, "^\\W*DURATION\\s+TID\\s+FUNCTION",
+         "^\\s*+" UFTRACE_TIME "\\s*+\\[\\s*+" AS(thread, "\\d++") "\\] \\|" AS(indent, "\\s++")
+         "(?:" AS(close, "\\}") "|(?=/\\* linux:sched-out)|(?:/\\* )?" AS(name, ".+?") "(?:"
+         AS(open, " \\{") "|;| \\*/)$)", .headless = true}}},
+
+    {"instruments", "Instruments", "%",
+     .unit = "ms", .metric = "cycles", .traits = POWERS_OF_TWO | ZEROS_LIE | TABBED,
+     .frame = "^" AS(name, ".+?") "\\s++(?|\\(" AS(id, "\\d++") "\\)|" AS(id, "0x[\\da-f]++")
+        "(?: \\(.*, pid: \\d+\\))?)$",
+     .layouts = {
+        {TREE, "^\\s*(?:Weight|Running Time)\\s+Self.*Symbol Names?$",
+         "^\\s*+" AS(total, SPACED) GAP PERCENT(totalpct) GAP
+         AS(self, "(?>" SPACED "|" NUMBER "|-)") AS(indent, "\\s++")
+         AS(name, "(?!" NUMBER " ?%)\\S.*"), .headless = true}}},
+
+    {"sample", "sample", " (in ",
+     .frame = "^" AS(name, ".+?") "\\s+\\(in " AS(module, ".+") "\\)$",
+     .layouts = {
+        {LIST, "^\\s*Sort by top of stack", "^\\s*+" AS(name, "\\S.*\\s\\(in .*\\)") GAP
+         AS(self, "\\d++") "$", .headless = true},
+        {IGNORED, "^\\s*(?:Binary Images|Total number in stack)"}}},
+
+    {"printed", "async-profiler", " samples\npercent",
+     .metric = "counter", .traits = SECTIONS,
+     .facts = "^\\W*Execution profile",
+     .known = "^\\s*\\w[\\w ]*?\\s*: \\d+(?: \\(.*%\\))?$|^\\s*Frame buffer usage",
+     .frame = "^" AS(name, ".+?") "_\\[[ijk01]\\]$",
+     .layouts = {
+        {LIST, "^\\s*ns\\s+percent\\s+samples\\s+top$", "^\\s*+" AS(self, COUNT) GAP
+         PERCENT(selfpct) GAP COUNT GAP NAME, .unit = "ns"},
+        {LIST, "^\\s*bytes\\s+percent\\s+samples\\s+top$", "^\\s*+" AS(self, COUNT) GAP
+         PERCENT(selfpct) GAP COUNT GAP NAME, .unit = "B"},
+        {LIST, "^\\s*\\w+\\s+percent\\s+samples\\s+top$", "^\\s*+" AS(self, COUNT) GAP
+         PERCENT(selfpct) GAP COUNT GAP NAME},
+        {CALLERS, .row = "^\\s*(?:--- |Total: )" AS(self, COUNT "(?: ns| bytes)?")
+         "(?: \\w+)? \\(" PERCENT(selfpct) "\\),? +(?:\\d+ samples?|samples: \\d+)$",
+         .branch = "^\\s*+\\[\\s*+\\d++\\] " NAME, .headless = true}}},
+
+    {"printed", "jfr view", "Percent\nPressure",
+     .known = "^\\s*(?:Java Methods that|Allocation by|Waiting or Executing)",
+     .frame = "^" AS(name, "[^(]+") "\\(",
+     .layouts = {
+        {LIST, "^\\s*Method\\s+Samples\\s+Percent$", "^\\s*+" AS(name, "\\S.*?") GAP
+         AS(self, COUNT) GAP PERCENT(selfpct) "$"},
+        {LIST, "^\\s*(?:Method|Object Type)\\s+Allocation Pressure$", "^\\s*+" AS(name, "\\S.*?")
+         GAP PERCENT(selfpct) "$"}}},
+
+    {"printed", "callgrind_annotate", "file:function\nPROGRAM TOTALS\n???:",
+     .metric = "Ir", .traits = MAY_BE_TOTALS,
+     .facts = "^\\s*+" AS(whole, COUNT) "\\s.*PROGRAM TOTALS|^\\s*Events shown:\\s+"
+        AS(metric, "\\S++"),
+     .known = "^\\s*(?:Profile|Events? |[ID]1 cache|LL cache|Time|Trigger|Thresholds|Include|User "
+        "ann|Auto-ann|Ir\\b)|^[^a-zA-Z]*\\s[<>]\\s",
+     .layouts = {
+        {IGNORED, "^-- (?:Auto|User)-annotated|^The following files"},
+        {LIST, "\\sfile:function$",
+         "^\\s*+" AS(self, COUNT) "(?: \\(\\s*+" PERCENT(selfpct) "\\))?(?:\\s++(?:" COUNT
+         "|\\.(?=\\s))(?: \\(\\s*+" ANY_PERCENT "\\))?)*+" GAP "(?:\\*\\s++)?"
+         CALLGRIND_NAME},
+        {LIST, .row = "^\\s*+" AS(self, COUNT) " \\(\\s*+" PERCENT(selfpct) "\\)" GAP
+         CALLGRIND_NAME, .headless = true}}},
+
+    {"printed", "node --prof", "ticks\nLazyCompile: \nJS: ",
+     .traits = SECTIONS | DEFINED_AT,
+     .facts = "Statistical profiling result .*\\(" AS(whole, "\\d++") " ticks",
+     .known = "^\\s*(?:ticks\\s+(?:total|parent)|Note: percentage|amount of its|Callers "
+        "occupying)|%\\s++(?:JavaScript|C\\+\\+|GC|Shared libraries|Unaccounted)$",
+     .frame = "^(?:" NODE_KIND " [*~^+]?'?|[TtWw] )?" AS(name, ".*?") "(?: ?(?<![^ *~^+])"
+        AS(file, "(?:/|file:|[A-Z]:).*?|\\S+?") ":" AS(line, "\\d++") ":" AS(column, "\\d++") ")?$",
+     .layouts = {
+        {IGNORED, "^\\s*\\[(?:Summary|C\\+\\+ entry points|Top down \\(heavy\\) profile)\\]:"},
+        {CALLERS, "^\\s*\\[Bottom up \\(heavy\\) profile\\]:|^\\s*ticks\\s+parent\\s+name",
+         "^\\s*+" AS(self, "\\d++") GAP PERCENT(selfpct) AS(indent, "\\s++") NAME},
+        {LIST, "^\\s*\\[(?:JavaScript|C\\+\\+|Shared libraries)\\]:",
+         "^\\s*+" AS(self, "\\d++") GAP PERCENT(selfpct) GAP "(?:" ANY_PERCENT GAP ")?" NAME,
+         .opener = "nonlib"},
+        {LIST, .row = "^\\s*+" AS(self, "\\d++") GAP PERCENT(selfpct) GAP ANY_PERCENT GAP
+         AS(name, "\\w+: .*"), .headless = true}}},
+
+    {"printed", "Julia", ".jl",
+     .traits = LOOSE,
+     .footer = "Total snapshots: " AS(whole, "\\d++"),
+     .frame = "^" AS(name, "[^(]+") "\\(",
+     .layouts = {
+        {TREE, "^\\s*Overhead ╎", "^\\s*+" AS(self, "\\d++") "?\\s*╎"
+         AS(indent, "(?:\\s|╎)*+(?:\\+" AS(deeper, "\\d++") " )?") AS(total, "\\d++") GAP
+         JULIA_FRAME, .headless = true},
+        {LIST, "^\\s*Count\\s+Overhead\\s+File\\s+Line\\s+Function",
+         "^\\s*+" AS(total, "\\d++") GAP AS(self, "\\d++") GAP AS(file, "\\S.*?") GAP "(?:"
+         AS(line, "\\d++") "|-1|\\?)" GAP NAME},
+        {LIST, "^\\s*Count\\s+File\\s+Line\\s+Function",
+         "^\\s*+" AS(total, "\\d++") GAP AS(file, "\\S.*?") GAP "(?:" AS(line, "\\d++") "|-1|\\?)"
+         GAP NAME},
+        {TREE, .row = "^" AS(indent, "\\s*+(?:\\+" AS(deeper, "\\d++") " )?") AS(total, "\\d++")
+         GAP AS(file, "\\S.*?") ":(?:" AS(line, "\\d++") "|-1|\\?); " NAME, .headless = true}}},
+
+    {"printed", "GHC", "COST CENTRE",
+     .facts = "^\\s*total time\\s+=\\s+" AS(whole, NUMBER " secs"),
+     .known = "Profiling Report|\\+RTS|^\\s*total alloc|individual\\s+inherited",
+     .layouts = {
+        {TREE, "^\\s*COST CENTRE\\s.*\\sentries\\s",
+         "^" AS(indent, "\\s*+") GHC_NAMES "\\d++" GAP AS(calls, "\\d++") GAP AS(selfpct, NUMBER)
+         GAP NUMBER GAP AS(totalpct, NUMBER) GAP NUMBER},
+        {LIST, "^\\s*COST CENTRE\\s.*%time", "^\\s*+" GHC_NAMES AS(selfpct, NUMBER) GAP NUMBER
+         "(?:" GAP "\\d++" GAP "\\d++)?$"}}},
+
+    {"printed", "R's summaryRprof", "self.pct",
+     .unit = "s",
+     .known = "^\\s*(?:\\$[a-z.]+|\\[1\\] .*)$",
+     .layouts = {
+        {LIST, "^\\s*self.time\\s+self.pct\\s+total.time\\s+total.pct",
+         R_NAME AS(self, NUMBER) GAP AS(selfpct, NUMBER) GAP AS(total, NUMBER) GAP
+         AS(totalpct, NUMBER) R_MEMORY "$"},
+        {LIST, "^\\s*total.time\\s+total.pct\\s.*self.time\\s+self.pct",
+         R_NAME AS(total, NUMBER) GAP AS(totalpct, NUMBER) R_MEMORY GAP AS(self, NUMBER) GAP
+         AS(selfpct, NUMBER) "$"}}},
+
+    {"printed", "ruby-prof", "%self",
+     .unit = "s", .traits = LOOSE,
+     .facts = "^\\s*Total(?: Time)?: " AS(whole, NUMBER) "$",
+     .known = "^\\s*(?:Measure Mode|Thread ID|Fiber ID|Sort by|\\* .*recursively|Columns are|"
+        "\\S+\\s+- [A-Z])",
+     .frame = "^\\*?" AS(name, "\\S.*?") "(?:" GAP PLACE ")?$",
+     .layouts = {
+        {GRAPH, "^\\s*%total\\s+%self\\s+total\\s+self\\s+wait\\s+child\\s+calls",
+         "^\\s*+" PERCENT(totalpct) GAP PERCENT(selfpct) GAP AS(total, NUMBER) GAP
+         AS(self, NUMBER) GAP NUMBER GAP NUMBER GAP AS(calls, "\\d++") GAP NAME,
+         "^\\s*+" AS(total, NUMBER) GAP NUMBER GAP NUMBER GAP NUMBER GAP AS(calls, "\\d++")
+         "/\\d++" GAP NAME},
+        {LIST, "^\\s*%self\\s+total\\s+self\\s+wait\\s+child\\s+calls",
+         "^\\s*+" AS(selfpct, NUMBER) GAP AS(total, NUMBER) GAP AS(self, NUMBER) GAP NUMBER GAP
+         NUMBER GAP AS(calls, "\\d++") GAP NAME}}},
+
+    {"printed", "stackprof", "%)",
+     .traits = LOOSE,
+     .facts = "^\\s*Samples: " AS(whole, "\\d++") " \\(.*miss rate",
+     .known = "^\\s*(?:Mode|GC): ",
+     .layouts = {
+        {LIST, "^\\s*TOTAL\\s+\\(pct\\)\\s+SAMPLES\\s+\\(pct\\)\\s+FRAME",
+         "^\\s*+" AS(total, "\\d++") GAP "\\(" PERCENT(totalpct) "\\)" GAP AS(self, "\\d++") GAP
+         "\\(" PERCENT(selfpct) "\\)" GAP NAME, .headless = true}}},
+
+    {"printed", "yappi", "tsub",
+     .unit = "s", .traits = LOOSE | DEFINED_AT,
+     .known = "^\\s*(?:Clock type|Ordered by):",
+     .frame = "^" AS(file, ".+?") ":" AS(line, "\\d++") " " NAME,
+     .layouts = {
+        {IGNORED, "^\\s*name\\s+(?:id\\s+)?tid\\s+ttot"},
+        {LIST, "^\\s*name\\s+(?:ncall|#n)\\s+tsub\\s+ttot\\s+tavg",
+         "^\\s*+" AS(name, "\\S.*?") GAP AS(calls, "\\d++") "(?:/\\d*+\\.*+)?" GAP
+         AS(self, NUMBER) GAP AS(total, NUMBER) GAP NUMBER "$"}}},
+
+    {"printed", "strace -c", "usecs/call\n 0.0\n 0,0",
+     .unit = "s",
+     .footer = "^\\s*100[.,]00" GAP AS(whole, NUMBER) "[\\s\\d]+total$",
+     .known = "^\\s*(?:strace: |System call usage)",
+     .layouts = {
+        {LIST, "% time\\s+seconds\\s+usecs/call\\s+calls\\s+(?:errors\\s+syscall|function)",
+         "^\\s*+" AS(selfpct, NUMBER) GAP AS(self, NUMBER) GAP "\\d++" GAP AS(calls, "\\d++") GAP
+         "(?:\\d++" GAP ")?" AS(name, "\\S++") "$"},
+        {LIST, .row = "^\\s*+" AS(selfpct, DECIMALS(2)) GAP AS(self, DECIMALS(6)) GAP "\\d++" GAP
+         AS(calls, "\\d++") GAP "(?:\\d++" GAP ")?" AS(name, "[a-z_]\\w*+") "$",
+         .headless = true}}},
+
+    {"printed", "nvprof", "GPU activities:",
+     .known = "^==\\d+==",
+     .layouts = {
+        {IGNORED, "^\\s*API calls:"},
+        {LIST, "^\\s*Type\\s+Time\\(%\\)\\s+Time\\s+Calls",
+         "^\\s*+(?:GPU activities:" GAP ")?" PERCENT(selfpct) GAP AS(self, ATTACHED) GAP
+         AS(calls, "\\d++") GAP AS(each, ATTACHED) GAP "\\S++" GAP "\\S++" GAP NAME}}},
+
+    {"printed", "Vim's :profile", "FUNCTIONS SORTED ON",
+     .unit = "s",
+     .known = "^\\s*count\\s+total",
+     .layouts = {
+        {LIST, "^\\s*FUNCTIONS SORTED ON TOTAL", VIM_ROW},
+        {LIST, "^\\s*FUNCTIONS SORTED ON SELF", VIM_ROW}}},
+
+    {"printed", "Emacs", "% - \n% + \n- command-execute\n+ command-execute\nAutomatic GC",
+     .metric = "weight",
+     .layouts = {
+        {TREE, .row = "^\\s*+" AS(total, COUNT) GAP AS(totalpct, "\\d++") "%"
+         AS(indent, "\\s++(?:[-+] )?") AS(name, "[^\\s\\d].*"), .headless = true},
+        {TREE, "^\\s*Function\\s+(?:CPU samples|Bytes)\\s+%",
+         "^" AS(indent, "\\s*+(?:[-+] )?") AS(name, "\\S++(?: \\D\\S*+)*+") GAP AS(total, COUNT)
+         GAP AS(totalpct, "\\d++") "%$", .headless = true}}},
+
+    {"printed", "PyTorch", "Self CPU",
+     .footer = "Self CPU time total: " AS(whole, ATTACHED),
+     .known = "time total: ",
+     .layouts = {{BY_TITLES, "^\\s*Name\\s.*Self CPU"}}},
+
+    {"printed", "Nsight Systems", "Time (%)\nTime(%)",
+     .unit = "ns",
+     .known = "^\\s*(?:\\*\\* |Processing|\\[\\d+/\\d+\\] Executing)",
+     .layouts = {{BY_TITLES, "^\\W*Time ?\\(%\\)\\W+Total Time\\b.*(?:Instances|Calls|Count|"
+        "Operations)"}}},
+
+    {"printed", "Caliper", "Path",
+     .unit = "s", .traits = PLAIN_IS_SELF,
+     .layouts = {{BY_TITLES, "^\\s*Path\\s.*(?:Time \\([EI]\\)|time/rank|(?:In|Ex)clusive time)"}}},
+
+    {"printed", "a tool that prints no functions", "Line Contents\nPerformance counter "
+        "stats\nSource code & Disassembly\nBaseline",
+     .layouts = {
+        {IGNORED, "^\\s*Line #\\s.*Line Contents", .advice = "this is a profile of source lines, "
+         "which names no functions; paste the table of `python -m cProfile`"},
+        {IGNORED, "^\\s*Performance counter stats for",
+         .advice = "this is `perf stat`, which counts events for the whole run; use `perf record "
+         "-g`, then `perf script`"},
+        {IGNORED, "Source code & Disassembly of", .advice = "this is `perf annotate`, which shows "
+         "one function; paste `perf report --stdio`"},
+        {IGNORED, "^\\W*Baseline\\s+(?:Delta|Ratio)",
+         .advice = "this is `perf diff`; give diff the `perf report --stdio` of each run"}}},
+
+    {"table", "a table of an unknown tool", "",
+     .frame = "^(?|" AS(name, ".+?") " \\(" PLACE "\\)|" AS(name, ".+?") " \\("
+        AS(file, "\\S+\\.\\w+") "\\))$",
+     .layouts = {{BY_TITLES}}},
+};
+/* clang-format on */
+
+const size_t printed_tool_count = COUNT_OF(printed_tools);

@@ -1,0 +1,136 @@
+"""The printed reports. Their fixtures all tell of one run, in which main calls load and save,
+and load calls parse."""
+import re
+import shlex
+
+from support import FIXTURES, Case
+
+MS = 1000000
+# name: (self %, total %, calls)
+RUN = {"main": (10, 100, 1), "load": (30, 70, 5), "parse": (40, 40, 40), "save": (20, 20, 2)}
+FOLDERS = ("perf-report", "pprof-text", "pstats-text", "gprof", "pyinstrument", "arthas",
+           "uftrace", "printed", "table")
+REPORTS = [FIXTURES / "instruments/spaces.txt", FIXTURES / "sample/top-of-stack.txt",
+           *(path for folder in FOLDERS for path in sorted((FIXTURES / folder).iterdir())
+             if not path.name.endswith(".expect.json"))]
+# Those that show who calls whom, and those whose calls are not the run's.
+NESTED = {"callers", "fractal", "tree", "traces", "both", "frames", "trace", "graph", "replay",
+          "spaces", "async-profiler", "node", "julia-tree", "ghc", "emacs", "caliper", "drawn",
+          "one-cost"}
+OTHER_CALLS = {"replay"}
+REST = "[not in the text]"
+
+
+def report(name):
+    return (FIXTURES / name).read_text(encoding="utf-8")
+
+
+def short(name):
+    return re.split(r"[.#:]", name.removesuffix("()"))[-1]
+
+
+class Reports(Case):
+    def test_each_tells_of_the_same_run(self):
+        for path in REPORTS:
+            with self.subTest(f"{path.parent.name}/{path.name}"):
+                top = self.json("top", path)
+                self.assertEqual(top["format"], path.parent.name)
+                self.assertEqual(len(top["warnings"]), top["format"] == "table", top["warnings"])
+                rows = {short(row["name"]): row for row in top["functions"]}
+                self.assertEqual(set(rows), set(RUN))
+                for name, (own, total, calls) in RUN.items():
+                    self.assertAlmostEqual(100 * rows[name]["self"] / top["total"], own, 3)
+                    if path.stem in NESTED or rows[name]["total"] not in (None, rows[name]["self"]):
+                        self.assertAlmostEqual(100 * rows[name]["total"] / top["total"], total, 3)
+                    if path.stem not in OTHER_CALLS:
+                        self.assertIn(rows[name]["calls"], (None, calls))
+                self.assertEqual(top["fidelity"] != "flat", path.stem in NESTED)
+
+    def test_units(self):
+        for name, unit, total in (("pprof-text/top.txt", "bytes", 10 << 20),
+                                  ("uftrace/report.txt", "ns", 100000 * MS),
+                                  ("printed/jfr-view.txt", "count", 10000),
+                                  ("printed/caliper.txt", "ns", 1000 * MS),
+                                  ("table/semicolons.csv", "ns", 1000 * MS),
+                                  ("table/two-line-header.txt", "ns", 1000 * MS)):
+            top = self.json("top", FIXTURES / name)
+            self.assertEqual((top["unit"], top["total"]), (unit, total), name)
+
+    def test_modules_files_and_lines(self):
+        row = self.functions(FIXTURES / "printed/callgrind-annotate.txt")["parse"]
+        self.assertEqual((row["module"], row["file"]), ("libtext.so", "text.c"))
+        self.assertEqual(self.functions(FIXTURES / "perf-report/callers.txt")["parse"]["module"],
+                         "libtext.so")
+        for name, file in (("pstats-text/cumulative.txt", "text (old).py"),
+                           ("pyinstrument/tree.txt", "text.py"), ("printed/node.txt", "text.js")):
+            lines = self.json("lines", "parse", FIXTURES / name)["lines"]
+            self.assertEqual([(line["file"], line["line"]) for line in lines], [(file, 31)])
+
+    def test_percents_alone_stay_percents(self):
+        self.proftree("import", FIXTURES / "perf-report/screen.txt", "--db", "a.db")
+        self.assertEqual(self.json("top", "a.db")["unit"], "ppm")
+        self.assertRegex(self.text("top", "a.db"), r"40\.0% +40% +40\.0% +40% +parse")
+
+    def test_the_top_of_a_report_keeps_its_percents(self):
+        for name, kept, rest in (("printed/strace.txt", 4, 300 * MS),
+                                 ("printed/stackprof.txt", 2, 600), ("gprof/both.txt", 7, 300 * MS),
+                                 ("pstats-text/cumulative.txt", 7, 600 * MS)):
+            text = "".join(report(name).splitlines(keepends=True)[:kept])
+            self.assertAlmostEqual(self.functions("-", stdin=text)[REST]["self"], rest,
+                                   delta=rest / 500, msg=name)
+
+    def test_what_does_not_add_up_is_refused_at_its_line(self):
+        for name, old, new, saying in (
+                ("printed/strace.txt", "0.300000", "0.900000", ":4: .*stated total"),
+                ("printed/jfr-view.txt", "2,000", "2,900", ":5: .*same total"),
+                ("pyinstrument/tree.txt", "0.400", "0.900", ":2: .*rows under it"),
+                ("perf-report/screen.txt", "20,00%    20,00%", "60,00%    60,00%", ":6: .*100%"),
+                ("printed/nvprof.txt", "   5  60", "   9  60", ":3: .*per call"),
+                ("pprof-text/top.txt", " 2MB 20.00% 90", "-2MB 20.00% 90", ":6: .*negative"),
+                ("printed/ghc.txt", "  92      40", "\n 92      40", ":14: .*damaged")):
+            self.refused("top", "-", stdin=report(name).replace(old, new), saying=saying)
+
+    def test_reports_without_functions_are_named(self):
+        self.refused("top", "-", stdin=" Performance counter stats for './ferry':\n\n 9 faults\n",
+                     saying="perf stat.*perf record")
+
+
+class Guesses(Case):
+    def test_it_says_how_it_read_each_column(self):
+        self.assertRegex(self.proftree("top", FIXTURES / "table/running-sum.txt").stderr,
+                         "guess: 'samples' is the cost, 'cum. samples' is not used, '%' is the "
+                         "percent, 'image name' is the module, 'symbol name' is the name")
+
+    def test_a_column_in_doubt_comes_with_rules_that_work(self):
+        text = "Function  Time (ms)  Percent\nload  120.0  10.0\nparse  30.0  55.0\nsave  50  35\n"
+        message = self.proftree("top", "-", stdin=text, status=2).stderr
+        self.assertIn("'Percent' is in doubt", message)
+        rules = shlex.split(message[message.index("printf"):])[2:-2]
+        self.file("table.rules", "\n".join(rules))
+        self.assertEqual(self.costs("-", "--rules", "table.rules", stdin=text)["load"][0], 120 * MS)
+
+    def test_no_unit_is_invented(self):
+        text = "funcname,calls,total_time,self_time\nload,5,7.5,2.5\nparse,40,5.0,5.0\n"
+        self.assertEqual(self.json("top", "-", stdin=text)["unit"], "ppm")
+        self.assertEqual(self.costs("-", "--time-unit", "ms", stdin=text)["parse"][0], 5 * MS)
+
+    def test_totals_that_overlap_are_not_summed(self):
+        text = "Action,Calls,Time (s),%\nmain,1,10.0,100\nload,5,7.0,70\nparse,40,4.0,40\n"
+        top = self.json("top", "-", stdin=text)
+        self.assertEqual(top["total"], 10000 * MS)
+        self.assertRegex(" ".join(top["warnings"]), "only totals")
+
+    def test_names_that_only_moved_make_no_tree(self):
+        for text in ("Time (ms) Calls Function\n9 1 main\n5 20 load\n2 300 parse\n",
+                     "Function  Time (ms)\nmain  9\n load  5\nparse  1\nsave  1\n",
+                     "Function  Time (ms)\n  iterate  9\n    parse  5\n      lex  2\n"):
+            top = self.json("top", "-", stdin=text)
+            self.assertEqual((top["fidelity"], top["total"]), ("flat", 16 * MS), text)
+
+    def test_other_tables_are_refused(self):
+        for text in ("Item    Count  Total  Percent\nchairs     10    500     50.0\n",
+                     "Task    Hours  Percent\ndesign     30     60.0\ntest       20     40.0\n",
+                     "USER  PID %CPU     TIME COMMAND\nroot    1  0.0 00:01:09 init\n",
+                     "It puts a function's own time in a child of this name.\nSo - it  has 12 s\n",
+                     "NAME   CPU(cores)  MEMORY(bytes)\nweb-1  250m        120Mi\n"):
+            self.refused("top", "-", stdin=text, saying="known format: it looks like")
