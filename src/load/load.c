@@ -14,6 +14,14 @@ const char *load_latest_input(void)
     return *latest_input ? latest_input : NULL;
 }
 
+/* What messages call an input that is about to be read. */
+static const char *begin_input(const char *word)
+{
+    const char *shown = strcmp(word, "-") == 0 ? "standard input" : word;
+    snprintf(latest_input, sizeof latest_input, "%s", shown);
+    return shown;
+}
+
 /* A file of the whole name wins. Otherwise either side of the colon may hold colons too. */
 struct location load_locate(const char *word)
 {
@@ -88,8 +96,7 @@ static struct profile *load_one(const struct loader *loader, const char *word, e
 {
     struct location location = load_locate(word);
     struct profile *profile;
-    const char *shown = strcmp(word, "-") == 0 ? "standard input" : word;
-    snprintf(latest_input, sizeof latest_input, "%s", shown);
+    const char *shown = begin_input(word);
     if (location.is_database) {
         struct store *store = store_open(location.path, STORE_READ, diag);
         profile = load_stored(loader, store, location.name, depth, diag);
@@ -105,8 +112,7 @@ bool load_two_parts(const struct loader *loader, const char *word, struct profil
                     struct profile **second, struct diag *diag)
 {
     enum { LONGEST_TEXT = 64 << 20 };
-    const char *shown = diag->source = latest_input =
-        strcmp(word, "-") == 0 ? "standard input" : word;
+    const char *shown = diag->source = begin_input(word);
     struct read_options reading = loader->reading;
     struct input *in = input_open(word, reading.encoding, &reading.progress, diag);
     struct str text = in && input_next_file(in) ? input_peek(in, LONGEST_TEXT + 1) : STR("");
