@@ -17,10 +17,10 @@ static void show_last(struct calls_view *view)
 {
     const struct function *function =
         session_function(&view->context->session, VEC_LAST(view->trail));
-    link_list links = links_of_one(view->tree, function->frame);
+    struct neighbours links = neighbours_of_one(view->tree, function->frame);
     view->rows.count = 0;
-    call_rows_add(&view->rows, view->tree, &links, function);
-    free(links.at);
+    call_rows_add(&view->rows, &links, function);
+    neighbours_free(&links);
     free(view->footnote);
     view->footnote = view->context->session.diff ? xstrdup(LATER_SIDE_ONLY)
                                                  : describe_spread(view->tree, function);

@@ -118,13 +118,12 @@ static void set_callers(struct functions_view *view, size_t row, const link_list
 static void open_callers(struct functions_view *view, size_t row)
 {
     uint32_t frame = view->entries.at[row].function.frame;
-    link_list all = links_of_one(view->tree, frame);
-    link_list callers = links_beside(&all, view->tree, frame, LINK_CALLERS);
+    struct neighbours all = neighbours_of_one(view->tree, frame);
+    link_list callers = links_beside(&all, frame, LINK_CALLERS);
     set_callers(view, row, &callers);
     if (!callers.count)
         context_say(view->context, "Nothing in the profile calls it.");
-    free(callers.at);
-    free(all.at);
+    neighbours_free(&all);
 }
 
 static enum outcome act(void *state, enum action action)

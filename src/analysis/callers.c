@@ -69,33 +69,72 @@ link_list links_of(const struct tree *tree, const bool *wanted)
     return links;
 }
 
-link_list links_of_one(const struct tree *tree, uint32_t frame)
+static uint32_t subject_of(const struct link *link, enum link_side side)
+{
+    return side == LINK_CALLERS ? link->edge.callee : link->edge.caller;
+}
+
+struct link_order {
+    const struct frame *frames;
+    enum link_side side;
+};
+
+static int compare_links(const void *left, const void *right, void *context)
+{
+    const struct link *a = left, *b = right;
+    const struct link_order *order = context;
+    int sign = COMPARE(subject_of(a, order->side), subject_of(b, order->side));
+    sign = sign ? sign : COMPARE(b->edge.total, a->edge.total);
+    return sign ? sign
+                : frame_compare(&order->frames[link_as_function(a, order->side).frame],
+                                &order->frames[link_as_function(b, order->side).frame]);
+}
+
+struct neighbours neighbours_of(const struct tree *tree, const bool *wanted)
+{
+    link_list all = links_of(tree, wanted);
+    struct neighbours neighbours = {0};
+    for (enum link_side side = 0; side < LINK_SIDES; side++) {
+        link_list *links = &neighbours.sides[side];
+        VEC_RESERVE(*links, 1);
+        for (size_t i = 0; i < all.count; i++)
+            if (!wanted || wanted[subject_of(&all.at[i], side)])
+                VEC_PUSH(*links, all.at[i]);
+        qsort_r(links->at, links->count, sizeof *links->at, compare_links,
+                &(struct link_order){tree_frames(tree), side});
+    }
+    free(all.at);
+    return neighbours;
+}
+
+struct neighbours neighbours_of_one(const struct tree *tree, uint32_t frame)
 {
     bool *wanted = xcalloc(tree_frame_count(tree), sizeof *wanted);
     wanted[frame] = true;
-    link_list links = links_of(tree, wanted);
+    struct neighbours neighbours = neighbours_of(tree, wanted);
     free(wanted);
-    return links;
+    return neighbours;
 }
 
-static int compare_links(const void *left, const void *right, void *frame_table)
+void neighbours_free(struct neighbours *neighbours)
 {
-    const struct edge *a = &((const struct link *)left)->edge,
-                      *b = &((const struct link *)right)->edge;
-    const struct frame *frames = frame_table;
-    int sign = COMPARE(b->total, a->total);
-    sign = sign ? sign : frame_compare(&frames[a->caller], &frames[b->caller]);
-    return sign ? sign : frame_compare(&frames[a->callee], &frames[b->callee]);
+    for (enum link_side side = 0; side < LINK_SIDES; side++)
+        free(neighbours->sides[side].at);
 }
 
-link_list links_beside(const link_list *all, const struct tree *tree, uint32_t frame,
-                       enum link_side side)
+link_list links_beside(const struct neighbours *neighbours, uint32_t frame, enum link_side side)
 {
-    link_list links = {0};
-    for (size_t i = 0; i < all->count; i++)
-        if ((side == LINK_CALLERS ? all->at[i].edge.callee : all->at[i].edge.caller) == frame)
-            VEC_PUSH(links, all->at[i]);
-    if (links.count)
-        qsort_r(links.at, links.count, sizeof *links.at, compare_links, tree_frames(tree));
+    const link_list *all = &neighbours->sides[side];
+    size_t first = 0;
+    for (size_t end = all->count; first < end;) {
+        size_t middle = (first + end) / 2;
+        if (subject_of(&all->at[middle], side) < frame)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    link_list links = {.at = all->at + first};
+    while (first + links.count < all->count && subject_of(&links.at[links.count], side) == frame)
+        links.count++;
     return links;
 }

@@ -1,9 +1,11 @@
 #include "src/base/mem.h"
 
 #include <malloc.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { FIRST_ARENA_BLOCK = 1024, LARGEST_ARENA_SHIFT = 8, HUGE_PAGES_FROM = 4 << 20 };
@@ -15,8 +17,19 @@ void mem_on_exhaustion(void (*report)(void))
     report_exhaustion = report;
 }
 
+uint64_t mem_limit(void)
+{
+    struct rlimit data, space;
+    getrlimit(RLIMIT_DATA, &data);
+    getrlimit(RLIMIT_AS, &space);
+    rlim_t half = (rlim_t)sysconf(_SC_PHYS_PAGES) * (rlim_t)sysconf(_SC_PAGESIZE) / 2;
+    return MIN(data.rlim_cur == RLIM_INFINITY ? half : data.rlim_cur, space.rlim_cur);
+}
+
 void mem_exhausted(void)
 {
+    static pthread_mutex_t first_to_fail = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    pthread_mutex_lock(&first_to_fail);
     if (report_exhaustion)
         report_exhaustion();
     _exit(2);

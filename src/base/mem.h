@@ -23,6 +23,9 @@ char *xformat(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_
 char *xvformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0)
     __attribute__((returns_nonnull));
 
+/* The bytes that the kernel lets this process reserve, or half the machine's if it sets no limit.
+ */
+uint64_t mem_limit(void);
 /* Ends the program with status 2. For allocations that a library failed to make. */
 _Noreturn void mem_exhausted(void);
 /* Returns `pointer`, which a library allocated, unless it is NULL. */

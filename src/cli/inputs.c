@@ -1,12 +1,13 @@
 #include "src/cli/inputs.h"
 
+#include "src/base/workers.h"
 #include "src/report/header.h"
 
-static void tell_warnings(void *bar, const char *word, const struct profile *profile)
+static void tell_warnings(void *bar, const char *word, const text_list *warnings)
 {
     progress_bar_end(bar);
-    for (size_t i = 0; profile && i < profile->warnings.count; i++)
-        tell_user("warning: %s: %s", word, profile->warnings.at[i]);
+    for (size_t i = 0; i < warnings->count; i++)
+        tell_user("warning: %s: %s", word, warnings->at[i]);
 }
 
 static bool is_database(const char *word)
@@ -37,6 +38,7 @@ void job_prepare_loader(struct job *job, const struct command *command)
     *loader = (struct loader){.reading = options->reading,
                               .demangle = options->demangle,
                               .strict = options->strict,
+                              .jobs = workers_allowed((size_t)options->jobs),
                               .loaded = tell_warnings};
     loader->reading.progress = progress_bar_start(&job->bar);
     loader->reading.dimensions = command->needs;

@@ -133,7 +133,9 @@ int main(int argc, char **argv)
         choose_character_set(to_terminal);
         limit_memory(job.options.max_memory);
         job.report = report_for(&job.options, to_terminal);
-
+        for (size_t i = 0; i < job.diag.warnings.count; i++)
+            tell_user("warning: %s", job.diag.warnings.at[i].text);
+        diag_clear(&job.diag);
         dispatch(&job, to_terminal);
     }
     bool unwritten = (fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE;

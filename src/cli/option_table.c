@@ -37,6 +37,11 @@ SETTER(set_text)
     return *argument ? NULL : "some text";
 }
 
+const char *option_text(struct options *options, const struct option *option)
+{
+    return option->set == set_text ? *(const char **)field_of(options, option) : NULL;
+}
+
 SETTER(set_count)
 {
     enum unit unit;
@@ -194,6 +199,8 @@ const struct option option_table[] = {
      FIELD(database)},
     {"name", 0, "NAME", GROUP_OWN, IMPORT, "the profile's name (default: the file's)", set_text,
      FIELD(name)},
+    {"merge", 0, NULL, GROUP_OWN, IMPORT,
+     "store the inputs as one profile, such as a fleet's shard", set_flag, FIELD(merge)},
     {"tag", 0, "KEY=VALUE", GROUP_OWN, IMPORT, "a note for list and history; may be repeated",
      add_tag, 0},
 
@@ -264,6 +271,9 @@ const struct option option_table[] = {
 
     {"strict", 0, NULL, GROUP_GENERAL, READING | HISTORY, "exit 2 on any warning", set_flag,
      FIELD(strict)},
+    {"jobs", 'j', "N", GROUP_GENERAL, EVERY_COMMAND,
+     "threads to read with (default or 0: one a processor); the output is the same", set_count,
+     FIELD(jobs)},
     {"max-memory", 0, "SIZE", GROUP_GENERAL, EVERY_COMMAND,
      "stop rather than use more (default: half the machine's)", set_memory, 0},
     {"help", 'h', NULL, GROUP_GENERAL, EVERY_COMMAND, "show help", set_flag, FIELD(help)},

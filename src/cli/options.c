@@ -28,6 +28,11 @@ static bool take_option(struct options *options, char **words, int *taken, struc
     *taken = option->argument && !argument ? 2 : 1;
     if (*taken == 2 && !(argument = words[1]))
         return diag_fail(diag, "--%s needs a value: %s", option->name, option->argument);
+    const char *replaced = option_text(options, option);
+    if (replaced && strcmp(replaced, argument) != 0)
+        diag_warn(
+            diag, "--%s '%s' is replaced by the later '%s'%s", option->name, replaced, argument,
+            strcmp(option->argument, "REGEX") == 0 ? "; to match either, join them with |" : "");
     const char *expected = option->set(options, option, argument);
     if (expected && !argument)
         return diag_fail(diag, "--%s needs %s", option->name, expected);

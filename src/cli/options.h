@@ -43,14 +43,14 @@ struct options {
 
     struct read_options reading;
     bool strict, demangle;
-    int64_t max_memory;
+    int64_t max_memory, jobs;
     struct selection selection;
 
     enum report_style style;
     enum color_choice color;
     int64_t width;
 
-    bool invert, fold, of_parent, by_thread, spread, frame_types, diff_tree, normalize, help,
+    bool invert, fold, of_parent, by_thread, spread, frame_types, diff_tree, normalize, merge, help,
         version;
     int64_t depth, limit, bins;
     double min_percent, fail_over;
@@ -83,6 +83,9 @@ struct option {
 
 extern const struct option option_table[];
 extern const size_t option_count;
+
+/* The value so far of an option that holds one text, or NULL. */
+const char *option_text(struct options *options, const struct option *option);
 
 /* False after an error. The options point into argv, and must be freed either way. */
 bool options_parse(struct options *options, int argc, char **argv, struct diag *diag);

@@ -13,9 +13,13 @@
 
 enum { MAX_WRAPPINGS = 4, PROGRESS_WAIT_MS = 100, LINE_END_PROBE = 64 << 10 };
 
+/* As much of a file as may not yet reach the limit on unpacking. */
+enum { REHEARSED_BYTES = MAX_UNPACKED_BYTES / MAX_UNPACKING_RATIO };
+
 struct file {
     int descriptor;
     uint64_t done, size;
+    struct strbuf start; /* of a pipe, which cannot be read twice; it may run ahead of `done` */
     bool rehearsed;
     struct progress progress;
 };
@@ -33,18 +37,28 @@ static bool wait_for_bytes(struct file *file, struct diag *diag)
     return true;
 }
 
+static size_t file_read(struct file *file, char *out, size_t room, struct diag *diag)
+{
+    if (file->progress.report && !wait_for_bytes(file, diag))
+        return 0;
+    ssize_t count = TEMP_FAILURE_RETRY(read(file->descriptor, out, room));
+    if (count < 0)
+        return diag_fail(diag, "cannot read it: %s", strerror(errno));
+    if (!file->size && file->start.count < REHEARSED_BYTES)
+        strbuf_add(&file->start, (struct str){out, (size_t)count});
+    return (size_t)count;
+}
+
 static size_t file_produce(struct stream *stream, char *out, size_t room)
 {
     struct file *file = stream->state;
-    if (file->progress.report && !wait_for_bytes(file, stream->diag))
-        return 0;
-    ssize_t count = TEMP_FAILURE_RETRY(read(file->descriptor, out, room));
-    if (count < 0) {
-        diag_fail(stream->diag, "cannot read it: %s", strerror(errno));
-        return 0;
-    }
-    file->done += (uint64_t)count;
-    return (size_t)count;
+    size_t count = file->done < file->start.count ? MIN(room, file->start.count - file->done) : 0;
+    if (count)
+        memcpy(out, file->start.at + file->done, count);
+    else
+        count = file_read(file, out, room, stream->diag);
+    file->done += count;
+    return count;
 }
 
 static void file_release(void *state)
@@ -52,6 +66,7 @@ static void file_release(void *state)
     struct file *file = state;
     if (file->descriptor != STDIN_FILENO)
         close(file->descriptor);
+    free(file->start.at);
     free(file);
 }
 
@@ -158,18 +173,24 @@ bool input_next_file(struct input *in)
     return input_ok(in);
 }
 
-/* Unpacks, once and for nothing, as much of the file as may not yet reach the limit. */
-static bool file_unpacks_too_far(void *state)
+/* Unpacks the start of the file, once and for nothing. */
+static bool file_unpacks_too_far(const struct stream *bottom)
 {
-    enum { START = MAX_UNPACKED_BYTES / MAX_UNPACKING_RATIO };
-    struct file *file = state;
-    if (file->rehearsed || !file->size)
+    struct file *file = bottom->state;
+    if (file->rehearsed)
         return false;
     file->rehearsed = true;
-    char *start = xmalloc(START, 1);
-    ssize_t length = pread(file->descriptor, start, START, 0);
+    char *start = xmalloc(REHEARSED_BYTES, 1);
+    while (!file->size && file->start.count < REHEARSED_BYTES &&
+           file_read(file, start, REHEARSED_BYTES, bottom->diag))
+        ;
+    struct str bytes = strbuf_str(&file->start);
+    ssize_t length = file->size ? pread(file->descriptor, start, REHEARSED_BYTES, 0) : 0;
+    if (length > 0)
+        bytes = (struct str){start, (size_t)length};
+    bytes.len = MIN(bytes.len, REHEARSED_BYTES);
     struct diag diag = {0};
-    struct input *trial = input_from_memory((struct str){start, (size_t)MAX(length, 0)}, &diag);
+    struct input *trial = input_from_memory(bytes, &diag);
     bool too_far = false;
     while (!too_far && next_unpacked(trial)) {
         for (size_t count; (count = input_peek(trial, 1).len);)

@@ -16,7 +16,7 @@ struct producer {
     size_t (*produce)(struct stream *stream, char *out, size_t room);
     void (*release)(void *state);
     /* Of a file: whether unpacking it will pass MAX_UNPACKED_BYTES. NULL if it cannot tell. */
-    bool (*unpacks_too_far)(void *state);
+    bool (*unpacks_too_far)(const struct stream *stream);
 };
 
 struct stream {

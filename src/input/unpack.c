@@ -41,7 +41,7 @@ static bool check_growth(const struct stream *stream)
         return true;
     bool too_far = stream->produced > MAX_UNPACKED_BYTES ||
                    (stream->produced > SUSPECT_BYTES && file->producer->unpacks_too_far &&
-                    file->producer->unpacks_too_far(file->state));
+                    file->producer->unpacks_too_far(file));
     return !too_far ||
            diag_fail(stream->diag,
                      "it unpacks to more than the limit of %s, at over %d times its size; if it is "

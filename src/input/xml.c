@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
+#include <pthread.h>
 
 #include "src/base/bounds.h"
 #include "src/base/units.h"
@@ -171,6 +172,8 @@ void xml_read(struct input *in, const struct xml_handler *handler, void *context
                                 .handler = handler,
                                 .context = context,
                                 .lines_before = skip_blank_lines(in)};
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, xmlInitParser);
     /* Faults of encoding go to the thread's handler, which would otherwise print them. */
     xmlSetStructuredErrorFunc(&reader, on_error);
     reader.parser = mem_check(xmlCreatePushParserCtxt(&callbacks, &reader, NULL, 0, NULL));

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "src/load/batch.h"
 #include "src/load/demangle.h"
 #include "src/model/merge.h"
 
@@ -14,12 +15,16 @@ const char *load_latest_input(void)
     return *latest_input ? latest_input : NULL;
 }
 
-/* What messages call an input that is about to be read. */
+const char *load_shown_name(const char *word)
+{
+    return strcmp(word, "-") == 0 ? "standard input" : word;
+}
+
+/* Returns what messages call it. */
 static const char *begin_input(const char *word)
 {
-    const char *shown = strcmp(word, "-") == 0 ? "standard input" : word;
-    snprintf(latest_input, sizeof latest_input, "%s", shown);
-    return shown;
+    snprintf(latest_input, sizeof latest_input, "%s", load_shown_name(word));
+    return load_shown_name(word);
 }
 
 /* A file of the whole name wins. Otherwise either side of the colon may hold colons too. */
@@ -55,7 +60,8 @@ static struct profile *announce(const struct loader *loader, struct profile *pro
                                 const char *word, struct diag *diag)
 {
     if (loader->loaded)
-        loader->loaded(loader->reading.progress.context, word, profile);
+        loader->loaded(loader->reading.progress.context, word,
+                       profile ? &profile->warnings : &(text_list){0});
     if (profile && profile->warnings.count && loader->strict) {
         diag_fail(diag, "%s: stopped by --strict: %s", word, profile->warnings.at[0]);
         profile_free(profile);
@@ -175,48 +181,52 @@ struct sources {
     struct folder_listing all;
     VEC(const char *) folders; /* by path, the word if that is a folder, or NULL */
     size_t skipped;
+
+    const struct loader *loader;
+    struct diag *diag;
+    struct merger *merger;
+    const char **names;
 };
 
-/* One that fails is skipped, as the newest chunk of a running JVM often has nothing to read yet. */
-static struct profile *load_member(const struct loader *loader, struct sources *sources, size_t i,
-                                   enum depth depth, struct diag *diag)
+/* The newest chunk of a running JVM often has nothing to read yet. */
+static void skip_member(struct sources *sources, const char *folder, const char *error)
 {
-    struct diag own = {0};
-    struct profile *part = load_one(loader, sources->all.paths.at[i], depth, &own);
-    if (!part && (loader->strict || str_ends(str_of(own.message), STR(CANCELLED)))) {
-        diag_fail(diag, "%s", own.message);
-    } else if (!part) {
-        VEC_PUSH(sources->all.warnings, xformat("skipped %s", own.message));
-        announce_skipped(loader, &sources->all, sources->all.warnings.count - 1,
-                         sources->folders.at[i], diag);
-        if (++sources->skipped == sources->all.paths.count)
-            diag_fail(diag, "%s: none of its profiles can be read", sources->folders.at[i]);
-    }
-    diag_clear(&own);
-    return part;
+    VEC_PUSH(sources->all.warnings, xformat("skipped %s", error));
+    announce_skipped(sources->loader, &sources->all, sources->all.warnings.count - 1, folder,
+                     sources->diag);
+    if (++sources->skipped == sources->all.paths.count)
+        diag_fail(sources->diag, "%s: none of its profiles can be read", folder);
 }
 
-static struct profile *load_each(const struct loader *loader, struct sources *sources,
-                                 enum depth depth, struct diag *diag)
+static void merge_part(void *context, size_t i, struct profile *part, const char *error)
+{
+    struct sources *sources = context;
+    const char *folder = sources->folders.at[i];
+    if (part) {
+        sources->diag->source = sources->all.paths.at[i];
+        begin_input(sources->all.paths.at[i]);
+        merge_add(sources->merger, part, sources->names[i]);
+        sources->diag->source = NULL;
+        profile_free(part);
+    } else if (folder && !sources->loader->strict && !str_ends(str_of(error), STR(CANCELLED))) {
+        skip_member(sources, folder, error);
+    } else {
+        diag_fail(sources->diag, "%s", error);
+    }
+}
+
+static struct profile *load_sources(struct sources *sources, enum depth depth)
 {
     const char *const *words = (const char *const *)sources->all.paths.at;
     size_t count = sources->folders.count;
     if (count == 1)
-        return load_one(loader, words[0], depth, diag);
-    struct merger *merger = merge_begin(loader->reading.dimensions, diag);
-    const char **names = input_names(words, count);
-    depth = MAX(depth, DEPTH_TREE);
-    for (size_t i = 0; i < count && !diag->failed; i++) {
-        struct profile *part = sources->folders.at[i] ? load_member(loader, sources, i, depth, diag)
-                                                      : load_one(loader, words[i], depth, diag);
-        diag->source = words[i];
-        if (part)
-            merge_add(merger, part, names[i]);
-        diag->source = NULL;
-        profile_free(part);
-    }
-    free(names);
-    return merge_finish(merger);
+        return load_one(sources->loader, words[0], depth, sources->diag);
+    sources->merger = merge_begin(sources->loader->reading.dimensions, sources->diag);
+    sources->names = input_names(words, count);
+    load_each(sources->loader, words, count, MAX(depth, DEPTH_TREE),
+              (struct taker){merge_part, sources}, sources->diag);
+    free(sources->names);
+    return merge_finish(sources->merger);
 }
 
 bool load_list(const struct loader *loader, const char *word, struct folder_listing *listing,
@@ -246,7 +256,7 @@ static void name_after_folder(struct profile *profile, const char *word, size_t 
 struct profile *load_merged(const struct loader *loader, const char *const *words, size_t count,
                             enum depth depth, struct diag *diag)
 {
-    struct sources sources = {0};
+    struct sources sources = {.loader = loader, .diag = diag};
     struct folder_listing *all = &sources.all;
     for (size_t i = 0; i < count && load_list(loader, words[i], all, diag); i++) {
         const char *folder = is_folder(words[i]) ? words[i] : NULL;
@@ -254,7 +264,7 @@ struct profile *load_merged(const struct loader *loader, const char *const *word
             VEC_PUSH(sources.folders, folder);
     }
     struct profile *profile =
-        sources.folders.count && !diag->failed ? load_each(loader, &sources, depth, diag) : NULL;
+        sources.folders.count && !diag->failed ? load_sources(&sources, depth) : NULL;
     for (size_t i = 0; profile && i < all->warnings.count; i++)
         profile_add_text(profile, &profile->warnings, all->warnings.at[i]);
     if (profile && count == 1 && sources.folders.at[0])

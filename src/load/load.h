@@ -23,9 +23,9 @@ struct loader {
     const char *file_option; /* one that was given and cannot act on a database, or NULL */
     bool demangle;
     bool strict; /* a warning is an error */
-    /* Called after each input, with NULL if it failed. Gets reading.progress.context. May be NULL.
-     */
-    void (*loaded)(void *context, const char *word, const struct profile *profile);
+    size_t jobs; /* threads that it may use */
+    /* Called after inputs, even failed ones. Gets reading.progress.context. May be NULL. */
+    void (*loaded)(void *context, const char *word, const text_list *warnings);
 };
 
 /*
@@ -47,9 +47,11 @@ struct profile *load_stored(const struct loader *loader, struct store *store, co
 /* The first two profiles of one text, which is read once. False after an error. */
 bool load_two_parts(const struct loader *loader, const char *word, struct profile **first,
                     struct profile **second, struct diag *diag);
-/* Several merged, holding one at a time beside the result. */
+/* Several merged, holding a few at a time beside the result. */
 struct profile *load_merged(const struct loader *loader, const char *const *words, size_t count,
                             enum depth depth, struct diag *diag);
 
+/* What messages call an input. */
+const char *load_shown_name(const char *word);
 /* The input that this thread loaded last, for a message when memory runs out; or NULL. */
 const char *load_latest_input(void);

@@ -13,7 +13,7 @@ struct metric_votes {
 struct merger {
     struct builder *builder;
     char *(*rename)(const char *name);
-    size_t parts;
+    size_t parts, settled_rows;
     VEC(struct metric_votes) votes;
     text_list formats;
 };
@@ -147,7 +147,11 @@ void merge_add(struct merger *merger, const struct profile *part, const char *na
     merger->parts++;
     adopt_costs(merger, part,
                 builder_label(merger->builder, NO_LABELS, STR("input"), str_of(name)));
-    merge_tables(whole, part, merger->builder->diag);
+    merge_tables(whole, part);
+    if (merge_table_rows(whole) > 2 * merger->settled_rows) {
+        merge_settle_tables(whole, merger->builder->diag);
+        merger->settled_rows = merge_table_rows(whole);
+    }
     for (size_t i = 0; i < part->counts.count; i++)
         builder_count(merger->builder, part->counts.at[i].key, part->counts.at[i].value);
     for (size_t i = 0; i < part->notes.count; i++)
@@ -246,6 +250,7 @@ static struct profile *release(struct merger *merger)
 struct profile *merge_finish(struct merger *merger)
 {
     struct profile *whole = merger->builder->profile;
+    merge_settle_tables(whole, merger->builder->diag);
     choose_primary(merger);
     for (uint32_t id = 0; id < merger->votes.count; id++)
         settle_metric(merger, id);

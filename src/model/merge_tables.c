@@ -53,7 +53,7 @@ static void join_messages(void *into, const void *from, struct diag *diag)
     sum->max_latency = MAX(sum->max_latency, row->max_latency);
 }
 
-static void merge_messages(struct profile *whole, const struct profile *part, struct diag *diag)
+static void merge_messages(struct profile *whole, const struct profile *part)
 {
     for (size_t i = 0; i < part->messages.count; i++) {
         struct message row = part->messages.at[i];
@@ -62,9 +62,6 @@ static void merge_messages(struct profile *whole, const struct profile *part, st
         row.receiver = adopt(whole, row.receiver);
         VEC_PUSH(whole->messages, row);
     }
-    whole->messages.count =
-        join_equal(whole->messages.at, whole->messages.count, sizeof(struct message),
-                   compare_messages, join_messages, diag);
 }
 
 static int compare_events(const void *left, const void *right)
@@ -84,7 +81,7 @@ static void join_events(void *into, const void *from, struct diag *diag)
     sum->last = MAX(sum->last, row->last);
 }
 
-static void merge_events(struct profile *whole, const struct profile *part, struct diag *diag)
+static void merge_events(struct profile *whole, const struct profile *part)
 {
     for (size_t i = 0; i < part->events.count; i++) {
         struct event row = part->events.at[i];
@@ -93,8 +90,6 @@ static void merge_events(struct profile *whole, const struct profile *part, stru
         row.container = adopt(whole, row.container);
         VEC_PUSH(whole->events, row);
     }
-    whole->events.count = join_equal(whole->events.at, whole->events.count, sizeof(struct event),
-                                     compare_events, join_events, diag);
 }
 
 static int compare_variables(const void *left, const void *right)
@@ -106,15 +101,29 @@ static int compare_variables(const void *left, const void *right)
     return sign ? sign : COMPARE(a->integral, b->integral);
 }
 
-void merge_tables(struct profile *whole, const struct profile *part, struct diag *diag)
+void merge_tables(struct profile *whole, const struct profile *part)
 {
-    merge_messages(whole, part, diag);
-    merge_events(whole, part, diag);
+    merge_messages(whole, part);
+    merge_events(whole, part);
     for (size_t i = 0; i < part->variables.count; i++) {
         struct variable row = part->variables.at[i];
         row.name = adopt(whole, row.name);
         row.container = adopt(whole, row.container);
         VEC_PUSH(whole->variables, row);
     }
+}
+
+size_t merge_table_rows(const struct profile *whole)
+{
+    return whole->messages.count + whole->events.count + whole->variables.count;
+}
+
+void merge_settle_tables(struct profile *whole, struct diag *diag)
+{
+    whole->messages.count =
+        join_equal(whole->messages.at, whole->messages.count, sizeof(struct message),
+                   compare_messages, join_messages, diag);
+    whole->events.count = join_equal(whole->events.at, whole->events.count, sizeof(struct event),
+                                     compare_events, join_events, diag);
     VEC_SORT(whole->variables, compare_variables);
 }

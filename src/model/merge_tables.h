@@ -1,7 +1,11 @@
-/* merge_tables.h - merges the messages, variables and events of traces. */
+/* merge_tables.h - a trace's messages, events and variables, for the merger. */
 #pragma once
 
+#include "src/base/diag.h"
 #include "src/model/profile.h"
 
-/* Messages and events with equal names are summed. Variables cannot be, and are all listed. */
-void merge_tables(struct profile *whole, const struct profile *part, struct diag *diag);
+/* Appends the part's rows. */
+void merge_tables(struct profile *whole, const struct profile *part);
+size_t merge_table_rows(const struct profile *whole);
+/* Sorts the rows, and adds up equal messages and events. */
+void merge_settle_tables(struct profile *whole, struct diag *diag);

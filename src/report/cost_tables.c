@@ -54,13 +54,18 @@ bool self_is_guessed(const struct tree *tree, unsigned flags)
 }
 
 /* Of a link, which has no self, a redrawn call graph may have only some of the calls. */
+static bool has_partial_calls(const struct tree *tree, const struct function *function)
+{
+    return function->cost.self == UNKNOWN && tree_is_redrawn(tree);
+}
+
 static void add_calls(struct row *row, const struct tree *tree, const struct function *function,
                       bool beside_self)
 {
     bool shown = tree_has_calls(tree), by_self = tree_lacks_total(tree) && beside_self;
     enum unit unit = tree->metric->unit;
     struct cost cost = function->cost;
-    bool partial = cost.self == UNKNOWN && tree_is_redrawn(tree);
+    bool partial = has_partial_calls(tree, function);
     struct cell *cell = row_value(row, "calls", shown ? "calls" : NULL, cost.calls, UNIT_COUNT);
     cell->guessed = partial;
     cell->spare = 1;
@@ -129,25 +134,23 @@ void fill_function(const void *context, const void *item, struct row *row)
     row_marks(row, function->flags);
 }
 
-static void add_links(call_rows *rows, const struct tree *tree, const link_list *all,
-                      uint32_t subject, enum link_side side)
+static void add_links(call_rows *rows, const struct neighbours *all, uint32_t subject,
+                      enum link_side side)
 {
-    link_list links = links_beside(all, tree, subject, side);
+    link_list links = links_beside(all, subject, side);
     for (size_t i = 0; i < links.count; i++) {
         const struct link *link = &links.at[side == LINK_CALLERS ? links.count - 1 - i : i];
         struct function other = link_as_function(link, side);
         VEC_PUSH(*rows, (struct call_row){side == LINK_CALLERS ? CALL_CALLER : CALL_CALLEE, subject,
                                           other});
     }
-    free(links.at);
 }
 
-void call_rows_add(call_rows *rows, const struct tree *tree, const link_list *links,
-                   const struct function *function)
+void call_rows_add(call_rows *rows, const struct neighbours *links, const struct function *function)
 {
-    add_links(rows, tree, links, function->frame, LINK_CALLERS);
+    add_links(rows, links, function->frame, LINK_CALLERS);
     VEC_PUSH(*rows, (struct call_row){CALL_FUNCTION, function->frame, *function});
-    add_links(rows, tree, links, function->frame, LINK_CALLEES);
+    add_links(rows, links, function->frame, LINK_CALLEES);
 }
 
 void fill_call(const void *context, const void *item, struct row *row)
@@ -176,6 +179,9 @@ void fill_call(const void *context, const void *item, struct row *row)
     if (columns->by_thread)
         row_thread(row, "thread", "thread", tree, tree_frame(tree, call->subject)->thread);
     row_flag(row, "guessed", function->flags & NODE_GUESSED);
+    row_flag(row, "estimated", function->flags & NODE_ESTIMATED);
+    row_flag(row, "calls_partial",
+             function->cost.calls != UNKNOWN && has_partial_calls(tree, function));
 }
 
 char *describe_spread(const struct tree *tree, const struct function *function)

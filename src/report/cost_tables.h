@@ -43,7 +43,7 @@ struct call_row {
 typedef VEC(struct call_row) call_rows;
 
 /* Appends the function's callers, lightest first, the function, and its callees, heaviest first. */
-void call_rows_add(call_rows *rows, const struct tree *tree, const link_list *links,
+void call_rows_add(call_rows *rows, const struct neighbours *links,
                    const struct function *function);
 /* Of struct call_row, with struct function_columns. */
 void fill_call(const void *context, const void *item, struct row *row);

@@ -76,7 +76,7 @@ void report_calls(struct report *report, const struct tree *tree, const bool *ch
             functions.at[matches++] = functions.at[i];
     functions.count = matches;
     functions_sort(&functions, tree, BY_TOTAL, limit);
-    link_list links = links_of(tree, chosen);
+    struct neighbours links = neighbours_of(tree, chosen);
     struct function_columns columns = {.tree = tree, .by_thread = by_thread};
     call_rows rows = {0};
     size_t shown = limit ? MIN(matches, limit) : matches;
@@ -85,7 +85,7 @@ void report_calls(struct report *report, const struct tree *tree, const bool *ch
         json_put_array(report->json, "functions");
     }
     for (size_t i = 0; i < shown; i++) {
-        call_rows_add(&rows, tree, &links, &functions.at[i]);
+        call_rows_add(&rows, &links, &functions.at[i]);
         if (report->style != STYLE_CSV) {
             write_function_calls(report, &functions.at[i], &rows, &columns);
             rows.count = 0;
@@ -101,7 +101,7 @@ void report_calls(struct report *report, const struct tree *tree, const bool *ch
                         shown, format_count((int64_t)matches).text);
     }
     free(rows.at);
-    free(links.at);
+    neighbours_free(&links);
     free(functions.at);
 }
 

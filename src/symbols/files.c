@@ -2,6 +2,7 @@
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -119,9 +120,15 @@ static bool keep_if_same(struct elf_file *file, const struct build_id *id, bool 
     return file->elf != NULL;
 }
 
-struct elf_file elf_file_find(const struct wanted_file *wanted, bool *differs)
+static void start_libelf(void)
 {
     elf_version(EV_CURRENT);
+}
+
+struct elf_file elf_file_find(const struct wanted_file *wanted, bool *differs)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_libelf);
     const struct build_id *id = &wanted->id;
     bool vdso = strcmp(wanted->path, "[vdso]") == 0, other_kernel;
     struct elf_file file = {0};

@@ -1,5 +1,6 @@
 #include "src/base/outfile.h"
 #include "src/cli/inputs.h"
+#include "src/load/batch.h"
 
 struct imported {
     char *name, *format;
@@ -35,48 +36,68 @@ static void add_tags(struct profile *profile, const text_list *tags)
     }
 }
 
+struct import {
+    struct job *job;
+    struct store *store; /* the first input is read before the database is locked, or made */
+    VEC(struct imported) done;
+};
+
+static void save(void *context, size_t index, struct profile *profile, const char *error)
+{
+    struct import *import = context;
+    struct job *job = import->job;
+    const struct options *options = &job->options;
+    if (error)
+        diag_fail(&job->diag, "%s", error);
+    if (profile && !import->store)
+        import->store = store_open(options->database, STORE_CREATE, &job->diag);
+    if (profile && import->store) {
+        const char *name =
+            options->name ? profile_text(profile, str_of(options->name))
+                          : input_default_name(profile, options->merge && job->argument_count > 1
+                                                            ? ""
+                                                            : job->arguments[index]);
+        const struct metric *metric = &profile->metrics.at[profile->primary];
+        add_tags(profile, &options->tags);
+        store_save(import->store, profile, name);
+        VEC_PUSH(import->done,
+                 (struct imported){xstrdup(name), xstrdup(profile->format),
+                                   metric->costs.total[ROOT], metric->unit, metric->fidelity});
+    }
+    profile_free(profile);
+}
+
 static void run(struct job *job)
 {
     const struct options *options = &job->options;
     if (!options->database)
         diag_fail(&job->diag, "import needs --db FILE");
-    if (options->name && job->argument_count > 1)
-        diag_fail(&job->diag, "--name can name only one input; import them one by one");
+    if (options->name && job->argument_count > 1 && !options->merge)
+        diag_fail(&job->diag,
+                  "--name can name only one input; import them one by one, or --merge them");
     outfile_clean_up_on_signals(store_remove_unfinished);
-    struct store *store = NULL;
-    VEC(struct imported) done = {0};
-    for (size_t i = 0; i < job->argument_count && !job->diag.failed; i++) {
-        /* The first input is read before the database is locked, or made. */
-        struct profile *profile =
-            load_input(&job->loader, job->arguments[i], DEPTH_TREE, &job->diag);
-        if (profile && !store)
-            store = store_open(options->database, STORE_CREATE, &job->diag);
-        if (profile && store) {
-            const char *name = options->name ? profile_text(profile, str_of(options->name))
-                                             : input_default_name(profile, job->arguments[i]);
-            const struct metric *metric = &profile->metrics.at[profile->primary];
-            add_tags(profile, &options->tags);
-            store_save(store, profile, name);
-            VEC_PUSH(done,
-                     (struct imported){xstrdup(name), xstrdup(profile->format),
-                                       metric->costs.total[ROOT], metric->unit, metric->fidelity});
-        }
-        profile_free(profile);
-    }
-    if (store && store_commit(store)) {
+    struct import import = {.job = job};
+    if (options->merge && !job->diag.failed)
+        save(&import, 0,
+             load_merged(&job->loader, job->arguments, job->argument_count, DEPTH_TREE, &job->diag),
+             NULL);
+    else
+        load_each(&job->loader, job->arguments, job->argument_count, DEPTH_TREE,
+                  (struct taker){save, &import}, &job->diag);
+    if (import.store && store_commit(import.store)) {
         job_commit(job);
-        struct table table = TABLE_OF(done, fill_imported, options->database);
+        struct table table = TABLE_OF(import.done, fill_imported, options->database);
         table.verbatim = true;
         report_begin(&job->report);
         report_table(&job->report, "profiles", TABLE_MAIN, table);
         report_end(&job->report);
     }
-    store_close(store);
-    for (size_t i = 0; i < done.count; i++) {
-        free(done.at[i].name);
-        free(done.at[i].format);
+    store_close(import.store);
+    for (size_t i = 0; i < import.done.count; i++) {
+        free(import.done.at[i].name);
+        free(import.done.at[i].format);
     }
-    free(done.at);
+    free(import.done.at);
 }
 
 const struct command command_import = {
@@ -86,7 +107,8 @@ const struct command command_import = {
     .fewest = 1,
     .most = ANY_NUMBER,
     .summary = "store profiles in a SQLite database",
-    .details = "Each input becomes a profile of its own. Either all are stored or none. The "
+    .details = "Each input becomes a profile of its own, unless they are merged. Either all are "
+               "stored or none. The "
                "database is then an input to every command.",
     .example = "proftree import recording.jfr --db runs.db --name nightly-12 --tag commit=4f2a",
     .needs = {.lines = true, .times = true, .labels = true, .slow_calls = true},
