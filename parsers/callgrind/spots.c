@@ -10,9 +10,15 @@ uint32_t callgrind_spot(struct callgrind_spots *spots, struct spot spot)
     bool goes_on = spots->list.count && list[spots->latest].spot.function == spot.function;
     uint32_t *guess = goes_on ? &list[spots->latest].next : &spots->first.at[spot.function];
     if (!spots->list.count || memcmp(&list[*guess].spot, &spot, sizeof spot) != 0) {
-        *guess = intern(&spots->keys, (struct str){(const char *)&spot, sizeof spot});
-        if (*guess == spots->list.count)
-            list[spots->list.count++] = (struct known_spot){.spot = spot};
+        /* Where two spots share a hash, the second takes the next free one. */
+        for (uint64_t key = hash_bytes((struct str){(const char *)&spot, sizeof spot});; key++) {
+            uint32_t *id = id_map_at(&spots->keys, key);
+            if (*id == NO_ID)
+                list[ *id = (uint32_t)spots->list.count++] = (struct known_spot){.spot = spot};
+            *guess = *id;
+            if (memcmp(&list[*id].spot, &spot, sizeof spot) == 0)
+                break;
+        }
     }
     return spots->latest = *guess;
 }
@@ -48,5 +54,5 @@ void callgrind_free_spots(struct callgrind_spots *spots)
 {
     free(spots->list.at);
     free(spots->first.at);
-    interner_free(&spots->keys);
+    id_map_free(&spots->keys);
 }

@@ -20,7 +20,7 @@ struct callgrind_spots {
     VEC(struct known_spot) list;
     VEC(uint32_t) first; /* by function: what its last block began with */
     uint32_t latest;
-    struct interner keys;
+    struct id_map keys;
 };
 
 /* The spot's index in the list. */

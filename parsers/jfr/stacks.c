@@ -9,6 +9,14 @@ struct jfr_memo {
     uint8_t state;      /* + 1 */
 };
 
+/* Stacks are most of a file, and repeat a few methods. This spares them the chunk's pool. */
+struct jfr_recent {
+    uint64_t key;
+    uint32_t chunk, frame;
+};
+
+enum { RECENT_BITS = 13 };
+
 /* Valid until the next call. */
 static inline struct jfr_memo *memo_of(struct jfr_stacks *stacks, uint32_t entry)
 {
@@ -19,6 +27,8 @@ static inline struct jfr_memo *memo_of(struct jfr_stacks *stacks, uint32_t entry
 
 void jfr_stacks_reset(struct jfr_stacks *stacks)
 {
+    if (!stacks->chunks++)
+        stacks->recent = xcalloc(1 << RECENT_BITS, sizeof *stacks->recent);
     stacks->memos.count = 0;
     VEC_EXTEND(stacks->memos, stacks->chunk->entries.count + 1);
 }
@@ -26,6 +36,7 @@ void jfr_stacks_reset(struct jfr_stacks *stacks)
 void jfr_stacks_free(struct jfr_stacks *stacks)
 {
     free(stacks->memos.at);
+    free(stacks->recent);
     id_map_free(&stacks->sites);
     free(stacks->path.at);
     free(stacks->name.at);
@@ -127,6 +138,16 @@ static bool starts_with_method(const struct jfr_field *frames)
            type->fields->type;
 }
 
+static inline uint32_t frame_of_key(struct jfr_stacks *stacks, const struct id_map *methods,
+                                    uint64_t key)
+{
+    struct jfr_recent *recent = &stacks->recent[key * HASH_FACTOR >> (64 - RECENT_BITS)];
+    if (recent->key != key || recent->chunk != stacks->chunks)
+        *recent = (struct jfr_recent){key, stacks->chunks,
+                                      frame_of(stacks, id_map_get(methods, key), false)};
+    return recent->frame;
+}
+
 static void read_methods_alone(struct jfr_stacks *stacks, const struct jfr_type *type,
                                struct jfr_cursor cursor, size_t count)
 {
@@ -134,11 +155,9 @@ static void read_methods_alone(struct jfr_stacks *stacks, const struct jfr_type 
     VEC_RESERVE(stacks->path, stacks->path.count + count);
     uint32_t *path = stacks->path.at + stacks->path.count;
     for (size_t i = 0; i < count; i++) {
-        path[i] = id_map_get(methods, jfr_varint(&cursor));
+        path[i] = frame_of_key(stacks, methods, jfr_varint(&cursor));
         jfr_skip_few_varints(&cursor, type->field_count - 1);
     }
-    for (size_t i = 0; i < count; i++)
-        path[i] = frame_of(stacks, path[i], false);
     stacks->path.count += count;
 }
 
@@ -159,7 +178,7 @@ static void read_methods_and_lines(struct jfr_stacks *stacks, const struct jfr_t
     uint32_t *path = stacks->path.at + stacks->path.count;
     for (size_t i = 0; i < count; i++) {
         const uint8_t *start = cursor.at;
-        uint32_t function = frame_of(stacks, id_map_get(methods, jfr_varint(&cursor)), false);
+        uint32_t function = frame_of_key(stacks, methods, jfr_varint(&cursor));
         int32_t line = (int32_t)jfr_varint(&cursor);
         jfr_skip_few_varints(&cursor, type->field_count - 2);
         path[i] =

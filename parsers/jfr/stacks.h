@@ -19,6 +19,8 @@ struct jfr_stacks {
     struct builder *builder;
     VEC(struct jfr_memo) memos; /* by entry + 1, so that NO_ID has one too */
     struct id_map sites;        /* by function and line, for all chunks */
+    struct jfr_recent *recent;
+    uint32_t chunks;
     VEC(uint32_t) path;
     struct strbuf name, owner;
 };

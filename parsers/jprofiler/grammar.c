@@ -104,29 +104,29 @@ static bool match_plain_node(struct str line, struct str rest, struct jprofiler_
 {
     while (str_skip(&rest, STR(" ")))
         continue;
-    struct jprofiler_row plain = {.indent = str_between(line.ptr, rest.ptr),
-                                  .figures.calls = UNKNOWN};
-    struct jprofiler_figures *figures = &plain.figures;
+    row->indent = str_between(line.ptr, rest.ptr);
+    row->unit = row->count = row->word = (struct str){0};
+    row->figures = (struct jprofiler_figures){.calls = UNKNOWN};
+    struct jprofiler_figures *figures = &row->figures;
     int64_t percent;
-    if (!take_grouped(&rest, &plain.percent, &percent) || percent > 100 || rest.len < 2 ||
+    if (!take_grouped(&rest, &row->percent, &percent) || percent > 100 || rest.len < 2 ||
         rest.ptr[0] != '.' || !is_digit(rest.ptr[1]))
         return false;
     figures->percent = (double)(percent * 10 + (rest.ptr[1] - '0')) / 10;
-    plain.percent.len += 2;
+    row->percent.len += 2;
     rest = str_after(rest, 2);
-    if (!str_skip(&rest, STR("% - ")) || !take_grouped(&rest, &plain.amount, &figures->amount))
+    if (!str_skip(&rest, STR("% - ")) || !take_grouped(&rest, &row->amount, &figures->amount))
         return false;
     figures->unit = str_skip(&rest, STR(" µs "))   ? 1000
                     : str_skip(&rest, STR(" ms ")) ? 1000000
                     : str_skip(&rest, STR(" s "))  ? 1000000000
                                                    : 0;
     if (str_skip(&rest, STR("- "))) {
-        plain.word = STR("inv.");
-        if (!take_grouped(&rest, &plain.count, &figures->calls) || !str_skip(&rest, STR(" inv. ")))
+        row->word = STR("inv.");
+        if (!take_grouped(&rest, &row->count, &figures->calls) || !str_skip(&rest, STR(" inv. ")))
             return false;
     }
-    plain.name = rest;
-    *row = plain;
+    row->name = rest;
     return figures->unit && rest.len && (unsigned)(rest.ptr[0] | 0x20) - 'a' < 26;
 }
 

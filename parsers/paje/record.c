@@ -102,17 +102,6 @@ static inline __attribute__((always_inline)) bool next_token(struct str *line, s
     return true;
 }
 
-typedef unsigned char sixteen_bytes __attribute__((vector_size(16)));
-
-/* A bit for each byte that a comparison has set, the first lowest. */
-static inline uint64_t bits_of(sixteen_bytes matches)
-{
-    const uint64_t picks = 0x8040201008040201;
-    const char *bytes = (const char *)&matches;
-    return (word_at(bytes) & picks) * EACH_BYTE >> 56 |
-           (word_at(bytes + 8) & picks) * EACH_BYTE >> 56 << 8;
-}
-
 /*
  * Most lines are short, with no quotes and no comment. For those it returns a bit for each byte
  * that is in a token, so that no token waits for the end of the one before; for others, 0.
@@ -124,13 +113,11 @@ static inline uint64_t find_plain_tokens(struct str line)
     uint64_t blanks = 0;
     sixteen_bytes marks = {0}; /* one just past the line only costs time */
     for (size_t at = 0; at < line.len; at += sizeof(sixteen_bytes)) {
-        sixteen_bytes bytes;
-        memcpy(&bytes, line.ptr + at, sizeof bytes);
-        blanks |= bits_of((sixteen_bytes)((bytes == ' ') | (bytes == '\t'))) << at;
+        sixteen_bytes bytes = sixteen_at(line.ptr + at);
+        blanks |= BITS_WHERE((bytes == ' ') | (bytes == '\t')) << at;
         marks |= (sixteen_bytes)((bytes == '"') | (bytes == '\'') | (bytes == '#'));
     }
-    bool marked = word_at((const char *)&marks) | word_at((const char *)&marks + 8);
-    return marked ? 0 : ~blanks & (((uint64_t)1 << line.len) - 1);
+    return bits_of(marks) ? 0 : ~blanks & (((uint64_t)1 << line.len) - 1);
 }
 
 /* The tokens of a line, by either way. */

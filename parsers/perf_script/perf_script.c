@@ -234,7 +234,7 @@ static void read_line(struct reader *reader, struct str line)
     if (!tabbed && take_known_source(reader, line))
         return;
     bool expects_frame = sample->tentative || (sample->open && !sample->frame_in_header);
-    uint32_t site = tabbed || expects_frame ? intern_find(&reader->stack.lines, line) : NO_ID;
+    uint32_t site = tabbed || expects_frame ? perf_known_site(&reader->stack, line) : NO_ID;
     if (site != NO_ID) {
         push_frame(reader, site);
         return;

@@ -7,7 +7,7 @@ enum { MAX_CACHED_LINES = 100000 };
 
 uint32_t perf_add_site(struct perf_stack *stack, struct str line)
 {
-    struct perf_site site = {.frame = NO_ID};
+    struct perf_site site = {.frame = NO_ID, .caller = NO_ID};
     if (!perf_read_frame(line, &site.text))
         return NO_ID;
     uint32_t id = intern(&stack->lines, line);

@@ -14,17 +14,18 @@ struct classer {
     struct pattern *app;
     struct interner modules; /* as profile->modules orders them */
     VEC(const char *) paths;
+    struct diag ignored; /* a name so odd that it reaches the match limit is no known one */
 };
 
-static bool matches(struct pattern **compiled, const char *text, struct str subject)
+static bool matches(struct pattern **compiled, const char *text, struct str subject,
+                    struct diag *ignored)
 {
-    struct diag ignored = {0}; /* a name so odd that it reaches the match limit is no known one */
     if (!subject.len)
         return false;
     if (!*compiled)
-        *compiled = mem_check(pattern_compile(text, PATTERN_BYTES, &ignored));
+        *compiled = mem_check(pattern_compile(text, PATTERN_BYTES, ignored));
     subject.len = MIN(subject.len, LONGEST_SUBJECT);
-    return pattern_match(*compiled, subject, &ignored);
+    return pattern_match(*compiled, subject, ignored);
 }
 
 static void split_frame(const struct classer *classer, const struct frame *frame,
@@ -49,7 +50,7 @@ static uint8_t guess_owner(struct classer *classer, const struct str parts[PART_
     for (size_t i = 0; i < owner_rule_count; i++) {
         const struct owner_rule *rule = &owner_rules[i];
         if (rule->if_managed == second_try && (!second_try || classer->study->is_managed) &&
-            matches(&classer->owners[i], rule->pattern, parts[rule->part])) {
+            matches(&classer->owners[i], rule->pattern, parts[rule->part], &classer->ignored)) {
             classer->study->is_managed |= rule->is_managed;
             return (uint8_t)rule->owner;
         }
@@ -61,8 +62,9 @@ static uint8_t guess_activity(struct classer *classer, const struct str parts[PA
 {
     for (size_t i = 0; i < activity_rule_count; i++) {
         const struct activity_rule *rule = &activity_rules[i];
-        if ((!rule->file || matches(&classer->activity_files[i], rule->file, parts[PART_FILE])) &&
-            matches(&classer->activities[i], rule->name, parts[PART_NAME]))
+        if ((!rule->file || matches(&classer->activity_files[i], rule->file, parts[PART_FILE],
+                                    &classer->ignored)) &&
+            matches(&classer->activities[i], rule->name, parts[PART_NAME], &classer->ignored))
             return (uint8_t)rule->activity;
     }
     return ACTIVITY_WORKS;
@@ -131,7 +133,7 @@ static void class_frames(struct classer *classer)
         if (study->app) {
             standing->owner = MIN(standing->owner, OWNER_LIBRARY);
             for (int part = 0; part < PART_BARE_NAME; part++)
-                if (parts[part].len && pattern_match(classer->app, parts[part], &(struct diag){0}))
+                if (parts[part].len && pattern_match(classer->app, parts[part], &classer->ignored))
                     standing->owner = OWNER_USER;
         }
         study->has_own |= standing->owner == OWNER_USER;
@@ -173,7 +175,8 @@ bool file_is_foreign(const char *path)
     for (const struct owner_rule *rule = owner_rules; rule < owner_rules + owner_rule_count;
          rule++) {
         struct pattern *compiled = NULL;
-        bool found = rule->part == PART_FILE && matches(&compiled, rule->pattern, str_of(path));
+        bool found = rule->part == PART_FILE &&
+                     matches(&compiled, rule->pattern, str_of(path), &(struct diag){0});
         pattern_free(compiled);
         if (found)
             return rule->owner != OWNER_USER;

@@ -42,10 +42,13 @@ static inline uint64_t id_pair(uint32_t high, uint32_t low)
     return (uint64_t)high << 32 | low;
 }
 
+/* The top bits of its product with a key depend on all of the key. */
+#define HASH_FACTOR UINT64_C(0x9E3779B97F4A7C15)
+
 /* Spreads a key over all 64 bits. */
 static inline uint64_t hash_u64(uint64_t key)
 {
-    key = (key ^ key >> 32) * 0x9E3779B97F4A7C15u;
+    key = (key ^ key >> 32) * HASH_FACTOR;
     key = (key ^ key >> 29) * 0xBF58476D1CE4E5B9u;
     return key ^ key >> 32;
 }

@@ -8,7 +8,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { FIRST_ARENA_BLOCK = 1024, LARGEST_ARENA_SHIFT = 8, HUGE_PAGES_FROM = 4 << 20 };
+enum { FIRST_ARENA_BLOCK = 1024, LARGEST_ARENA_SHIFT = 8 };
+enum { ADVISED_FROM = 64 << 10, MAPPED_FROM = 4 << 20, HEAP_STEP = 8 << 20 };
 
 static void (*report_exhaustion)(void);
 
@@ -42,12 +43,24 @@ void *mem_check(void *pointer)
     return pointer;
 }
 
-/* Large columns are touched all over. Huge pages spare them most page faults and TLB misses. */
+void mem_prepare_heap(void)
+{
+    mallopt(M_MMAP_THRESHOLD, MAPPED_FROM);
+    mallopt(M_TOP_PAD, HEAP_STEP);
+    mallopt(M_TRIM_THRESHOLD, 2 * HEAP_STEP);
+}
+
+/*
+ * Columns and hash tables are touched all over. Huge pages spare them most page faults and TLB
+ * misses. For a block in a heap, the advice also covers the untouched part that may follow it.
+ */
 static void *advise(void *block, size_t bytes)
 {
-    if (bytes >= HUGE_PAGES_FROM) {
+    if (bytes >= ADVISED_FROM) {
         size_t into_page = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
-        madvise((char *)block - into_page, into_page + malloc_usable_size(block), MADV_HUGEPAGE);
+        size_t ahead = bytes < MAPPED_FROM ? HEAP_STEP : 0;
+        madvise((char *)block - into_page, into_page + malloc_usable_size(block) + ahead,
+                MADV_HUGEPAGE);
     }
     return block;
 }

@@ -23,6 +23,8 @@ char *xformat(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_
 char *xvformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0)
     __attribute__((returns_nonnull));
 
+/* Lets the heap grow in steps that huge pages fit. For the start of the program. */
+void mem_prepare_heap(void);
 /* The bytes that the kernel lets this process reserve, or half the machine's if it sets no limit.
  */
 uint64_t mem_limit(void);

@@ -132,6 +132,7 @@ int main(int argc, char **argv)
     if (options_parse(&job.options, argc, argv, &job.diag)) {
         choose_character_set(to_terminal);
         limit_memory(job.options.max_memory);
+        mem_prepare_heap();
         job.report = report_for(&job.options, to_terminal);
         for (size_t i = 0; i < job.diag.warnings.count; i++)
             tell_user("warning: %s", job.diag.warnings.at[i].text);

@@ -253,7 +253,7 @@ static const char *read_to_line_end(struct input *in, struct str *buffered)
     return NULL;
 }
 
-bool input_line(struct input *in, struct str *line)
+bool input_any_line(struct input *in, struct str *line)
 {
     struct stream *stream = in->top;
     struct str buffered = {stream->buffer + stream->start, stream->end - stream->start};

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "src/base/sixteen.h"
 #include "src/input/stream.h"
 
 #define CANCELLED "cancelled" /* ends the message of a read that `progress` stopped */
@@ -44,8 +45,33 @@ int input_descriptor(const struct input *in);
 void input_replace(struct input *in, struct str text);
 void input_close(struct input *in);
 
+/* For input_line. */
+bool input_any_line(struct input *in, struct str *line);
+
 /* The next line, without its end (LF, CRLF or CR). Keeps diag->line current. */
-bool input_line(struct input *in, struct str *line);
+static inline bool input_line(struct input *in, struct str *line)
+{
+    enum { SHORT_LINE = 128 };
+    struct stream *stream = in->top;
+    const char *start = stream->buffer + stream->start;
+    size_t length = 0;
+    for (size_t at = 0; at < SHORT_LINE && stream->start + at < stream->end; at += 32) {
+        uint64_t ends = BITS_WHERE(sixteen_at(start + at) == '\n') |
+                        BITS_WHERE(sixteen_at(start + at + 16) == '\n') << 16;
+        if (ends) {
+            length = at + (size_t)__builtin_ctzll(ends);
+            break;
+        }
+    }
+    if (!length || start[length - 1] <= ' ' || in->line_end != '\n' || in->diag->failed)
+        return input_any_line(in, line);
+    *line = (struct str){start, length};
+    stream_skip(stream, length + 1);
+    in->diag->line++;
+    in->blank_lines = 0;
+    in->unterminated = false;
+    return true;
+}
 
 /* At least `wanted` bytes, perhaps more, without consuming them; fewer only at the end. */
 static inline struct str input_peek(struct input *in, size_t wanted)

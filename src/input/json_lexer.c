@@ -1,8 +1,8 @@
 #include "src/input/json_lexer.h"
 
 #include <ctype.h>
-#include <endian.h>
 
+#include "src/base/sixteen.h"
 #include "src/base/text.h"
 
 enum { QUEUE = 512 }; /* tokens, which stay in the processor's cache */
@@ -64,25 +64,14 @@ static inline const char *skip_space(const char *p)
     return p;
 }
 
-static inline uint64_t eight_bytes(const char *p)
-{
-    uint64_t word;
-    memcpy(&word, p, sizeof word);
-    return le64toh(word);
-}
-
-#define EACH(byte) (UINT64_C(0x0101010101010101) * (byte))
-
-/* Finds a quote, a backslash or a control byte. A borrow spoils only bytes after the first. */
+/* Finds a quote, a backslash or a control byte. */
 static inline const char *skip_plain(const char *p)
 {
-    for (;; p += 8) {
-        uint64_t word = eight_bytes(p);
-        /* Flipping one bit makes the quote 0x20, the neighbour of the control bytes. */
-        uint64_t below = ((word ^ EACH(2)) - EACH(0x21)) | ((word ^ EACH('\\')) - EACH(1));
-        uint64_t found = below & ~word & EACH(0x80);
+    for (;; p += sizeof(sixteen_bytes)) {
+        sixteen_bytes bytes = sixteen_at(p);
+        uint64_t found = BITS_WHERE((bytes == '"') | (bytes == '\\') | (bytes < ' '));
         if (found)
-            return p + __builtin_ctzll(found) / 8;
+            return p + __builtin_ctzll(found);
     }
 }
 

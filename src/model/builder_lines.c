@@ -44,11 +44,12 @@ static void renumber(struct profile *profile, const uint32_t *number)
 }
 
 /* Adds the trails up by function, and returns the node that each went to. */
-static uint32_t *forget_lines(const struct builder *builder, struct draft *functions)
+static uint32_t *forget_lines(struct builder *builder, struct draft *functions)
 {
-    const struct draft *trails = &builder->draft;
+    struct draft *trails = &builder->draft;
     uint32_t *nodes = xcalloc(trails->count, sizeof *nodes);
     draft_init(functions, trails->columns.count);
+    draft_take_slots(functions, trails);
     for (uint32_t trail = 1; trail < trails->count; trail++) {
         uint32_t node = nodes[trail] =
             draft_child(functions, nodes[trails->parent[trail]], builder_frame_of(builder, trail));
@@ -62,6 +63,7 @@ static uint32_t *forget_lines(const struct builder *builder, struct draft *funct
                                      column->rounding ? column->rounding[trail] : 0});
         }
     }
+    draft_drop_columns(trails);
     return nodes;
 }
 
@@ -91,6 +93,7 @@ static void lay_out_with_trails(struct builder *builder, struct costs *costs)
     uint32_t *final = draft_finish_numbered(&functions, &profile->frames, profile->primary,
                                             &profile->nodes, costs);
     bool *used = find_used(builder);
+    VEC_RESERVE(profile->divisions.trails, trails->count);
     uint32_t *number = nodes; /* each entry is read before it is written */
     for (uint32_t old = ROOT; old < trails->count; old++) {
         uint32_t node = final[nodes[old]], frame = trails->frame[old];

@@ -186,9 +186,10 @@ static void complete(struct builder *builder, uint32_t metric)
     }
     if (self == state->self && (calls == state->calls || state->lacks_calls))
         return;
+    size_t stride = pieces->list.count > 0; /* with no piece, one entry serves every node */
     struct {
         int64_t self, calls;
-    } *has = xcalloc(builder->draft.count, sizeof *has);
+    } *has = xcalloc(stride * builder->draft.count, sizeof *has);
     for (size_t i = 0; i < pieces->list.count; i++) {
         has[pieces->list.at[i].trail].self += pieces->list.at[i].self;
         has[pieces->list.at[i].trail].calls += pieces->list.at[i].begun;
@@ -196,8 +197,9 @@ static void complete(struct builder *builder, uint32_t metric)
     for (uint32_t node = 1; node < builder->draft.count; node++)
         builder_untimed_piece(
             builder, metric,
-            (struct piece){.trail = node, .self = column->self[node] - has[node].self},
-            column->calls && !state->lacks_calls ? column->calls[node] - has[node].calls : 0);
+            (struct piece){.trail = node, .self = column->self[node] - has[stride * node].self},
+            column->calls && !state->lacks_calls ? column->calls[node] - has[stride * node].calls
+                                                 : 0);
     free(has);
 }
 

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-enum { ZEROED_AT_ONCE = 1024, FIRST_SLOTS = 256 };
+enum { ZEROED_AT_ONCE = 1024, FIRST_SLOTS = 256, MOVED_AT_ONCE = 64 };
 
 /* Arrays are zeroed a step ahead of use, so that spare capacity takes no memory. */
 static void *prepare(void *array, size_t size, const struct draft *draft, uint32_t from, bool grow)
@@ -44,12 +44,17 @@ void draft_init(struct draft *draft, size_t columns)
         draft_add_column(draft);
 }
 
-void draft_free(struct draft *draft)
+void draft_drop_columns(struct draft *draft)
 {
-    for (size_t i = 0; i < draft->columns.count; i++) {
-        struct draft_column *column = &draft->columns.at[i];
+    while (draft->columns.count) {
+        struct draft_column *column = &draft->columns.at[--draft->columns.count];
         costs_free(&(struct costs){column->self, column->own, column->calls, column->rounding});
     }
+}
+
+void draft_free(struct draft *draft)
+{
+    draft_drop_columns(draft);
     free(draft->columns.at);
     free(draft->parent);
     free(draft->frame);
@@ -74,20 +79,43 @@ static inline uint32_t tag_of(uint64_t hash)
     return (uint32_t)(hash >> 32) & ~SLOT_NODE;
 }
 
+static inline uint64_t hash_of(const struct draft *draft, uint32_t node)
+{
+    return hash_u64(id_pair(draft->parent[node], draft->frame[node]));
+}
+
 static void grow_slots(struct draft *draft)
 {
     free(draft->slots);
     draft->slot_mask = draft->slot_mask * 2 + 1;
     draft->slots = xcalloc(draft->slot_mask + 1, sizeof *draft->slots);
-    for (uint32_t node = 1; node < draft->count; node++) {
-        if (draft->parent[node] + 1 == node)
-            continue;
-        uint64_t hash = hash_u64(id_pair(draft->parent[node], draft->frame[node]));
-        size_t i = (uint32_t)hash;
-        while (draft->slots[i & draft->slot_mask])
-            i++;
-        draft->slots[i & draft->slot_mask] = tag_of(hash) | node;
+    for (uint32_t node = 1; node < draft->count;) {
+        /* Gathered first, so that no wrong guess at a branch holds up the fetching of slots. */
+        uint32_t nodes[MOVED_AT_ONCE];
+        size_t count = 0;
+        for (; count < MOVED_AT_ONCE && node < draft->count; node++) {
+            nodes[count] = node;
+            count += draft->parent[node] + 1 != node;
+        }
+        for (size_t i = 0; i < count; i++)
+            __builtin_prefetch(&draft->slots[hash_of(draft, nodes[i]) & draft->slot_mask], 1);
+        for (size_t i = 0; i < count; i++) {
+            uint64_t hash = hash_of(draft, nodes[i]);
+            size_t at = (uint32_t)hash;
+            while (draft->slots[at & draft->slot_mask])
+                at++;
+            draft->slots[at & draft->slot_mask] = tag_of(hash) | nodes[i];
+        }
     }
+}
+
+void draft_take_slots(struct draft *draft, struct draft *finished)
+{
+    assert(draft->count == 1);
+    free(draft->slots);
+    draft->slot_mask = finished->slot_mask;
+    draft->slots = memset(finished->slots, 0, (draft->slot_mask + 1) * sizeof *draft->slots);
+    finished->slots = NULL;
 }
 
 uint32_t draft_find_or_add(struct draft *draft, uint32_t parent, uint32_t frame)

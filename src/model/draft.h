@@ -32,6 +32,9 @@ struct draft {
 void draft_init(struct draft *draft, size_t columns);
 void draft_free(struct draft *draft);
 uint32_t draft_add_column(struct draft *draft);
+void draft_drop_columns(struct draft *draft);
+/* Gives a fresh draft the table of one that is about as large and will grow no more. */
+void draft_take_slots(struct draft *draft, struct draft *finished);
 
 uint32_t draft_find_or_add(struct draft *draft, uint32_t parent, uint32_t frame);
 

@@ -4,6 +4,9 @@
 
 #include "src/model/builder_state.h"
 
+/* Until it must, a call gets no node: nodes that are made in a run are the quickest to find. */
+enum { GAPS_HELD = 16 };
+
 struct lane lane_new(struct builder *builder, uint32_t metric, uint32_t thread)
 {
     builder->metrics.at[metric].has_times |= builder_metric_unit(builder, metric) == UNIT_NS;
@@ -60,7 +63,7 @@ static inline void advance(struct lane *lane, int64_t time)
         !window_clip(lane->builder->window, &gap.from, &gap.until))
         return;
     VEC_PUSH(lane->gaps, gap);
-    if (!lane->may_overlap)
+    if (!lane->may_overlap && lane->gaps.count - VEC_LAST(lane->open).first_gap == GAPS_HELD)
         settle_gaps(lane, INT64_MAX);
 }
 
