@@ -13,7 +13,7 @@ static uint64_t skip_words(struct jfr_cursor *cursor, uint64_t count)
     const uint8_t *at = cursor->at;
     uint64_t before = UINT64_MAX; /* the ends in the word before, or as if there were one */
     for (; count >= 8 && cursor->end - at >= 8; at += 8) {
-        uint64_t ends = jfr_ends_at(at);
+        uint64_t ends = ~word_at((const char *)at) & EACH_BYTE * 0x80;
         /* If the first end lies further in than the last did in its word, eight bytes had none. */
         if ((ends & -ends) - 1 >= before)
             break;

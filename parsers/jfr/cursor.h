@@ -2,7 +2,7 @@
  * cursor.h - JFR's integers and strings.
  *
  * A read that passes the end sets `bad` and stays at the end, so a caller may test once after many.
- * Up to 8 bytes past `end` are loaded, which the input's padding allows.
+ * Up to 16 bytes past `end` are loaded, which the input's padding allows.
  */
 #pragma once
 
@@ -65,25 +65,7 @@ static inline size_t jfr_count(struct jfr_cursor *cursor)
     return cursor->bad ? 0 : (size_t)count;
 }
 
-/* The top bit of each of eight bytes that ends a number. */
-static inline uint64_t jfr_ends_at(const uint8_t *at)
-{
-    return ~word_at((const char *)at) & EACH_BYTE * 0x80;
-}
-
 void jfr_skip_varints(struct jfr_cursor *cursor, uint64_t count);
-
-/* Quicker for a few that take eight bytes at most. `count` is above 0. */
-static inline void jfr_skip_few_varints(struct jfr_cursor *cursor, size_t count)
-{
-    uint64_t ends = jfr_ends_at(cursor->at);
-    for (size_t left = count; --left && ends;)
-        ends &= ends - 1;
-    if (ends)
-        jfr_advance(cursor, (uint64_t)__builtin_ctzll(ends) / 8 + 1);
-    else
-        jfr_skip_varints(cursor, count);
-}
 
 /* The byte that opens a string. */
 enum jfr_string_tag { JFR_NULL, JFR_EMPTY, JFR_POOLED, JFR_UTF8, JFR_UTF16, JFR_LATIN1 };

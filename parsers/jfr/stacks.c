@@ -1,6 +1,7 @@
 #include "parsers/jfr/stacks.h"
 
 #include "parsers/jfr/classes.h"
+#include "src/base/sixteen.h"
 
 /* What an entry has been found to stand for; 0 until it is needed. */
 struct jfr_memo {
@@ -9,13 +10,13 @@ struct jfr_memo {
     uint8_t state;      /* + 1 */
 };
 
-/* Stacks are most of a file, and repeat a few methods. This spares them the chunk's pool. */
+/* Stacks are most of a file, and repeat a few frames. This spares them the decoding. */
 struct jfr_recent {
     uint64_t key;
     uint32_t chunk, frame;
 };
 
-enum { RECENT_BITS = 13 };
+enum { RECENT_BITS = 14 };
 
 /* Valid until the next call. */
 static inline struct jfr_memo *memo_of(struct jfr_stacks *stacks, uint32_t entry)
@@ -138,29 +139,6 @@ static bool starts_with_method(const struct jfr_field *frames)
            type->fields->type;
 }
 
-static inline uint32_t frame_of_key(struct jfr_stacks *stacks, const struct id_map *methods,
-                                    uint64_t key)
-{
-    struct jfr_recent *recent = &stacks->recent[key * HASH_FACTOR >> (64 - RECENT_BITS)];
-    if (recent->key != key || recent->chunk != stacks->chunks)
-        *recent = (struct jfr_recent){key, stacks->chunks,
-                                      frame_of(stacks, id_map_get(methods, key), false)};
-    return recent->frame;
-}
-
-static void read_methods_alone(struct jfr_stacks *stacks, const struct jfr_type *type,
-                               struct jfr_cursor cursor, size_t count)
-{
-    const struct id_map *methods = &type->fields->type->pool;
-    VEC_RESERVE(stacks->path, stacks->path.count + count);
-    uint32_t *path = stacks->path.at + stacks->path.count;
-    for (size_t i = 0; i < count; i++) {
-        path[i] = frame_of_key(stacks, methods, jfr_varint(&cursor));
-        jfr_skip_few_varints(&cursor, type->field_count - 1);
-    }
-    stacks->path.count += count;
-}
-
 /* And with the line next. */
 static bool starts_with_line(const struct jfr_field *frames)
 {
@@ -169,27 +147,45 @@ static bool starts_with_line(const struct jfr_field *frames)
            type->slot[F_LINE_NUMBER] == type->fields + 1 && type->fields[1].shape == JFR_INT;
 }
 
-/* Decodes a whole frame only where its line is new. */
-static void read_methods_and_lines(struct jfr_stacks *stacks, const struct jfr_type *type,
-                                   struct jfr_cursor cursor, size_t count)
+/* The bytes of the first `count` numbers, given a bit for each byte that ends one; or over 16. */
+static inline size_t length_of_numbers(uint64_t ends, size_t count)
 {
-    const struct id_map *methods = &type->fields->type->pool;
+    while (--count && ends)
+        ends &= ends - 1;
+    return (size_t)__builtin_ctzll(ends | 1 << 16) + 1;
+}
+
+/* Decodes a frame only if the bytes of its method, and line if wanted, were not lately seen. */
+static void read_outer_frames(struct jfr_stacks *stacks, const struct jfr_type *type,
+                              struct jfr_cursor cursor, size_t count, bool with_lines)
+{
     VEC_RESERVE(stacks->path, stacks->path.count + count);
     uint32_t *path = stacks->path.at + stacks->path.count;
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *start = cursor.at;
-        uint32_t function = frame_of_key(stacks, methods, jfr_varint(&cursor));
-        int32_t line = (int32_t)jfr_varint(&cursor);
-        jfr_skip_few_varints(&cursor, type->field_count - 2);
-        path[i] =
-            line > 0 ? id_map_get(&stacks->sites, id_pair(function, (uint32_t)line)) : function;
-        if (path[i] == NO_ID) {
-            struct jfr_record frame;
-            jfr_read(&(struct jfr_cursor){start, cursor.end, false}, type, &frame);
-            path[i] = at_line(stacks, function, &frame);
-        }
-    }
     stacks->path.count += count;
+    for (const char *at = (const char *)cursor.at; count--; path++) {
+        uint64_t ends = BITS_WHERE(sixteen_at(at) < 0x80);
+        size_t keyed = length_of_numbers(ends, 1 + with_lines),
+               whole = length_of_numbers(ends, type->field_count);
+        /* So no number has nine bytes, of which the last does not show that it is the end. */
+        bool is_short = keyed <= 8 &&
+                        whole <= MIN(keyed + 8, (size_t)((const char *)cursor.end - at)) &&
+                        whole <= 16;
+        uint64_t key = is_short ? word_at(at) & UINT64_MAX >> (64 - 8 * keyed) : UINT64_MAX;
+        struct jfr_recent *recent = &stacks->recent[key * HASH_FACTOR >> (64 - RECENT_BITS)];
+        if (is_short && recent->key == key && recent->chunk == stacks->chunks) {
+            *path = recent->frame;
+            at += whole;
+            continue;
+        }
+        struct jfr_record frame;
+        cursor.at = (const uint8_t *)at;
+        jfr_read(&cursor, type, &frame);
+        at = (const char *)cursor.at;
+        *path = frame_of(stacks, jfr_entry_of(stacks->chunk, &frame, F_METHOD), false);
+        if (with_lines)
+            *path = at_line(stacks, *path, &frame);
+        *recent = (struct jfr_recent){key, stacks->chunks, *path};
+    }
 }
 
 static inline void read_frame(const struct jfr_chunk *chunk, const struct jfr_field *frames,
@@ -225,8 +221,7 @@ static enum frame_type read_frames(struct jfr_stacks *stacks, const struct jfr_f
     for (size_t i = 0; i < count; i++) {
         if (i == 1 && !chunk->from_async_profiler &&
             (with_lines ? starts_with_line(frames) : starts_with_method(frames))) {
-            (with_lines ? read_methods_and_lines : read_methods_alone)(stacks, frames->type, cursor,
-                                                                       count - 1);
+            read_outer_frames(stacks, frames->type, cursor, count - 1, with_lines);
             break;
         }
         read_frame(chunk, frames, &cursor, &frame);

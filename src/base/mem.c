@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 enum { FIRST_ARENA_BLOCK = 1024, LARGEST_ARENA_SHIFT = 8 };
-enum { ADVISED_FROM = 64 << 10, MAPPED_FROM = 4 << 20, HEAP_STEP = 8 << 20 };
+enum { ADVISED_FROM = 64 << 10, MAPPED_FROM = 2 << 20, HEAP_STEP = 8 << 20 };
 
 static void (*report_exhaustion)(void);
 

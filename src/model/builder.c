@@ -19,6 +19,7 @@ struct builder *builder_new(const char *format, struct window window, struct dim
     if (dimensions_any(wanted))
         builder->profile->depth = DEPTH_PIECES;
     draft_init(&builder->draft, 0);
+    builder->draft.any_order = wanted.without_order;
     return builder;
 }
 

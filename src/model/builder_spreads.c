@@ -38,7 +38,7 @@ void builder_time_call(struct builder *builder, uint32_t metric, uint32_t frame,
 {
     if (builder->timed.count == CALLS_AT_ONCE)
         builder_settle_calls(builder);
-    if (duration >= 0)
+    if (duration >= 0 && !builder->wanted.without_spreads)
         VEC_PUSH(builder->timed, (struct timed_call){start, duration, metric, frame, thread});
 }
 

@@ -22,6 +22,7 @@ struct draft {
     uint32_t *parent, *frame;
     uint8_t *flags;
     VEC(struct draft_column) columns;
+    bool any_order; /* siblings may stay as they came */
 
     /* A first child that directly follows its parent needs no entry; most nodes are such. */
     uint32_t *slots;
@@ -66,7 +67,7 @@ bool draft_forget_calls(struct draft *draft, uint32_t column);
 /*
  * Consumes the draft, and fills `nodes` and one `costs` per column. Subtrees with nothing in any
  * column are left out. Siblings are ordered by their total in column `lead`, then by name, so the
- * result does not depend on the order in which the draft grew.
+ * result does not depend on the order in which the draft grew, unless `any_order` is set.
  */
 void draft_finish(struct draft *draft, const struct frame_table *frames, uint32_t lead,
                   struct nodes *nodes, struct costs *costs);

@@ -111,6 +111,22 @@ static uint32_t *number_nodes(const struct draft *draft, const struct frame_tabl
     return number;
 }
 
+/* Likewise, with siblings as they came. `next` is scratch: by node, the number of its next child.
+ */
+static uint32_t *number_unsorted(const struct draft *draft, const uint32_t *size, uint32_t *next)
+{
+    uint32_t *number = xmalloc(draft->count, sizeof *number);
+    number[ROOT] = ROOT;
+    next[ROOT] = 1;
+    for (uint32_t node = 1; node < draft->count; node++) {
+        uint32_t given = next[draft->parent[node]];
+        next[draft->parent[node]] = given + size[node];
+        next[node] = given + 1;
+        number[node] = size[node] ? given : NO_ID;
+    }
+    return number;
+}
+
 struct renumbering {
     const uint32_t *number;
     uint32_t old_count, new_count;
@@ -141,10 +157,13 @@ static void finish(struct draft *draft, const struct frame_table *frames, uint32
             sum_upwards(draft->columns.at[i].own, draft->parent, draft->count);
 
     const struct draft_column *leader = &draft->columns.at[lead];
-    int64_t *summed =
-        leader->own ? NULL : totals_from_self(leader->self, draft->parent, draft->count, NULL);
+    int64_t *summed = leader->own || draft->any_order
+                          ? NULL
+                          : totals_from_self(leader->self, draft->parent, draft->count, NULL);
     uint32_t *scratch = xcalloc(draft->count, sizeof *scratch);
-    uint32_t *number = number_nodes(draft, frames, summed ? summed : leader->own, size, scratch);
+    uint32_t *number = draft->any_order ? number_unsorted(draft, size, scratch)
+                                        : number_nodes(draft, frames, summed ? summed : leader->own,
+                                                       size, scratch);
 
     struct renumbering order = {number, draft->count, size[ROOT], scratch};
     for (uint32_t node = 0; node < draft->count; node++) {

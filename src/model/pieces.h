@@ -12,10 +12,13 @@
 /* What is kept beside the tree. Each takes time and memory, so a command asks for what it shows. */
 struct dimensions {
     bool lines, times, labels, slow_calls;
-    bool without_calls; /* nothing will ask when a traced call ran, only when its cost fell */
+    bool without_calls;   /* nothing will ask when a traced call ran, only when its cost fell */
+    bool without_spreads; /* nothing will ask how long single calls took */
+    bool without_order;   /* nothing will look at the order of siblings */
 };
 
-#define ALL_DIMENSIONS ((struct dimensions){true, true, true, true, false})
+#define ALL_DIMENSIONS                                                                             \
+    ((struct dimensions){.lines = true, .times = true, .labels = true, .slow_calls = true})
 
 static inline bool dimensions_any(struct dimensions wanted)
 {

@@ -24,6 +24,6 @@ const struct command command_labels = {
                "any command, and --by-label KEY keeps them apart. Text shows 10 values of a key "
                "unless --limit says otherwise.",
     .example = "proftree labels recording.jfr --metric alloc",
-    .needs = {.labels = true},
+    .needs = {.labels = true, .without_spreads = true},
     .run = run,
 };

@@ -41,6 +41,6 @@ const struct command command_lines = {
         "passes through it, so a line that calls something slow stands out. Source is looked for "
         "under the working directory, or under each --source, and nowhere else.",
     .example = "proftree lines 'Pricing\\.discount' recording.jfr --source src",
-    .needs = {.lines = true},
+    .needs = {.lines = true, .without_spreads = true},
     .run = run,
 };

@@ -28,6 +28,6 @@ const struct command command_timeline = {
     .details = "--focus X shows when X ran. --by-thread gives a row to each thread or rank, and "
                "--by-label to each value. --from and --until zoom in.",
     .example = "proftree timeline recording.jfr --focus 'Cache\\.rebuild'",
-    .needs = {.times = true, .without_calls = true},
+    .needs = {.times = true, .without_calls = true, .without_spreads = true},
     .run = run,
 };

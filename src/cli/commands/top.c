@@ -21,8 +21,13 @@ static void run(struct job *job)
     const struct options *options = &job->options;
     struct top_request request = {options->order, job_limit(job, 20), options->by_thread,
                                   options->spread, options->frame_types};
+    enum depth depth = inputs_depth_for_functions(options);
+    struct dimensions *needs = &job->loader.reading.dimensions;
+    needs->without_order = depth == DEPTH_FUNCTIONS && !dimensions_any(*needs);
+    needs->without_spreads =
+        report_is_for_people(&job->report) && !request.spread && request.order != BY_MAX;
     struct subject subject;
-    if (subject_open(&subject, job, 0, TREE_OF_FUNCTIONS, inputs_depth_for_functions(options))) {
+    if (subject_open(&subject, job, 0, TREE_OF_FUNCTIONS, depth)) {
         warn_of_missing_columns(subject.tree, &request);
         job_begin_report(job, subject.tree);
         report_top(&job->report, subject.tree, &request);
