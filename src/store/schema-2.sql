@@ -1,4 +1,4 @@
--- Format 2 adds source lines, time and labels. It changes nothing that format 1 has.
+-- Format 2 adds source lines, time and labels. It changes no row that format 1 has.
 -- Sites, labels, trails and sets are numbered from 0 within their profile.
 
 -- A profile with no row here was stored by format 1. `step` is 0 if it has no times.
@@ -130,3 +130,20 @@ JOIN metric m ON m.profile_id = p.id
 JOIN slow_call s ON s.metric_id = m.id
 JOIN frame f ON f.id = s.frame_id
 LEFT JOIN frame t ON t.id = s.thread_id;
+
+-- The same rows. The hints make SQLite search by a query's own range of ids, such as a subtree,
+-- and not by the profile's.
+DROP VIEW tree;
+CREATE VIEW tree AS
+SELECT p.name AS profile, n.id, CASE WHEN n.depth > 0 THEN n.parent_id END AS parent_id, n.last_id,
+       n.depth, f.name, t.name AS thread, n.self,
+       CASE WHEN NOT m.lacks_total THEN n.total END AS total, n.calls,
+       CASE WHEN NOT m.lacks_total THEN n.total / n.calls END AS per_call, m.unit, f.module, f.file,
+       n.flags & 1 > 0 AS guessed, n.flags & 4 > 0 AS self_guessed, n.flags & 2 > 0 AS collapsed,
+       n.flags & 128 > 0 AS outermost
+FROM profile p
+JOIN metric m ON m.profile_id = p.id AND m.is_primary
+JOIN node n ON likelihood(n.id > p.first_node, 0.5) AND likelihood(n.id <= p.last_node, 0.5)
+JOIN frame f ON f.id = n.frame_id
+LEFT JOIN frame t ON t.id = n.thread_id
+WHERE f.kind <> 2 AND (n.total > 0 OR n.calls > 0 OR n.rounding > 0);

@@ -175,12 +175,28 @@ static void add_stand_in(struct store *store, struct str name, struct str column
     free(sql);
 }
 
+/* A view that a later script defines anew has the same rows, and finds them sooner. */
+static void shadow_older_views(struct store *store)
+{
+    struct store old = model_of(store, store->version), latest = model_of(store, SCHEMA_VERSION);
+    sqlite3_stmt *row = db_prepare(&latest,
+                                   "SELECT name, 'CREATE TEMP' || substr(sql, length('CREATE ')) "
+                                   "FROM sqlite_master WHERE type = 'view'",
+                                   0, 0, 0);
+    while (db_row(&latest, row))
+        if (has_object(&old, db_column_text(row, 0)))
+            db_execute(store, db_column_text(row, 1).ptr);
+    sqlite3_close(old.db);
+    sqlite3_close(latest.db);
+}
+
 void schema_add_stand_ins(struct store *store)
 {
     if (store->version == SCHEMA_VERSION)
         return;
     db_execute(store, "PRAGMA query_only = 0");
     for_later_objects(store, add_stand_in);
+    shadow_older_views(store);
     db_execute(store, "PRAGMA query_only = 1");
 }
 
