@@ -26,6 +26,9 @@ struct headlines headlines_open(struct context *context)
         add_text(&headlines,
                  xformat("Nothing here has any cost in '%s'. 7 shows what else the file holds.",
                          session->tree->metric->name));
+    } else if (session_findings_wait(session)) {
+        add_text(&headlines,
+                 xstrdup("With so many functions, findings are made when you press F."));
     } else {
         const finding_list *findings = session_findings(session);
         for (size_t i = 0; i < findings->count; i++)
@@ -99,6 +102,14 @@ void headlines_draw(struct headlines *headlines, struct area area)
 enum outcome headlines_act(struct headlines *headlines, enum action action, bool at_top)
 {
     struct context *context = headlines->context;
+    if (action == ACT_FINDING && !headlines->are_findings &&
+        session_findings_wait(&context->session)) {
+        struct area drawn = headlines->drawn;
+        session_findings(&context->session);
+        headlines_free(headlines);
+        *headlines = headlines_open(context);
+        headlines->drawn = drawn;
+    }
     size_t count = headlines->are_findings && headlines->drawn.height ? headlines->texts.count : 0,
            before = context->finding;
     if (action == ACT_FINDING && !count)

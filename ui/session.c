@@ -1,4 +1,5 @@
 #include "ui/session.h"
+#include "src/model/frame_sort.h"
 
 static char *copy_or_null(const char *text)
 {
@@ -127,6 +128,7 @@ static bool settle(struct session *session, struct diag *diag)
 bool session_start(struct session *session, const struct selection *selection, struct diag *diag)
 {
     session->study = study_new(session->profiles[AFTER]);
+    frames_rank(&session->study->frames);
     session->selection.metric = selection->metric;
     session->selection.by_label = selection->by_label;
     session->selection.app = selection->app;

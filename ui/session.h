@@ -78,3 +78,5 @@ const function_list *session_functions(struct session *session);
 /* NULL if the function has no cost. */
 const struct function *session_function(struct session *session, uint32_t frame);
 const finding_list *session_findings(struct session *session);
+/* Whether making them would hold up a key. The first screen has them in any case. */
+bool session_findings_wait(struct session *session);

@@ -58,6 +58,13 @@ const struct function *session_function(struct session *session, uint32_t frame)
     return NULL;
 }
 
+bool session_findings_wait(struct session *session)
+{
+    enum { MOST_AT_ONCE = 200000 };
+    return !session->has_findings && session->version > 1 &&
+           session->profiles[AFTER]->frames.count > MOST_AT_ONCE;
+}
+
 const finding_list *session_findings(struct session *session)
 {
     if (!session->has_findings) {

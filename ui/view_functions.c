@@ -39,6 +39,7 @@ static void list_functions(struct functions_view *view)
     }
     function_list functions = session->diff ? (function_list){0} : functions_of(view->tree);
     functions_sort(&functions, view->tree, view->order, 0);
+    VEC_RESERVE(view->entries, functions.count);
     for (size_t i = 0; i < functions.count; i++)
         if (is_listed(view->context, functions.at[i].frame))
             VEC_PUSH(view->entries, (struct entry){.function = functions.at[i]});

@@ -93,12 +93,13 @@ static void draw_pane(struct tree_view *view, struct area area)
         return;
     }
     if (view->top_order != view->context->order) {
-        const function_list *functions = session_functions(session);
-        view->top.count = 0;
-        for (size_t i = 0; i < functions->count; i++)
-            VEC_PUSH(view->top, functions->at[i]);
+        function_list all = *session_functions(session);
         view->top_order = view->context->order;
-        functions_sort(&view->top, view->tree, view->top_order, LARGEST_PANE);
+        functions_sort(&all, view->tree, view->top_order, LARGEST_PANE);
+        for (view->top.count = 0; view->top.count < MIN(all.count, LARGEST_PANE);) {
+            struct function next = all.at[view->top.count];
+            VEC_PUSH(view->top, next);
+        }
     }
     char *title = xformat("top by %s (2 for all)", function_order_name(view->top_order));
     columns.title = title;

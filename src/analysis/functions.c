@@ -1,5 +1,7 @@
 #include "src/analysis/functions.h"
 
+#include "src/model/frame_sort.h"
+
 const char *function_order_name(enum function_order order)
 {
     static const char *const names[ORDER_COUNT] = {"self",     "total", "calls",
@@ -152,17 +154,16 @@ bool function_frame_types(const struct tree *tree, const struct function *functi
 
 enum { FEW_WANTED = 50 };
 
-struct ranked {
-    long double key;
-    const struct frame *frame, *thread;
-    struct function function;
+struct ranking {
+    const struct tree *tree;
+    enum function_order order;
+    int64_t *longest; /* by frame, for BY_MAX */
 };
 
-static long double sort_key(const struct tree *tree, const struct function *function,
-                            enum function_order order)
+static long double figure_of(const struct ranking *ranking, const struct function *function)
 {
     const struct cost *cost = &function->cost;
-    switch (order) {
+    switch (ranking->order) {
     case BY_SELF:
         return cost->self;
     case BY_TOTAL:
@@ -174,54 +175,77 @@ static long double sort_key(const struct tree *tree, const struct function *func
                    ? -1
                    : (long double)(cost->total == UNKNOWN ? cost->self : cost->total) / cost->calls;
     case BY_MAX:
-        return function_spread(tree, function).max;
+        return ranking->longest[function->frame];
     default:
         return 0;
     }
 }
 
-static int compare_ranked(const void *left, const void *right, void *order)
+static int compare_functions(const void *left, const void *right, void *context)
 {
-    const struct ranked *a = left, *b = right;
-    int sign = COMPARE(b->key, a->key);
-    if (!sign && *(enum function_order *)order != BY_NAME) {
-        sign = COMPARE(b->function.cost.self, a->function.cost.self);
-        sign = sign ? sign : COMPARE(b->function.cost.total, a->function.cost.total);
+    const struct function *a = left, *b = right;
+    const struct ranking *ranking = context;
+    long double first = figure_of(ranking, a), second = figure_of(ranking, b);
+    int sign = COMPARE(second, first);
+    if (!sign && ranking->order != BY_NAME) {
+        sign = COMPARE(b->cost.self, a->cost.self);
+        sign = sign ? sign : COMPARE(b->cost.total, a->cost.total);
     }
-    sign = sign ? sign : frame_compare(a->frame, b->frame);
-    return sign ? sign : frame_compare(a->thread, b->thread);
+    if (sign)
+        return sign;
+    const struct frame *frames = tree_frames(ranking->tree);
+    sign = frame_compare(&frames[a->frame], &frames[b->frame]);
+    return sign ? sign
+                : frame_compare(&frames[frames[a->frame].thread], &frames[frames[b->frame].thread]);
+}
+
+static uint64_t key_of_function(const void *item, size_t figure, void *context)
+{
+    const struct function *function = item;
+    const struct ranking *ranking = context;
+    if (figure)
+        return key_for_largest_first(figure == 1 ? function->cost.self : function->cost.total);
+    union {
+        double real; /* its bits rise with it, from 0 up */
+        int64_t bits;
+    } quotient = {(double)figure_of(ranking, function) + 1};
+    return key_for_largest_first(
+        ranking->order == BY_PER_CALL ? quotient.bits : (int64_t)figure_of(ranking, function));
 }
 
 /* Keeps the first `wanted` in order while passing over the rest once. */
-static void sort_the_first(struct ranked *ranked, size_t count, size_t wanted,
-                           enum function_order order)
+static void sort_the_first(function_list *functions, size_t wanted, struct ranking *ranking)
 {
-    for (size_t i = 1; i < count; i++) {
+    struct function *all = functions->at;
+    for (size_t i = 1; i < functions->count; i++) {
         size_t at = MIN(i, wanted);
-        if (compare_ranked(&ranked[i], &ranked[at - 1], &order) >= 0)
+        if (compare_functions(&all[i], &all[at - 1], ranking) >= 0)
             continue;
-        struct ranked moved = ranked[i];
-        ranked[i] = ranked[at];
-        for (; at && compare_ranked(&moved, &ranked[at - 1], &order) < 0; at--)
-            ranked[at] = ranked[at - 1];
-        ranked[at] = moved;
+        struct function moved = all[i];
+        all[i] = all[at];
+        for (; at && compare_functions(&moved, &all[at - 1], ranking) < 0; at--)
+            all[at] = all[at - 1];
+        all[at] = moved;
     }
 }
 
 void functions_sort(function_list *functions, const struct tree *tree, enum function_order order,
                     size_t wanted)
 {
-    struct ranked *ranked = xmalloc(functions->count, sizeof *ranked);
-    for (size_t i = 0; i < functions->count; i++) {
-        const struct frame *frame = tree_frame(tree, functions->at[i].frame);
-        ranked[i] = (struct ranked){sort_key(tree, &functions->at[i], order), frame,
-                                    tree_frame(tree, frame->thread), functions->at[i]};
-    }
+    struct ranking ranking = {
+        tree, order, order == BY_MAX ? xmalloc(tree_frame_count(tree), sizeof(int64_t)) : NULL};
+    for (size_t i = 0; ranking.longest && i < functions->count; i++)
+        ranking.longest[functions->at[i].frame] = function_spread(tree, &functions->at[i]).max;
+    bool rounds = order == BY_PER_CALL && tree_has_calls(tree);
     if (wanted && wanted <= FEW_WANTED)
-        sort_the_first(ranked, functions->count, wanted, order);
+        sort_the_first(functions, wanted, &ranking);
     else
-        qsort_r(ranked, functions->count, sizeof *ranked, compare_ranked, &order);
-    for (size_t i = 0; i < functions->count; i++)
-        functions->at[i] = ranked[i].function;
-    free(ranked);
+        frames_sort(functions->at, functions->count, sizeof *functions->at,
+                    (struct frame_ordering){compare_functions, key_of_function, &ranking,
+                                            order == BY_NAME ? 0
+                                            : rounds         ? 1
+                                                             : 3,
+                                            rounds ? NULL : &tree->study->frames,
+                                            offsetof(struct function, frame)});
+    free(ranking.longest);
 }

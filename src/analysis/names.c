@@ -18,16 +18,22 @@ static bool is_capital(char c)
     return c >= 'A' && c <= 'Z';
 }
 
+static bool is_plain(char c)
+{
+    return (unsigned)(c | 0x20) - 'a' < 26 || is_digit(c) || c == '_';
+}
+
 /* Dots that compilers and file names add: f.isra.0, libc.so.6, Type..ctor. */
 static bool is_suffix_dot(const char *start, const char *dot)
 {
     static const char *const suffixes[] = {"isra",     "part", "cold", "constprop",
                                            "lto_priv", "llvm", "so"};
-    size_t length = strcspn(dot + 1, ". ");
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-        if (str_is((struct str){dot + 1, length}, suffixes[i]) &&
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        size_t length = dot[1] == suffixes[i][0] ? strlen(suffixes[i]) : 0;
+        if (length && strncmp(dot + 1, suffixes[i], length) == 0 && strchr(". ", dot[length + 1]) &&
             (!dot[length + 1] || is_digit(dot[length + 2])))
             return true;
+    }
     return dot == start || dot[-1] == '.' || !dot[1] || is_digit(dot[1]);
 }
 
@@ -62,7 +68,10 @@ static struct scan scan_name(const char *name)
     struct scan scan = {.start = name, .width = strstr(name, "::") ? 2 : 1};
     size_t depth = 0;
     for (const char *at = name; *at && (depth || !ends_the_name(&scan, at)); at++) {
-        if (strchr("<([{", *at))
+        if (is_plain(*at))
+            while (is_plain(at[1]))
+                at++;
+        else if (strchr("<([{", *at))
             depth++;
         else if (depth)
             depth -= strchr(">)]}", *at) && !(*at == '>' && at[-1] == '-');

@@ -1,6 +1,7 @@
 #include "src/analysis/outline.h"
 
 #include "src/analysis/ancestry.h"
+#include "src/model/frame_sort.h"
 
 /* Riders are looked for at every so many levels, in branches of at least so many members. */
 enum { RIDING_STEP = 256 };
@@ -234,6 +235,12 @@ static int compare_made(const void *left, const void *right, void *frame_table)
     return sign ? sign : frame_compare(&frames[a->frame], &frames[b->frame]);
 }
 
+static uint64_t key_of_made(const void *item, size_t figure, void *context)
+{
+    (void)figure, (void)context;
+    return key_for_largest_first(((const struct made_branch *)item)->branch.cost.total);
+}
+
 /* Deals the scratch list out to the new branches. An inverted branch gives them its own range. */
 static void deal_members(struct outline *outline, uint32_t id, uint32_t first_child)
 {
@@ -281,8 +288,10 @@ static uint32_t make_children(struct outline *outline, uint32_t id)
     deal_members(outline, id, first);
     for (uint32_t child = first; child < outline->made.count; child++)
         outline->by_frame[outline->made.at[child].branch.frame] = 0;
-    qsort_r(outline->made.at + first, outline->made.count - first, sizeof *outline->made.at,
-            compare_made, tree_frames(outline->tree));
+    frames_sort(outline->made.at + first, outline->made.count - first, sizeof *outline->made.at,
+                (struct frame_ordering){compare_made, key_of_made, tree_frames(outline->tree), 1,
+                                        &outline->tree->study->frames,
+                                        offsetof(struct made_branch, branch.frame)});
     VEC_LAST(outline->made).is_last = true;
     return first;
 }

@@ -1,4 +1,5 @@
 #include "src/base/text.h"
+#include "src/base/word.h"
 
 #include <wchar.h>
 
@@ -36,6 +37,9 @@ void utf8_append(struct strbuf *out, uint32_t code)
 static size_t clean_length(struct str s)
 {
     size_t at = 0;
+    for (uint64_t word; at + sizeof word <= s.len; at += sizeof word)
+        if (word = word_at(s.ptr + at), (word | (word - EACH_BYTE)) & EACH_BYTE * 0x80)
+            break;
     while (at < s.len && (signed char)s.ptr[at] > 0)
         at++;
     uint32_t code;

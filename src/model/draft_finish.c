@@ -1,6 +1,8 @@
 /* Lays a draft out in preorder, one column at a time so that little is held twice. */
 #include "src/model/draft.h"
 
+#include "src/model/frame_sort.h"
+
 /*
  * Turns each node's own part into its total, in place. Parents precede their children. Rounding
  * can leave a total below 0; that is shown as 0, but passed up as it is, to conserve the whole.
@@ -48,27 +50,36 @@ static uint32_t *subtree_sizes(const struct draft *draft)
 
 struct sibling {
     int64_t total;
-    const struct frame *frame;
-    uint32_t node;
+    uint32_t frame, node;
 };
 
-static int compare_siblings(const void *left, const void *right)
+static int compare_siblings(const void *left, const void *right, void *frame_array)
 {
     const struct sibling *a = left, *b = right;
-    return a->total != b->total ? COMPARE(b->total, a->total) : frame_compare(a->frame, b->frame);
+    const struct frame *frames = frame_array;
+    return a->total != b->total ? COMPARE(b->total, a->total)
+                                : frame_compare(&frames[a->frame], &frames[b->frame]);
 }
 
-static void sort_siblings(struct sibling *siblings, size_t count)
+static uint64_t key_of_sibling(const void *item, size_t level, void *context)
+{
+    (void)level, (void)context;
+    return key_for_largest_first(((const struct sibling *)item)->total);
+}
+
+static void sort_siblings(struct sibling *siblings, size_t count, const struct frame_table *frames)
 {
     enum { FEW = 12 };
     if (count > FEW) {
-        qsort(siblings, count, sizeof *siblings, compare_siblings);
+        frames_sort(siblings, count, sizeof *siblings,
+                    (struct frame_ordering){compare_siblings, key_of_sibling, frames->at, 1, frames,
+                                            offsetof(struct sibling, frame)});
         return;
     }
     for (size_t i = 1; i < count; i++) {
         struct sibling moved = siblings[i];
         size_t at = i;
-        for (; at && compare_siblings(&moved, &siblings[at - 1]) < 0; at--)
+        for (; at && compare_siblings(&moved, &siblings[at - 1], frames->at) < 0; at--)
             siblings[at] = siblings[at - 1];
         siblings[at] = moved;
     }
@@ -98,9 +109,8 @@ static uint32_t *number_nodes(const struct draft *draft, const struct frame_tabl
         }
         siblings.count = 0;
         for (uint32_t child = first; child; child = number[child])
-            VEC_PUSH(siblings,
-                     (struct sibling){total[child], &frames->at[draft->frame[child]], child});
-        sort_siblings(siblings.at, siblings.count);
+            VEC_PUSH(siblings, (struct sibling){total[child], draft->frame[child], child});
+        sort_siblings(siblings.at, siblings.count, frames);
         uint32_t next = number[node] + 1;
         for (size_t i = 0; i < siblings.count; i++) {
             number[siblings.at[i].node] = next;

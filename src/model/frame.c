@@ -29,6 +29,7 @@ void frames_free(struct frame_table *frames)
         free(frames->at);
         free(frames->is_thread.at);
     }
+    free(frames->ranks.at);
     free(frames->scratch.at);
     interner_free(&frames->keys);
 }

@@ -33,6 +33,7 @@ struct frame_table {
     VEC(bool) is_thread; /* again, by id: walks ask it of every node, and this stays in the cache */
     const struct frame_table *base; /* whose frames come first, under their ids; or NULL */
     struct interner keys;           /* of the frames after those */
+    VEC(uint32_t) ranks;            /* by id, of those that frames_rank has seen */
     struct strbuf scratch;
     bool escaped_bytes; /* some name was not UTF-8 */
 };

@@ -27,10 +27,12 @@ static const struct {
     {"move", "in the flame graph", "5|kkjjl\n"},
     {"view", "search, as typed", "1|/Buffer.*read\nnN"},
     {"view", "filter, as typed", "|\\Token\n\033"},
-    {"view", "sort", "2|ss"},
+    {"view", "sort", "2|ssssss"},
     {"view", "focus, undo", "1g|fu"},
     {"view", "hide, drop, collapse", "]|mu]du]cu"},
-    {"view", "collapse recursion, group", "|ruppu"},
+    {"view", "collapse recursion", "|ru"},
+    {"view", "group", "|ppu"},
+    {"view", "only own code, its findings", "|aFa"},
     {"view", "open source, timeline, labels", "|890"},
     {"move", "in the timeline", "9|lllLLLH"},
     {"range", "choose a tenth of the time", "9glLLLLLLLLLLLL|\n"},
@@ -76,6 +78,7 @@ int main(int argc, char **argv)
     struct screen screen = {0};
     struct session *session = &browser.context.session;
     setlocale(LC_CTYPE, "C.UTF-8");
+    mem_prepare_heap();
     double start = cpu_milliseconds();
     struct store *store = argc == 2 ? store_open(argv[1], STORE_READ, &diag) : NULL;
     session->profiles[AFTER] = store ? store_load(store, NULL, DEPTH_PIECES) : NULL;
