@@ -12,7 +12,7 @@ SCRIPTS := .ci/run $(wildcard packaging/*.sh tests/*/*.sh fixtures/*/*.sh)
 # A folder of real profiles with their expected values. The project does not need it.
 CORPUS ?= ../shared
 
-.PHONY: test test-packages test-programs unit-tests sanitized test-page test-corpus coverage lint \
+.PHONY: test test-packages test-programs unit-tests sanitized test-threads test-page test-corpus coverage lint \
 	lint-format lint-scripts
 
 test-packages: | $(AFTER_SETUP)
@@ -33,6 +33,11 @@ test-programs: all sanitized $(DESCRIPTIONS)
 
 test: test-programs
 	@$(PYTHON) tests/run.py $(TESTS)
+
+# A build of its own, since ThreadSanitizer cannot join the others.
+test-threads: test-packages all
+	@$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-Og -g1 -DSANITIZED -fsanitize=thread' all
+	PROFTREE=$(abspath $(BUILD)/threads/proftree) $(PYTHON) tests/run.py jobs folder merge unpacking
 
 test-page: all
 	PROFTREE=$(abspath $(BUILD)/proftree) $(PYTHON) -B tests/page/drive.py

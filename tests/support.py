@@ -15,6 +15,7 @@ PROGRAM = os.environ.get("PROFTREE", str(ROOT / "build/sanitized/proftree"))
 PLAIN_PROGRAM = str(ROOT / "build/proftree")
 ENVIRONMENT = {"PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8",
                "ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
+               "TSAN_OPTIONS": "exitcode=99",
                **{key: value for key, value in os.environ.items() if key.startswith("GCOV_")}}
 
 

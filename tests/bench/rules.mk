@@ -8,6 +8,7 @@ $(BUILD)/tests/bench/keys: $(BUILD)/tests/bench/keys.o $(LIBRARY)
 bench: $(RELEASE)/proftree
 	@$(MAKE) $(IN_RELEASE) $(RELEASE)/tests/bench/keys
 	@$(PYTHON) tests/bench/bench.py $(RELEASE) "$(WORKLOADS)" $(BENCH_FLAGS)
+	@$(PYTHON) tests/bench/scale.py $(RELEASE) "$(WORKLOADS)"
 	@$(MAKE) bench-perf-data
 
 bench-perf-data: $(RELEASE)/proftree

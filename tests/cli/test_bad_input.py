@@ -199,6 +199,15 @@ class Bombs(InLittleMemory):
         self.check_refusal(lzma.compress(line * (16 * MEGABYTE // 64), preset=0) * 192,
                            "unpacks to more than the limit of 1 GB")
 
+    def test_a_pipe_is_refused_before_what_lies_far_in(self):
+        block = lzma.compress((b"main;" + b"a" * 56 + b" 1\n") * (16 * MEGABYTE // 64), preset=0)
+        done = subprocess.run([self.program, "top", "-"], capture_output=True,
+                              input=block * 12 + lzma.compress(b"main -1\n") + block * 180)
+        self.assertRegex(done.stderr, b"unpacks to more than the limit of 1 GB")
+        done = subprocess.run([self.program, "top", "-", "--json"], capture_output=True,
+                              input=block * 6 + lzma.compress(b"main;b 5\n") * 5000)
+        self.assertEqual(json.loads(done.stdout)["total"], 96 * MEGABYTE // 64 + 25000)
+
     def test_sound_records_below_the_limit_are_all_read(self):
         line = b"main;" + b"a" * 56 + b" 1\n"
         self.file("dense", lzma.compress(line * (16 * MEGABYTE // 64), preset=0) * 8)

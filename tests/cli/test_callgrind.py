@@ -2,7 +2,7 @@
 import random
 from collections import Counter
 
-from support import Case
+from support import FIXTURES, Case
 
 
 def graph(selfs, calls):
@@ -181,3 +181,14 @@ class Unfolding(Case):
         text = graph({f"f{n}": 1 for n in range(size)},
                      {(f"f{n}", f"f{(n + 1) % size}"): size for n in range(size)})
         self.assertEqual(len(self.json("summary", "-", stdin=text)["hot_path"]), size)
+
+
+class PartialCalls(Case):
+    def test_json_marks_the_rows_that_text_marks(self):
+        file = FIXTURES / "callgrind/sieve.callgrind"
+        for flags in [], ["--collapse-recursion"]:
+            report = self.json("calls", "^main$", file, *flags)["functions"][0]
+            links = [link for link in report["callees"] if link["calls"] is not None]
+            self.assertEqual({link["calls_partial"] for link in links}, {bool(flags)})
+            text = self.text("calls", "^main$", file, *flags, "--width", 0)
+            self.assertEqual(f"~{links[0]['calls']} " in text, bool(flags), text)

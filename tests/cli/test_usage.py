@@ -2,6 +2,7 @@
 import re
 import shlex
 
+from profiles import trace
 from support import FIXTURES, ROOT, Case
 
 STACKS = FIXTURES / "folded/recursive.folded"
@@ -37,6 +38,13 @@ class Usage(Case):
     def test_a_bare_input_gives_the_summary_when_redirected(self):
         self.assertEqual(self.text(STACKS), self.text("summary", STACKS))
         self.refused("browse", STACKS, saying="needs a terminal")
+
+    def test_an_option_that_is_replaced_says_so(self):
+        stacks = self.file("t.json", trace(("a", "f", 0, 1), ("b", "g", 0, 2)))
+        done = self.proftree("top", stacks, "--thread", "a", "--thread=b", "--csv")
+        self.assertRegex(done.stderr, r"--thread 'a' is replaced by the later 'b'.*join them with")
+        self.assertRegex(done.stdout, r"\ng,.*\n\Z")
+        self.assertEqual(self.proftree("top", stacks, "--thread=a", "--thread=a").stderr, "")
 
     def test_version(self):
         version = re.search(r"^VERSION := (.*)", (ROOT / "Makefile").read_text(), re.M)[1]

@@ -44,6 +44,9 @@ Enter open  F findings  a only mine  * hot path  / search  ? help  q quit
         self.cursor_is_on("serve")
         self.quits_cleanly()
 
+    def test_normalize_with_nothing_to_compare(self):
+        self.open("--normalize", ready="--normalize does nothing without --baseline")
+
     def test_a_pasted_tree_says_that_it_is_inferred(self):
         screen = self.browse(FIXTURES / "jprofiler/shop-pasted.txt")
         self.assertRegex(screen, r"(?s)nesting inferred.*times per\s+call.*frames.*├.*└")

@@ -90,6 +90,8 @@ static void interact(struct browser *browser, struct screen *screen)
 {
     terminal_prepare(screen);
     browser_start(browser, screen->width, screen->height);
+    if (browser->context.session.normalize && !browser->origin.baseline)
+        context_say(&browser->context, "--normalize does nothing without --baseline.");
     while (!browser->done) {
         terminal_prepare(screen);
         browser_draw(browser, screen);
