@@ -2,12 +2,16 @@
  * Each moment is a mix of kinds of work. The stretch whose mix differs most from the rest of its
  * phase is cut out, again and again, for as long as the difference is large and stands clear of
  * the changes from one moment to the next. So work that alternates quickly is one phase.
+ *
+ * Work that is spread over many small functions of a library hides in the noise of each. So where
+ * no cut is found, the kinds are also taken as the user's functions that answer for them.
  */
 #include "src/analysis/phases.h"
 
 #include <math.h>
 
 #include "src/analysis/ownership.h"
+#include "src/analysis/stacks.h"
 #include "src/analysis/timeline.h"
 
 enum { MOST_COLUMNS = 256, FEWEST_COLUMNS = 16, KINDS = 32, MOST_PHASES = 12 };
@@ -27,6 +31,7 @@ struct moments {
     double (*before)[KINDS]; /* by edge: the cost of each kind up to there */
     double *time_before, *squares_before;
     double least_shift;
+    const struct moments *coarser; /* or NULL */
 };
 
 /* Columns first..end - 1, and the best cut in them; its `gain` is 0 if there is none. */
@@ -37,7 +42,7 @@ struct stretch {
 };
 
 /* By node: a kind for each of the functions that have most cost once the small ones are hidden. */
-static uint32_t *find_kinds(const struct tree *tree, const function_list *functions)
+static uint32_t *find_kinds(const struct tree *tree, const function_list *functions, bool only_own)
 {
     const struct nodes *nodes = &tree->nodes;
     bool *large = xcalloc(tree_frame_count(tree), sizeof *large);
@@ -45,6 +50,7 @@ static uint32_t *find_kinds(const struct tree *tree, const function_list *functi
     uint32_t *kinds = xcalloc(nodes->count, sizeof *kinds);
     for (size_t i = 0; i < functions->count; i++)
         large[functions->at[i].frame] =
+            (!only_own || tree_owner(tree, functions->at[i].frame) == OWNER_USER) &&
             fraction_of(functions->at[i].cost.total, tree_total(tree)) >= KIND_SHARE;
     for (uint32_t node = 1; node < nodes->count; node++) {
         kinds[node] = large[nodes->frame[node]] ? nodes->frame[node] : kinds[nodes->parent[node]];
@@ -83,16 +89,32 @@ static double grain_of(const struct tree *tree)
     return (double)metric->costs.total[ROOT] / fmax(count, 1);
 }
 
-static struct moments gather(const struct tree *tree, const function_list *functions)
+static struct timeline *columns_of(const struct tree *tree, double grain)
 {
-    double grain = grain_of(tree), total = (double)tree_total(tree);
-    double columns = grain > 0 ? fmin(fmax(total / grain / 2, FEWEST_COLUMNS), MOST_COLUMNS) : 1;
-    struct timeline *timeline = timeline_new(tree, (size_t)columns);
+    double grains = grain > 0 ? (double)tree_total(tree) / grain : 0;
+    return timeline_new(
+        tree, grain > 0 ? (size_t)fmin(fmax(grains / 2, FEWEST_COLUMNS), MOST_COLUMNS) : 1);
+}
+
+static bool has_foreign_cost(const struct tree *tree, const function_list *functions)
+{
+    for (size_t i = 0; i < functions->count; i++)
+        if (functions->at[i].cost.self && tree_owner(tree, functions->at[i].frame) != OWNER_USER)
+            return true;
+    return false;
+}
+
+/* Takes `kinds`. */
+static struct moments gather(struct timeline *timeline, uint32_t *kinds, double grain)
+{
+    double total = (double)tree_total(timeline->tree);
     size_t count = timeline->count;
-    struct moments all = {timeline, xcalloc(count + 1, sizeof *all.before),
-                          xcalloc(count + 1, sizeof(double)), xcalloc(count + 1, sizeof(double)),
-                          fmax(SHIFTED_SHARE * total, SHIFTED_SAMPLES * grain)};
-    uint32_t *kinds = find_kinds(tree, functions);
+    struct moments all = {timeline,
+                          xcalloc(count + 1, sizeof *all.before),
+                          xcalloc(count + 1, sizeof(double)),
+                          xcalloc(count + 1, sizeof(double)),
+                          fmax(SHIFTED_SHARE * total, SHIFTED_SAMPLES * grain),
+                          NULL};
     int64_t *costs = timeline_by_node(timeline, kinds, KINDS);
     for (uint32_t column = 0; column < count; column++) {
         struct window window = timeline_window(timeline, column, column + 1);
@@ -108,6 +130,13 @@ static struct moments gather(const struct tree *tree, const function_list *funct
     free(costs);
     free(kinds);
     return all;
+}
+
+static void moments_free(struct moments *all)
+{
+    free(all->before);
+    free(all->time_before);
+    free(all->squares_before);
 }
 
 /* How much of the stretch's variance goes when first..end is told apart, if that is a phase. */
@@ -138,11 +167,13 @@ static double gain_of(const struct moments *all, struct stretch whole, uint32_t 
 static struct stretch examine(const struct moments *all, uint32_t first, uint32_t end)
 {
     struct stretch best = {.first = first, .end = end};
-    for (uint32_t from = first + 1; from < end; from++) {
-        for (uint32_t until = from + 1; until <= end; until++) {
-            double gain = gain_of(all, best, from, until);
-            if (gain > best.gain)
-                best = (struct stretch){first, end, from, until, gain};
+    for (; all && !(best.gain > 0); all = all->coarser) {
+        for (uint32_t from = first + 1; from < end; from++) {
+            for (uint32_t until = from + 1; until <= end; until++) {
+                double gain = gain_of(all, best, from, until);
+                if (gain > best.gain)
+                    best = (struct stretch){first, end, from, until, gain};
+            }
         }
     }
     return best;
@@ -267,7 +298,13 @@ static void leave_lulls_unnamed(struct phases *phases, int64_t total)
 
 struct phases phases_of(const struct tree *tree, const function_list *functions)
 {
-    struct moments all = gather(tree, functions);
+    double grain = grain_of(tree);
+    struct moments all = gather(columns_of(tree, grain), find_kinds(tree, functions, false), grain),
+                   own = {0};
+    if (has_foreign_cost(tree, functions)) {
+        own = gather(all.timeline, find_kinds(tree, functions, true), grain);
+        all.coarser = &own;
+    }
     struct stretch stretches[MOST_PHASES];
     size_t count = absorb_slivers(&all, stretches, divide(&all, stretches));
     int64_t *totals = xcalloc(tree_frame_count(tree), sizeof *totals);
@@ -289,9 +326,8 @@ struct phases phases_of(const struct tree *tree, const function_list *functions)
     }
     leave_lulls_unnamed(&phases, tree_total(tree));
     free(totals);
-    free(all.before);
-    free(all.time_before);
-    free(all.squares_before);
+    moments_free(&all);
+    moments_free(&own);
     timeline_free(all.timeline);
     return phases;
 }

@@ -57,7 +57,8 @@ static void report_straggler(struct finder *finder, struct peer slow, struct pee
         xformat("%s works for %s, and %s for %s before waiting, %s of the time. The extra is "
                 "mostly in %s%s.",
                 name_of(finder, slow.thread->frame), format_value(slow.work, unit).text,
-                peers > 1 ? finder_text(finder, "its %s peers", format_count((int64_t)peers).text)
+                peers > 1 ? finder_text(finder, "the median of its %s peers",
+                                        format_count((int64_t)peers).text)
                           : "its peer",
                 format_value(usual.work, unit).text,
                 format_percent(fraction_of(usual.wait, usual.thread->total)).text,
