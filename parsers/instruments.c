@@ -26,7 +26,8 @@ struct instruments_reader {
     struct {
         int64_t indent, rows;
         double total, percent;
-    } outermost;             /* while all of them are functions */
+    } outermost; /* those that have a percent */
+    uint32_t metric;
     int64_t function_indent; /* of the outermost open function, or INT64_MAX */
 };
 
@@ -78,6 +79,7 @@ static void begin(struct instruments_reader *reader, struct str first_total)
         metrics[1] = builder_metric(builder, STR("allocations"), UNIT_COUNT);
     if (scale.unit == UNIT_BYTES)
         builder_describe(builder, metrics[0], "bytes used; a KB is taken as 1,024 bytes");
+    reader->metric = metrics[0];
     reader->tree =
         printed_begin(builder, metrics, 1u + reader->counts_allocations, INDENTS_MAY_BE_LOST);
 }
@@ -154,17 +156,20 @@ static double percent_behind(struct str cell)
                : 0;
 }
 
-/* Several outermost functions are the top of a list. One alone was copied for its own sake. */
+/* What the outermost rows imply beyond the copy. One function alone was copied for its own sake. */
 static void add_remainder(struct instruments_reader *reader)
 {
     double percent = reader->outermost.percent, rows = (double)reader->outermost.rows;
-    double rest = percent > 0 ? reader->outermost.total * (100 - percent) / percent : 0;
-    if (rows < 2 || percent + rows / 10 >= 100 || rest < 1 || rest > 0x1p62)
+    if (percent <= 0 || percent - rows / 10 > 100 ||
+ (rows < 2 && reader->function_indent == reader->outermost.indent))
         return;
-    struct printed_row row = printed_blank_row(builder_marker(reader->builder, PRINTED_REMAINDER),
-                                               reader->outermost.indent);
-    row.values[0].total = row.values[0].self = (int64_t)rest;
-    printed_add(reader->tree, &row);
+    double whole = reader->outermost.total * (percent + rows / 10 < 100 ? 100 / percent : 1);
+    double rest = whole - (double)builder_total(reader->builder, reader->metric);
+    if (rest < MAX(whole / 100, 1) || rest > 0x1p62)
+        return;
+    uint32_t frame = builder_marker(reader->builder, PRINTED_REMAINDER);
+    builder_add(reader->builder, builder_child(reader->builder, ROOT, frame), reader->metric,
+                (int64_t)rest);
 }
 
 static void read_row(struct instruments_reader *reader)
@@ -195,11 +200,11 @@ static void read_row(struct instruments_reader *reader)
         diag_fail(diag, "this tree is inverted; untick Invert Call Tree and copy it again");
     row.frame = frame_of(reader, cell_trim(cells[NAME]), row.indent);
     if (row.indent <= reader->outermost.indent) {
-        bool counts = reader->function_indent == row.indent && reader->outermost.rows >= 0;
+        double percent = percent_behind(cells[TOTAL]);
         reader->outermost.indent = row.indent;
-        reader->outermost.rows = counts ? reader->outermost.rows + 1 : -1;
-        reader->outermost.total += (double)row.values[0].total;
-        reader->outermost.percent += percent_behind(cells[TOTAL]);
+        reader->outermost.rows++;
+        reader->outermost.total += percent > 0 ? (double)row.values[0].total : 0;
+        reader->outermost.percent += percent;
     }
     printed_add(reader->tree, &row);
     reader->previous = row;
@@ -229,11 +234,12 @@ static void instruments_parse(struct input *in, struct builder *builder,
     while (csv_next(csv))
         read_row(&reader);
     csv_close(csv);
-    add_remainder(&reader);
     if (reader.tree)
         printed_end(reader.tree);
     else
         input_fail(in, "found no row under the header");
+    if (input_ok(in))
+        add_remainder(&reader);
 }
 
 const struct format format_instruments = {

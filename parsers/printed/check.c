@@ -139,14 +139,27 @@ static struct figure find_whole(const struct checker *checker)
     return largest.value >= range.low && largest.value <= range.high ? largest : implied;
 }
 
+/* 0.014 s of 0.051945 s would be shown as 27.0%, where the row says 27.26%. */
+static bool says_more(struct figure implied, struct figure cost, struct figure whole)
+{
+    return has(implied) && whole.step > 0 && whole.step * 10 <= cost.step &&
+           implied.step * 10 <= cost.step && cost.step * 1000 > whole.value &&
+           figures_agree(implied, cost);
+}
+
 /* Gives the rows the costs that their percents, their calls or the row above them imply. */
 static void fill_costs(struct sheet *sheet)
 {
     for (size_t i = 0; i < sheet->rows.count; i++) {
         struct row *row = &sheet->rows.at[i];
-        for (enum side side = SELF; side < SIDES; side++)
-            if (!has(row->cost[side]))
-                row->cost[side] = figure_times(row->percent[side], sheet->whole.value / 100);
+        for (enum side side = SELF; side < SIDES; side++) {
+            struct figure *cost = &row->cost[side],
+                          implied = figure_times(row->percent[side], sheet->whole.value / 100);
+            if (!has(*cost))
+                *cost = implied;
+            else if (sheet->nesting == LIST && says_more(implied, *cost, sheet->whole))
+                cost->value = implied.value;
+        }
         if (sheet->nesting == CALLERS && !has(row->cost[SELF]))
             row->cost[SELF] = row->parent == NO_ROW ? (struct figure){0, 0}
                                                     : sheet->rows.at[row->parent].cost[SELF];

@@ -32,6 +32,8 @@ static bool take_number(struct str *text, enum decimal_mark mark, struct figure 
             number.digits = number.digits * 10 + (text->ptr[0] - '0');
     } else if (number_take(text, mark, &number) != NUMBER_OK) {
         return false;
+    } else if (str_is(*text, ".") && !number.decimals) {
+        text->len = 0;
     }
     *figure = (struct figure){number_to_double(number), pow(10, -number.decimals)};
     number_skip_spaces(text);

@@ -164,7 +164,7 @@ static void confirm(struct roles *roles)
 {
     for (size_t i = 0; i < roles->table->width; i++) {
         const struct kind *kind = &roles->kinds[i];
-        if (!kind->numeric || kind->meanings & M_ASIDE || i == roles->cost[SELF] ||
+        if (!kind->numeric || (kind->meanings & M_ASIDE && !kind->percent) || i == roles->cost[SELF] ||
             i == roles->cost[TOTAL] || !(kind->percent || kind->meanings & M_EACH))
             continue;
         size_t fits[SIDES], *found = kind->percent ? roles->percent : roles->each;
@@ -177,7 +177,12 @@ static void confirm(struct roles *roles)
                 ? TOTAL
                 : SELF;
         enum side titled = kind->meanings & M_SELF ? SELF : TOTAL;
-        bool of_cost = !(kind->meanings & M_BYTES) && !(kind->percent && is_running_sum(roles, i));
+        bool of_cost = !(kind->meanings & M_BYTES) &&
+                       !(kind->percent && (kind->meanings & M_CALLS || is_running_sum(roles, i)));
+        /* What is only checked must not refuse the table: a recursion changes a mean. */
+        if ((kind->meanings & M_ASIDE || (!kind->percent && !roles->plain)) &&
+            fits[side] < roles->rows)
+            continue;
         if (most(roles, fits[side]) && of_cost)
             found[side] = found[side] == NONE ? i : found[side];
         else if (kind->percent && of_cost && kind->meanings & (M_SELF | M_INCLUSIVE) &&
@@ -223,7 +228,8 @@ static bool assign(struct roles *roles)
             cell_at(roles, row, roles->calls)->has_unit;
     bool timed = find_costs(roles, false, M_TIME, M_EACH | M_ASIDE | M_BYTES, roles->cost);
     for (size_t i = 0; !timed && i < roles->table->width; i++) /* the mean of a parallel run */
-        if (roles->kinds[i].meanings & (M_RANK | M_SELF | M_INCLUSIVE) &&
+        if ((roles->kinds[i].meanings & (M_RANK | M_SELF | M_INCLUSIVE) ||
+             (roles->calls == NONE && find(roles, true, M_COST, M_ASIDE, NONE) != NONE)) &&
             find(roles, false, M_ASIDE, 0, NONE) != NONE)
             roles->kinds[i].meanings &= ~(unsigned)M_EACH;
     timed = timed || find_costs(roles, false, M_TIME, M_EACH | M_ASIDE | M_BYTES, roles->cost) ||
@@ -261,6 +267,8 @@ static bool assign(struct roles *roles)
                       (roles->each[side] != NONE);
     size_t cost = roles->cost[roles->cost[SELF] == NONE];
     if (cost != NONE) {
+        if (!name && roles->plain && cell_at(roles, 0, cost)->figure.step >= SECOND)
+            return false; /* whole seconds, and nothing says that the rows are code */
         understood += has(cell_at(roles, 0, cost)->share);
         timed &= roles->table->columns[cost].title.scale.factor <= SECOND; /* hours are people's */
     }
@@ -305,6 +313,8 @@ bool roles_is_sum_name(struct str name)
     static const char *const names[] = {"total",       "totals",     "sum", "overall",
                                         "grand total", "total time", "all"};
     name.len -= str_ends(name, STR(":"));
+    if (name.len > 2 && strchr("<[(", name.ptr[0]))
+        name = (struct str){name.ptr + 1, name.len - 2};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (str_is_folded(name, names[i]))
             return true;

@@ -31,13 +31,14 @@ enum group {
     G_WHOLE,
     G_METRIC,
     G_SUM,
+    G_SEVERAL,
     GROUP_COUNT
 };
 
 static const char *const group_names[GROUP_COUNT] = {
     "name",   "owner",  "module",   "file",    "line",     "column", "id",        "thread",
     "self",   "total",  "children", "selfpct", "totalpct", "calls",  "recursive", "each",
-    "indent", "deeper", "own",      "open",    "close",    "whole",  "metric",    "sum"};
+    "indent", "deeper", "own",      "open",    "close",    "whole",  "metric",    "sum", "several"};
 
 /* Compiled when it is first needed. */
 struct matcher {
@@ -262,6 +263,12 @@ static bool starts_another_tree(const struct scanner *scanner, const struct row 
            row->indent <= sheet->rows.at[0].indent;
 }
 
+static void count_skipped(struct scanner *scanner)
+{
+    if (!scanner->part.skipped++)
+        scanner->part.first_skipped = scanner->line;
+}
+
 static void add_row(struct scanner *scanner, enum row_kind kind)
 {
     struct str *groups = scanner->groups;
@@ -269,8 +276,11 @@ static void add_row(struct scanner *scanner, enum row_kind kind)
         groups[i] = scanner->lacking >> i & 1 ? (struct str){0} : groups[i];
     if (groups[G_THREAD].ptr)
         scanner->thread = groups[G_THREAD];
-    if (!groups[G_NAME].ptr && !groups[G_CLOSE].ptr && !groups[G_SELF].ptr)
+    if (!groups[G_NAME].ptr && !groups[G_CLOSE].ptr && !groups[G_SELF].ptr) {
+        if (kind == ROW_BRANCH)
+            count_skipped(scanner);
         return;
+    }
     struct sheet *sheet = scanner->sheet;
     if (kind == ROW_BRANCH && sheet->nesting == CALLERS && sheet->rows.count &&
         !VEC_LAST(sheet->rows).name.ptr) {
@@ -310,40 +320,64 @@ static void add_row(struct scanner *scanner, enum row_kind kind)
     scanner->follows_row = true;
 }
 
-/* Mail breaks a long row before its name. The two lines are next to each other in memory. */
-static bool take_wrapped_row(struct scanner *scanner, struct matcher *matcher, struct str line)
+static bool leaves_bracket_open(struct str name)
 {
+    int64_t open = 0;
+    for (size_t i = 0; i < name.len; i++)
+        open += (name.ptr[i] == '(' || name.ptr[i] == '{') - (name.ptr[i] == ')' || name.ptr[i] == '}');
+    return open > 0;
+}
+
+/*
+ * Matches a row, and returns how many lines it has. Mail breaks a long one before its name, or at a
+ * blank inside it. The two lines are next to each other in memory.
+ */
+static size_t match_row(struct scanner *scanner, size_t index, struct str line, bool wrapped)
+{
+    const struct layout *layout = &scanner->tool->layouts[index];
+    struct matcher *matcher = &scanner->layouts[index].row;
+    struct str *name = &scanner->groups[G_NAME];
+    if (!wrapped && !match(scanner, matcher, layout->row, line))
+        return 0;
+    if (!wrapped && !leaves_bracket_open(*name))
+        return 1;
     line_list lines = scanner->request->lines;
     struct str next = scanner->line < lines.count ? str_trim(lines.at[scanner->line]) : STR("");
-    if (!next.len || is_digit(next.ptr[0]) || paste_is_sentence(next) ||
-        scanner->sheet->nesting == GRAPH ||
-        !match(scanner, matcher, scanner->sheet->layout->row,
-               str_between(line.ptr, next.ptr + next.len)) ||
-        scanner->groups[G_INDENT].ptr || !scanner->groups[G_NAME].ptr ||
-        scanner->groups[G_NAME].ptr < next.ptr)
-        return false;
-    add_row(scanner, ROW_FUNCTION);
-    scanner->line++;
-    return true;
+    if (!next.len || is_digit(next.ptr[0]) || paste_is_sentence(next) || layout->nesting == GRAPH)
+        return !wrapped;
+    if (wrapped)
+        return match(scanner, matcher, layout->row, str_between(line.ptr, next.ptr + next.len)) &&
+                       !scanner->groups[G_INDENT].ptr && name->ptr && name->ptr >= next.ptr
+                   ? 2
+                   : 0;
+    struct str longer = str_between(name->ptr, next.ptr + next.len);
+    if (name->ptr + name->len != line.ptr + line.len || leaves_bracket_open(longer))
+        return 1;
+    *name = longer;
+    return 2;
 }
 
 static bool take_row(struct scanner *scanner, struct str line)
 {
     const struct layout *layouts = scanner->tool->layouts;
-    for (size_t i = 0; !scanner->sheet && !scanner->ignoring && i < MOST_LAYOUTS; i++)
-        if (layouts[i].headless && match(scanner, &scanner->layouts[i].row, layouts[i].row, line))
-            open_sheet(scanner, &layouts[i], false);
+    bool may_wrap = !scanner->sheet && is_digit(*str_trim(line).ptr);
+    for (int wrapped = 0; wrapped <= may_wrap; wrapped++)
+        for (size_t i = 0; !scanner->sheet && !scanner->ignoring && i < MOST_LAYOUTS; i++)
+            if (layouts[i].headless && match_row(scanner, i, line, wrapped))
+                open_sheet(scanner, &layouts[i], false);
     if (!scanner->sheet)
         return false;
     const struct layout *layout = scanner->sheet->layout;
-    size_t index = (size_t)(layout - layouts);
-    if (match(scanner, &scanner->layouts[index].row, layout->row, line))
-        add_row(scanner, ROW_FUNCTION);
-    else if ((scanner->follows_row || layout->nesting == GRAPH) &&
-             match(scanner, &scanner->layouts[index].branch, layout->branch, line))
+    size_t index = (size_t)(layout - layouts), taken = match_row(scanner, index, line, false);
+    if (!taken && (scanner->follows_row || layout->nesting == GRAPH) &&
+        match(scanner, &scanner->layouts[index].branch, layout->branch, line)) {
         add_row(scanner, layout->nesting == LIST ? ROW_FUNCTION : ROW_BRANCH);
-    else
-        return take_wrapped_row(scanner, &scanner->layouts[index].row, line);
+        return true;
+    }
+    if (!taken && !(taken = match_row(scanner, index, line, true)))
+        return false;
+    add_row(scanner, ROW_FUNCTION);
+    scanner->line += taken - 1;
     return true;
 }
 
@@ -394,10 +428,9 @@ static bool take_facts(struct scanner *scanner, struct str line)
         part->metric = scanner->groups[G_METRIC];
     if (scanner->groups[G_SUM].ptr)
         part->sum = scanner->groups[G_SUM];
-    if (scanner->groups[G_WHOLE].ptr) {
+    part->has_several |= scanner->groups[G_SEVERAL].ptr != NULL;
+    if (scanner->groups[G_WHOLE].ptr && !part->has_several)
         part->whole = read_cost(scanner, G_WHOLE);
-        part->whole_line = scanner->line;
-    }
     return true;
 }
 
@@ -412,8 +445,8 @@ static void skip_line(struct scanner *scanner, struct str line)
         diag_count_at(scanner->diag, scanner->line, "skipped lines that look like damaged rows");
         scanner->scan.damaged++;
         scanner->damaged = scanner->damaged ? scanner->damaged : scanner->line;
-    } else if (!scanner->part.skipped++) {
-        scanner->part.first_skipped = scanner->line;
+    } else {
+        count_skipped(scanner);
     }
     scanner->follows_row = false;
 }

@@ -58,7 +58,7 @@ struct report_part {
     VEC(struct sheet) sheets;
     struct str metric, sum;
     struct cell_reading whole; /* as stated */
-    size_t whole_line;
+    bool has_several;          /* metrics, of which the first is read */
     size_t skipped, first_skipped; /* lines of other text */
 };
 

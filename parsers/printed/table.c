@@ -185,8 +185,10 @@ static void group_words(const struct fields *words, bool singly, struct fields *
     for (size_t i = 0; i < words->count; i++) {
         const struct field *word = &words->at[i];
         struct field *last = titles->count ? &titles->at[titles->count - 1] : NULL;
+        bool leads = i + 1 < words->count && touches(word, word + 1) && last &&
+                     !(title_read(last->text).meanings & (M_COST | M_CHILDREN));
         if (last && touches(last, word) &&
-            (!singly || strchr("([", word->text.ptr[0]) || str_is(word->text, "%") ||
+            (!singly || strchr("([", word->text.ptr[0]) || (str_is(word->text, "%") && !leads) ||
              str_is(last->text, "%") || str_is(last->text, "#")))
             join(last, *word);
         else
@@ -244,7 +246,19 @@ static bool title_by_place(struct table *table, const struct fields *words, stru
     return true;
 }
 
-/* The other line of a header that has two: its words go with the titles that they touch. */
+bool table_has_twin(const struct table *table, size_t column)
+{
+    struct str title = strbuf_str(&table->columns[column].text);
+    for (size_t i = 0; title.len && i < table->width; i++)
+        if (i != column && str_equal(title, strbuf_str(&table->columns[i].text)))
+            return true;
+    return false;
+}
+
+/*
+ * The other line of a header that has two: its words go with the titles that they touch. Titles
+ * that repeat are told apart by a word that spans several columns.
+ */
 static bool add_second_line(struct table *table, struct str line, const struct fields *model)
 {
     struct fields words;
@@ -255,8 +269,17 @@ static bool add_second_line(struct table *table, struct str line, const struct f
             distance(&model->at[nearest(model, &words.at[i])], &words.at[i]) > 1 ||
             !model->at[nearest(model, &words.at[i])].is_figure || is_figure(words.at[i].text))
             return false;
-    for (size_t i = 0; i < words.count; i++)
-        add_to_title(&table->columns[nearest(model, &words.at[i])], words.at[i].text);
+    bool twins[MOST_COLUMNS];
+    for (size_t i = 0; i < table->width; i++)
+        twins[i] = table_has_twin(table, i);
+    for (size_t i = 0; i < words.count; i++) {
+        size_t column = nearest(model, &words.at[i]);
+        add_to_title(&table->columns[column], words.at[i].text);
+        twins[column] = false;
+    }
+    for (size_t i = 0; words.count && i < table->width; i++)
+        if (twins[i])
+            add_to_title(&table->columns[i], words.at[nearest(&words, &model->at[i])].text);
     return words.count > 0;
 }
 
@@ -266,6 +289,17 @@ static size_t count_figures(const struct fields *fields)
     for (size_t i = 0; i < fields->count; i++)
         figures += fields->at[i].is_figure && str_trim(fields->at[i].text).len;
     return figures;
+}
+
+/* A figure counts double, and a dash or an "n/a", which may stand for anything, not at all. */
+static size_t count_telling(const struct fields *fields)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < fields->count; i++) {
+        struct cell_reading cell;
+        count += !figure_read(fields->at[i].text, any_style, &cell) ? 1 : has(cell.figure) ? 2 : 0;
+    }
+    return count;
 }
 
 static bool is_remark(const struct table *table, struct str line)
@@ -288,7 +322,7 @@ static bool find_model(const struct table *table, line_list lines, size_t titles
                 break;
             continue;
         }
-        size_t score = fields.count == titles ? MOST_FIELDS + figures : best ? 0 : 1;
+        size_t score = fields.count == titles ? 2 + count_telling(&fields) : best ? 0 : 1;
         if (score > best) {
             best = score;
             *model = fields;

@@ -72,6 +72,8 @@ size_t table_read(const struct scan_request *request, size_t index, struct sheet
 bool table_to_sheet(const struct table *table, const struct scan_request *request,
                     struct sheet *sheet, struct diag *diag);
 
+/* Whether another column has the same title. */
+bool table_has_twin(const struct table *table, size_t column);
 /* A line that only draws. */
 bool table_is_rule(struct str line);
 size_t table_count_figures(struct str line);

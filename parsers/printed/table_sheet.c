@@ -189,6 +189,13 @@ static struct row make_row(const struct roles *roles, size_t index)
     return row;
 }
 
+/* A function or a timer may be named "total" too, but its self is not all that it includes. */
+static bool sums_others(const struct roles *roles, const struct row *first)
+{
+    return roles->table->rows.count > 1 && roles_is_sum_name(first->name) &&
+           figures_agree(first->cost[SELF], first->cost[TOTAL]);
+}
+
 static void fill_sheet(const struct roles *roles, struct sheet *sheet)
 {
     const struct table *table = roles->table;
@@ -196,8 +203,7 @@ static void fill_sheet(const struct roles *roles, struct sheet *sheet)
     sheet->columns = describe(roles);
     for (size_t i = 0; i < table->rows.count; i++) {
         struct row row = make_row(roles, i);
-        if (i == roles->rows || (!i && sheet->nesting == LIST && roles->plain &&
-                                 table->rows.count > 1 && roles_is_sum_name(row.name)))
+        if (i == roles->rows || (!i && sheet->nesting == LIST && sums_others(roles, &row)))
             sheet->whole = row.cost[has(row.cost[SELF]) ? SELF : TOTAL];
         else
             VEC_PUSH(sheet->rows, row);
@@ -213,7 +219,10 @@ bool table_to_sheet(const struct table *table, const struct scan_request *reques
         sheet->nesting = roles.depth != NONE || is_indented(&roles) ? TREE : LIST;
         if (roles.doubt != NONE && sheet->nesting == LIST)
             refuse_in_doubt(&roles, "its percents are not in proportion to any cost", diag);
-        roles.doubt = NONE; /* in a tree they may be of the parent */
+        roles.doubt = roles.cost[roles.cost[SELF] == NONE];
+        if (roles.doubt != NONE && table_has_twin(table, roles.doubt))
+            refuse_in_doubt(&roles, "another has the same title", diag);
+        roles.doubt = NONE; /* in a tree, percents may be of the parent */
         settle_unit(&roles, request, sheet);
         if (roles.doubt != NONE)
             refuse_in_doubt(&roles, "it has no unit, and the other cost has", diag);

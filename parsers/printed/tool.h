@@ -66,7 +66,10 @@ struct tool {
     const char *hints;  /* lines of text, one of which every report has; for speed */
     const char *metric; /* unless the facts give one; NULL to name it after the unit */
     const char *unit;   /* of numbers that have none; NULL for counts */
-    /* Lines above and below the rows, with the groups whole, metric, or sum (a row's name). */
+    /*
+     * Lines above and below the rows, with the groups whole, metric, sum (a row's name), or
+     * several: the whole adds up several metrics, and so is of no use.
+     */
     const char *facts, *footer;
     const char *known; /* other lines of the report */
     const char *frame; /* takes a row's name apart, if it matches */

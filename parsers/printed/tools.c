@@ -19,7 +19,7 @@
 
 #define PERF_START "^\\s*+(?:[-+]\\s*+)?"
 #define PERF_SYMBOL "(?:.*?\\s)??" "(?:" AS(module, "[^\\s%]*[^\\s\\d%][^\\s%]*+") GAP \
-    ")?\\[[.kguH]\\] " AS(name, "\\S++(?: \\S++)*+")
+    ")?\\[[.kguH]\\]\\s" AS(name, "\\S++(?: \\S++)*+")
 #define PERF_TITLES "(?:.*?" AS(module, "Shared Object") "(?=\\s+Symbol))?.*Symbol"
 #define PPROF_ROW "^\\s*+" AS(self, ATTACHED) GAP PERCENT(selfpct) GAP ANY_PERCENT GAP \
     AS(total, ATTACHED) GAP PERCENT(totalpct) GAP
@@ -39,11 +39,12 @@
 const struct tool printed_tools[] = {
     {"perf-report", "perf report", "[.] \n[k] \nOverhead\nChildren",
      .metric = "events", .traits = PERF_GRAPHS,
-     .facts = "^\\W*(?:Samples: .*? of events? '" AS(metric, "[^']+")
+     .facts = "^\\W*(?:Samples: .*? of events? '(?:" AS(several, "") "(?=[^']*, ))?"
+        AS(metric, "[^']+")
         "')?(?:(?:, .*?)?Event count \\(approx\\.\\): " AS(whole, "\\d++")
         ")?(?<=['\\d])(?:$|,| lost)",
      .known = "^\\s*#|^\\s*+[-+]?\\s*+" ANY_PERCENT "(?: (?!.*\\[[.kguH]\\] )\\S+(?: \\S+)*)?$",
-     .frame = "^" AS(name, ".+?") " \\(inlined\\)$",
+     .frame = "^" AS(name, ".+?") "(?: " PLACE "(?: \\(inlined\\))?| \\(inlined\\))$",
      .layouts = {
         {CALLERS, "^\\W*Children\\s+Self\\b" PERF_TITLES,
          PERF_START PERCENT(totalpct) GAP PERCENT(selfpct) GAP PERF_SYMBOL, "^[\\s|]",
@@ -61,7 +62,7 @@ const struct tool printed_tools[] = {
      .traits = POWERS_OF_TWO,
      .facts = "^\\s*Type: " AS(metric, "\\w++") "$|(?|% of " AS(whole, ATTACHED)
         " total|^\\s*\\S+ of " AS(whole, ATTACHED) " total \\(|^\\s*Total: " AS(whole, NUMBER)
-        " samples)",
+        " samples|Total samples = " AS(whole, ATTACHED) ")",
      .known = "^\\s*(?:File|Build ID|Time|Duration|Dropped|Showing top|Entering|Active "
         "filters)\\b|^\\s*[\\w.]+:  ",
      .frame = "^(?:[\\da-f]{16} )?" AS(name, ".+?") "(?: " PLACE "(?::\\d+)?| "
@@ -146,8 +147,8 @@ const struct tool printed_tools[] = {
         {LIST, "^\\W*Total time\\s+Self time\\s+Calls\\s+Function$",
          "^\\s*+" AS(total, SPACED) GAP "(?:" AS(self, SPACED) GAP ")?" AS(calls, "\\d++") GAP
          NAME},
-        {TREE, "^\\W*TOTAL TIME\\s+FUNCTION",
-         "^\\s*+" UFTRACE_TIME "\\s*+:(?:" AS(indent, "[\\s|]*+\\+-") "|[\\s|]*+)\\("
+        {TREE, "^\\W*TOTAL TIME\\s+(?:SELF TIME\\s+)?FUNCTION",
+         "^\\s*+" UFTRACE_TIME "(?:" GAP SPACED ")?\\s*+:(?:" AS(indent, "[\\s|]*+\\+-") "|[\\s|]*+)\\("
          AS(calls, "\\d++") "\\) " NAME, .headless = true}}},
     {"uftrace", "uftrace replay", "] | ",
      .traits = SIXTIETHS | ONE_CALL_A_ROW,
@@ -335,13 +336,44 @@ const struct tool printed_tools[] = {
         {LIST, "^\\s*FUNCTIONS SORTED ON TOTAL", VIM_ROW},
         {LIST, "^\\s*FUNCTIONS SORTED ON SELF", VIM_ROW}}},
 
+    {"printed", "gprofng", "Excl. ",
+     .unit = "s",
+     .facts = "^\\s*Functions sorted by metric",
+     .footer = "^\\s*+" AS(whole, NUMBER) "[\\s\\d.]+<Total>$",
+     .known = "^\\s*(?:CPU|sec\\.)\\s",
+     .layouts = {
+        {LIST, "^\\s*Excl\\. Total\\s+Incl\\. Total\\s+Name$",
+         "^\\s*+" AS(self, NUMBER) GAP AS(selfpct, NUMBER) GAP AS(total, NUMBER) GAP
+         AS(totalpct, NUMBER) GAP NAME}}},
+
+    {"printed", "Score-P", "time/visit",
+     .unit = "s",
+     .footer = "\\sALL" GAP COUNT GAP COUNT GAP AS(whole, NUMBER) GAP,
+     .known = "^\\s*+([A-Z]++)\\s[\\s\\d,.]+\\1$",
+     .layouts = {
+        {LIST, "type\\s+max_buf\\S*\\s+visits\\s+time\\[s\\]",
+         "^[\\s+*-]*+[A-Z]++" GAP COUNT GAP AS(calls, COUNT) GAP AS(self, NUMBER) GAP
+         AS(selfpct, NUMBER) GAP NUMBER GAP NAME}}},
+
+    {"printed", "zsh's zprof", "num  calls\nnum calls",
+     .unit = "ms",
+     .layouts = {
+        {LIST, "^\\s*num\\s+calls\\s+time\\s+self\\s+name$",
+         "^\\s*+\\d++\\)" GAP AS(calls, "\\d++") GAP AS(total, NUMBER) GAP NUMBER GAP
+         PERCENT(totalpct) GAP AS(self, NUMBER) GAP NUMBER GAP PERCENT(selfpct) GAP NAME}}},
+
+    {"printed", "dotnet-trace", " Functions (",
+     .layouts = {
+        {LIST, "Functions \\(..clusive\\)\\s+Inclusive\\s+Exclusive$",
+         "^\\s*+\\d++\\." GAP AS(name, "\\S.*?") GAP PERCENT(totalpct) GAP PERCENT(selfpct) "$"}}},
+
     {"printed", "Emacs", "% - \n% + \n- command-execute\n+ command-execute\nAutomatic GC",
      .metric = "weight",
      .layouts = {
         {TREE, .row = "^\\s*+" AS(total, COUNT) GAP AS(totalpct, "\\d++") "%"
          AS(indent, "\\s++(?:[-+] )?") AS(name, "[^\\s\\d].*"), .headless = true},
         {TREE, "^\\s*Function\\s+(?:CPU samples|Bytes)\\s+%",
-         "^" AS(indent, "\\s*+(?:[-+] )?") AS(name, "\\S++(?: \\D\\S*+)*+") GAP AS(total, COUNT)
+         "^" AS(indent, "\\s*+(?:[-+] )?") AS(name, "\\S++(?: [^\\s\\d]\\S*+)*+") GAP AS(total, COUNT)
          GAP AS(totalpct, "\\d++") "%$", .headless = true}}},
 
     {"printed", "PyTorch", "Self CPU",
@@ -360,7 +392,7 @@ const struct tool printed_tools[] = {
      .layouts = {{BY_TITLES, "^\\s*Path\\s.*(?:Time \\([EI]\\)|time/rank|(?:In|Ex)clusive time)"}}},
 
     {"printed", "a tool that prints no functions", "Line Contents\nPerformance counter "
-        "stats\nSource code & Disassembly\nBaseline",
+        "stats\nSource code & Disassembly\nBaseline\nROUTINE ==",
      .layouts = {
         {IGNORED, "^\\s*Line #\\s.*Line Contents", .advice = "this is a profile of source lines, "
          "which names no functions; paste the table of `python -m cProfile`"},
@@ -369,12 +401,14 @@ const struct tool printed_tools[] = {
          "-g`, then `perf script`"},
         {IGNORED, "Source code & Disassembly of", .advice = "this is `perf annotate`, which shows "
          "one function; paste `perf report --stdio`"},
+        {IGNORED, "^\\s*ROUTINE ==", .advice = "this is pprof's list of source lines; paste its "
+         "`top`, or give the profile itself to `proftree lines`"},
         {IGNORED, "^\\W*Baseline\\s+(?:Delta|Ratio)",
          .advice = "this is `perf diff`; give diff the `perf report --stdio` of each run"}}},
 
     {"table", "a table of an unknown tool", "",
-     .frame = "^(?|" AS(name, ".+?") " \\(" PLACE "\\)|" AS(name, ".+?") " \\("
-        AS(file, "\\S+\\.\\w+") "\\))$",
+     .frame = "^(?:\\[[.k]\\] )?" AS(name, ".+?") "(?: \\((?|" PLACE "|" AS(file, "\\S+\\.\\w+")
+        ")\\))?$",
      .layouts = {{BY_TITLES}}},
 };
 /* clang-format on */
