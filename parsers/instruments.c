@@ -161,7 +161,7 @@ static void add_remainder(struct instruments_reader *reader)
 {
     double percent = reader->outermost.percent, rows = (double)reader->outermost.rows;
     if (percent <= 0 || percent - rows / 10 > 100 ||
- (rows < 2 && reader->function_indent == reader->outermost.indent))
+        (rows < 2 && reader->function_indent == reader->outermost.indent))
         return;
     double whole = reader->outermost.total * (percent + rows / 10 < 100 ? 100 / percent : 1);
     double rest = whole - (double)builder_total(reader->builder, reader->metric);

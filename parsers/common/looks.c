@@ -1,6 +1,6 @@
 /* What to say of a file that no format takes. */
 #include "parsers/common/paste.h"
-#include "parsers/printed/table.h"
+#include "parsers/printed/fields.h"
 #include "src/base/text.h"
 
 const char *format_describe_unknown(struct str head)
@@ -11,12 +11,12 @@ const char *format_describe_unknown(struct str head)
     struct str rest = strbuf_str(&paste.text), line;
     bool is_log = paste.marks[PASTE_PREFIX].lines;
     while (lines < LINES_SEEN && str_next_line(&rest, &line)) {
-        if (!str_trim(line).len || table_is_rule(line))
+        if (!str_trim(line).len || line_is_rule(line))
             continue;
         lines++;
         bool separated = memchr(line.ptr, ',', line.len) && !str_find(line, STR(", "));
-        bool is_row = !paste_is_sentence(line) && (table_count_figures(line) ||
-                                                   (separated && is_digit(line.ptr[line.len - 1])));
+        bool is_row = !paste_is_sentence(line) &&
+                      (line_count_figures(line) || (separated && is_digit(line.ptr[line.len - 1])));
         headers +=
             !is_row && !rows &&
             (separated || str_find(str_trim(line), STR("  ")) || memchr(line.ptr, '\t', line.len));

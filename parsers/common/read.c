@@ -84,9 +84,10 @@ static bool needs_cleaning(const struct paste *paste, const struct format *forma
     for (enum paste_mark mark = 0; mark < PASTE_MARK_COUNT; mark++) {
         size_t lines = paste->marks[mark].lines;
         bool in_names = mark == PASTE_COLOURS || mark == PASTE_SPACES;
-        if (lines && (!format || format->takes & TAKES_PART ||
-                      (in_names ? lines > 2 && 2 * lines > paste->filled_lines
-                                : mark != PASTE_GAPS && mark != PASTE_BARS)))
+        if (lines &&
+            (!format || format->takes & TAKES_PART ||
+             (in_names ? lines > 2 && 2 * lines > paste->filled_lines
+                       : mark != PASTE_GAPS && mark != PASTE_BARS && mark != PASTE_ARROWS)))
             return true;
     }
     return false;

@@ -91,12 +91,24 @@ static bool take_unit(struct str *text, struct figure_style style, struct cell_r
     return !out->has_unit;
 }
 
+/* The rest of "4% 1.2 ms" or "4% (1.2 ms)". */
+static bool take_after_percent(struct str text, struct figure_style style, struct cell_reading *out)
+{
+    out->share = out->figure;
+    out->is_percent = false;
+    if (str_ends(text, STR(")")) && str_skip(&text, STR("(")))
+        text.len--;
+    out->mark = out->mark ? out->mark : number_mark_of(text);
+    return take_number(&text, style.mark, &out->figure) && take_unit(&text, style, out) &&
+           !text.len;
+}
+
 bool figure_read(struct str text, struct figure_style style, struct cell_reading *out)
 {
     *out = (struct cell_reading){.figure = NO_FIGURE, .share = NO_FIGURE};
     text = str_trim(text);
-    if (!text.len || str_is(text, "-") || str_is(text, "--") || str_is_folded(text, "n/a") ||
-        str_is_folded(text, "nan"))
+    if (!text.len || str_is(text, "-") || str_is(text, "--") || str_is(text, "\u2014") ||
+        str_is_folded(text, "n/a") || str_is_folded(text, "nan"))
         return true;
     bool below = str_skip(&text, STR("<"));
     out->negative = str_skip(&text, STR("-"));
@@ -107,6 +119,8 @@ bool figure_read(struct str text, struct figure_style style, struct cell_reading
     if (below)
         out->figure = (struct figure){0, out->figure.value};
     out->is_percent = str_skip(&text, STR("%"));
+    if (out->is_percent && text.len)
+        return take_after_percent(str_trim(text), style, out);
     if (str_skip(&text, STR(":")) ? !take_clock(&text, style.mark, out)
                                   : !out->is_percent && !take_unit(&text, style, out))
         return false;

@@ -98,7 +98,8 @@ static void tell_how_it_was_read(const struct report_part *part, struct builder 
                                              "percents; give it with --time-unit");
     }
     if (part->has_several)
-        builder_note(builder, "Of the columns for %.*s, the first is read.", STR_SHOWN(part->metric));
+        builder_note(builder, "Of the columns for %.*s, the first is read.",
+                     STR_SHOWN(part->metric));
     if (part->skipped)
         builder_note(builder, "Skipped %s line%s of other text, from line %zu.",
                      format_count((int64_t)part->skipped).text, part->skipped > 1 ? "s" : "",

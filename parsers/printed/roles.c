@@ -164,8 +164,9 @@ static void confirm(struct roles *roles)
 {
     for (size_t i = 0; i < roles->table->width; i++) {
         const struct kind *kind = &roles->kinds[i];
-        if (!kind->numeric || (kind->meanings & M_ASIDE && !kind->percent) || i == roles->cost[SELF] ||
-            i == roles->cost[TOTAL] || !(kind->percent || kind->meanings & M_EACH))
+        if (!kind->numeric || (kind->meanings & M_ASIDE && !kind->percent) ||
+            i == roles->cost[SELF] || i == roles->cost[TOTAL] ||
+            !(kind->percent || kind->meanings & M_EACH))
             continue;
         size_t fits[SIDES], *found = kind->percent ? roles->percent : roles->each;
         for (enum side side = SELF; side < SIDES; side++)
@@ -201,6 +202,19 @@ static void confirm(struct roles *roles)
         roles->doubt = NONE;
 }
 
+/* A mean that a percent follows is one of runs or of processes, unless all rows have as many calls.
+ */
+static bool has_own_percent(const struct roles *roles, size_t column)
+{
+    bool even = roles->calls != NONE, found = false;
+    for (size_t row = 0; even && row < roles->rows; row++)
+        even = figure_at(roles, row, roles->calls).value == figure_at(roles, 0, roles->calls).value;
+    for (size_t i = 0; roles->kinds[column].numeric && i < roles->table->width; i++)
+        found |= i != column && roles->kinds[i].numeric && roles->kinds[i].percent &&
+                 rows_in_proportion(roles, column, i) == roles->rows;
+    return found && !even && roles->rows > 1;
+}
+
 static size_t find_text(const struct roles *roles, unsigned meaning)
 {
     for (size_t i = 0; i < roles->table->width; i++)
@@ -213,8 +227,9 @@ static size_t find_text(const struct roles *roles, unsigned meaning)
 /* False if too little says that this is a profile. */
 static bool assign(struct roles *roles)
 {
-    const unsigned no_cost = M_EACH | M_ASIDE | M_CALLS,
-                   name = roles->kinds[roles->table->name].meanings;
+    const unsigned no_cost = M_EACH | M_ASIDE | M_CALLS;
+    unsigned name = roles->kinds[roles->table->name].meanings;
+    name |= name == M_CALLS ? M_NAME : 0;
     roles->calls = find(roles, false, M_CALLS, M_EACH | M_ASIDE | M_TIME | M_BYTES, NONE);
     bool says_calls = roles->calls != NONE;
     if (!says_calls)
@@ -228,16 +243,17 @@ static bool assign(struct roles *roles)
             cell_at(roles, row, roles->calls)->has_unit;
     bool timed = find_costs(roles, false, M_TIME, M_EACH | M_ASIDE | M_BYTES, roles->cost);
     for (size_t i = 0; !timed && i < roles->table->width; i++) /* the mean of a parallel run */
-        if ((roles->kinds[i].meanings & (M_RANK | M_SELF | M_INCLUSIVE) ||
-             (roles->calls == NONE && find(roles, true, M_COST, M_ASIDE, NONE) != NONE)) &&
-            find(roles, false, M_ASIDE, 0, NONE) != NONE)
+        if ((roles->kinds[i].meanings & (M_RANK | M_SELF | M_INCLUSIVE) &&
+             find(roles, false, M_ASIDE, 0, NONE) != NONE) ||
+            has_own_percent(roles, i))
             roles->kinds[i].meanings &= ~(unsigned)M_EACH;
     timed = timed || find_costs(roles, false, M_TIME, M_EACH | M_ASIDE | M_BYTES, roles->cost) ||
             find_costs(roles, false, M_SAMPLES, no_cost, roles->cost);
     bool found =
         timed ||
         find_costs(roles, false, M_SELF | M_INCLUSIVE | M_TOTAL, no_cost | M_BYTES, roles->cost) ||
-        (name & M_FUNCTION && find_costs(roles, false, M_BYTES, no_cost, roles->cost));
+        ((name & M_FUNCTION || find(roles, false, M_SELF, 0, NONE) != NONE) &&
+         find_costs(roles, false, M_BYTES, no_cost, roles->cost));
     if (!found && !says_calls && roles->calls != NONE && name & M_FUNCTION &&
         find(roles, true, ~0u, 0, NONE) != NONE) {
         roles->cost[SELF] = roles->calls;

@@ -1,50 +1,8 @@
 /* Sorts the lines of a text into the sheets of one tool's report. */
 #include "parsers/common/cells.h"
 #include "parsers/common/paste.h"
+#include "parsers/printed/matcher.h"
 #include "parsers/printed/table.h"
-#include "src/base/pattern.h"
-
-enum { LONGEST_LINE = 64 << 10 };
-
-enum group {
-    G_NAME,
-    G_OWNER,
-    G_MODULE,
-    G_FILE,
-    G_LINE,
-    G_COLUMN,
-    G_ID,
-    G_THREAD,
-    G_SELF,
-    G_TOTAL,
-    G_CHILDREN,
-    G_SELF_PERCENT,
-    G_TOTAL_PERCENT,
-    G_CALLS,
-    G_RECURSIVE,
-    G_EACH,
-    G_INDENT,
-    G_DEEPER,
-    G_OWN,
-    G_OPEN,
-    G_CLOSE,
-    G_WHOLE,
-    G_METRIC,
-    G_SUM,
-    G_SEVERAL,
-    GROUP_COUNT
-};
-
-static const char *const group_names[GROUP_COUNT] = {
-    "name",   "owner",  "module",   "file",    "line",     "column", "id",        "thread",
-    "self",   "total",  "children", "selfpct", "totalpct", "calls",  "recursive", "each",
-    "indent", "deeper", "own",      "open",    "close",    "whole",  "metric",    "sum", "several"};
-
-/* Compiled when it is first needed. */
-struct matcher {
-    struct pattern *pattern;
-    int groups[GROUP_COUNT];
-};
 
 struct scanner {
     const struct scan_request *request;
@@ -70,46 +28,10 @@ struct scanner {
     struct str thread;
 };
 
-struct row row_at(size_t line)
-{
-    return (struct row){.line = line,
-                        .calls = UNKNOWN,
-                        .cost = {NO_FIGURE, NO_FIGURE},
-                        .percent = {NO_FIGURE, NO_FIGURE},
-                        .each = {NO_FIGURE, NO_FIGURE},
-                        .below = NO_FIGURE,
-                        .parent = NO_ROW};
-}
-
-bool fail_at(struct diag *diag, size_t line, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = xvformat(format, arguments);
-    va_end(arguments);
-    diag->line = line;
-    diag_fail(diag, "%s", text);
-    free(text);
-    return false;
-}
-
 static bool match(struct scanner *scanner, struct matcher *matcher, const char *text,
                   struct str line)
 {
-    if (!text || line.len > LONGEST_LINE)
-        return false;
-    if (!matcher->pattern) {
-        matcher->pattern = pattern_compile(text, PATTERN_BYTES, &(struct diag){0});
-        assert(matcher->pattern);
-        for (size_t i = 0; i < GROUP_COUNT; i++)
-            matcher->groups[i] = pattern_group_number(matcher->pattern, group_names[i]);
-    }
-    struct diag limit = {0}; /* a line that is too hard to match is no row */
-    if (!pattern_match(matcher->pattern, line, &limit))
-        return false;
-    for (size_t i = 0; i < GROUP_COUNT; i++)
-        scanner->groups[i] = pattern_group(matcher->pattern, matcher->groups[i]);
-    return true;
+    return matcher_match(matcher, text, line, scanner->groups);
 }
 
 static void free_part(struct report_part *part)
@@ -324,7 +246,8 @@ static bool leaves_bracket_open(struct str name)
 {
     int64_t open = 0;
     for (size_t i = 0; i < name.len; i++)
-        open += (name.ptr[i] == '(' || name.ptr[i] == '{') - (name.ptr[i] == ')' || name.ptr[i] == '}');
+        open +=
+            (name.ptr[i] == '(' || name.ptr[i] == '{') - (name.ptr[i] == ')' || name.ptr[i] == '}');
     return open > 0;
 }
 
@@ -440,7 +363,7 @@ static void skip_line(struct scanner *scanner, struct str line)
         end_part(scanner);
     if (scanner->ignoring)
         return;
-    size_t figures = scanner->has_rows || scanner->sheet ? table_count_figures(line) : 0;
+    size_t figures = scanner->has_rows || scanner->sheet ? line_count_figures(line) : 0;
     if (figures >= (scanner->follows_row ? 1u : 3u) && !paste_is_sentence(line)) {
         diag_count_at(scanner->diag, scanner->line, "skipped lines that look like damaged rows");
         scanner->scan.damaged++;
@@ -458,7 +381,7 @@ static void scan_line(struct scanner *scanner, struct str line)
     for (size_t i = 0; !scanner->sheet && !scanner->ignoring && i < MOST_LAYOUTS; i++)
         if (layouts[i].opener && str_find(line, str_of(layouts[i].opener)))
             open_sheet(scanner, &layouts[i], true);
-    if (!str_trim(line).len || table_is_rule(line)) {
+    if (!str_trim(line).len || line_is_rule(line)) {
         bool divides = line.len && memchr(line.ptr, '-', line.len);
         scanner->block += divides;
         scanner->follows_row &= !divides && line.len && memchr(line.ptr, '|', line.len);

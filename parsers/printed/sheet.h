@@ -57,8 +57,8 @@ struct report_part {
     const struct tool *tool;
     VEC(struct sheet) sheets;
     struct str metric, sum;
-    struct cell_reading whole; /* as stated */
-    bool has_several;          /* metrics, of which the first is read */
+    struct cell_reading whole;     /* as stated */
+    bool has_several;              /* metrics, of which the first is read */
     size_t skipped, first_skipped; /* lines of other text */
 };
 

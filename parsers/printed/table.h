@@ -1,12 +1,11 @@
 /*
- * table.h - tables whose columns are understood from their titles: table.c cuts the lines into
- * cells, titles.c knows the words, and roles.c decides what each column is.
+ * table.h - tables whose columns are understood from their titles: header.c finds the columns,
+ * table.c the rows, titles.c knows the words, and roles.c decides what each column is.
  */
 #pragma once
 
+#include "parsers/printed/fields.h"
 #include "parsers/printed/sheet.h"
-
-enum { MOST_COLUMNS = 32 };
 
 /* What the words of a title say. */
 enum meaning {
@@ -74,6 +73,5 @@ bool table_to_sheet(const struct table *table, const struct scan_request *reques
 
 /* Whether another column has the same title. */
 bool table_has_twin(const struct table *table, size_t column);
-/* A line that only draws. */
-bool table_is_rule(struct str line);
-size_t table_count_figures(struct str line);
+/* Gives a table its columns. `model` becomes the row that shows them best. */
+bool header_read(struct table *table, line_list lines, struct fields *model);

@@ -13,26 +13,28 @@ static const struct {
     {M_INCLUSIVE, " incl inclusive inc gross inherited subtree "},
     {M_INCLUSIVE | M_RUNNING, " cum cumul cumulative cumulated accum accumulated acc "},
     {M_INCLUSIVE | M_TIME, " cumtime ttot "},
-    {M_TOTAL, " total tot overall "},
+    {M_TOTAL, " total tot overall cost weight "},
     {M_TOTAL | M_RUNNING, " sum running "},
     {M_TOTAL | M_TIME, " totaltime "},
     {M_CHILDREN, " child children callees "},
-    {M_PERCENT, " pct percent percentage perc share "},
+    {M_PERCENT, " pct percent percentage perc share relative rel fraction "},
     {M_CALLS, " calls call ncalls ncall called invocations invocation invoked instances entries "
               "executions launches numcalls callcount visits "},
-    {M_COUNT, " count cnt counts hits n num number times runs "},
+    {M_COUNT, " count cnt counts hit hits n num number times runs "},
     {M_EACH, " avg average mean per percall tavg each "},
     {M_ASIDE,
      " min max minimum maximum med median std stddev stdev dev sd sigma variance p q errors error "
-     "id pid tid subrs wait start end imb imbalance speedup peak last parent "},
-    {M_TIME, " time times duration elapsed wall walltime runtime latency spent timing real "},
-    {M_SAMPLES, " samples sample samp ticks cycles instructions weight cost "},
+     "id pid tid subrs wait start end imb imbalance speedup peak last parent cdf longest "
+     "shortest "},
+    {M_TIME, " time times duration elapsed wall walltime wallclock cputime runtime latency spent "
+             "timing real "},
+    {M_SAMPLES, " samples sample samp ticks cycles instructions "},
     {M_BYTES, " alloc allocs allocated allocations mem memory size gc "},
     {M_FUNCTION, " function functions func funcname fn method methods symbol routine subroutine "
                  "procedure proc syscall callee frame kernel "},
     {M_NAME, " name names timer region section step op operation operator scope zone label phase "
              "task action event stage span block path activity component marker tag pass item "
-             "description range location site hotspot spot tree stack "},
+             "description range location site hotspot spot tree stack rule layer plugin hook "},
     {M_MODULE, " module library image object binary dso package "},
     {M_FILE, " file filename source src "},
     {M_LINE, " line lineno "},

@@ -50,7 +50,7 @@ const struct tool printed_tools[] = {
          PERF_START PERCENT(totalpct) GAP PERCENT(selfpct) GAP PERF_SYMBOL, "^[\\s|]",
          .headless = true},
         {CALLERS, "^\\W*Overhead\\b" PERF_TITLES, PERF_START PERCENT(selfpct) GAP PERF_SYMBOL,
-         "^(?|" AS(indent, "[\\s|]*+") "-(?:-" PERCENT(selfpct) ")?--|[\\s|]++(?!-|" ANY_PERCENT
+         "^(?|" AS(indent, "[\\s|]*+") "-(?:-" PERCENT(selfpct) ")?-- ?|[\\s|]++(?!-|" ANY_PERCENT
          "))" NAME, .headless = true},
         {CALLERS, "^\\W*Children\\s+Self\\s.*(?:Shared Object|Command|Source:Line)$",
          PERF_START PERCENT(totalpct) GAP PERCENT(selfpct) "(?:.*\\s)?\\s"
@@ -215,7 +215,7 @@ const struct tool printed_tools[] = {
         {LIST, "\\sfile:function$",
          "^\\s*+" AS(self, COUNT) "(?: \\(\\s*+" PERCENT(selfpct) "\\))?(?:\\s++(?:" COUNT
          "|\\.(?=\\s))(?: \\(\\s*+" ANY_PERCENT "\\))?)*+" GAP "(?:\\*\\s++)?"
-         CALLGRIND_NAME},
+         CALLGRIND_NAME, .opener = "PROGRAM TOTALS"},
         {LIST, .row = "^\\s*+" AS(self, COUNT) " \\(\\s*+" PERCENT(selfpct) "\\)" GAP
          CALLGRIND_NAME, .headless = true}}},
 
@@ -315,8 +315,8 @@ const struct tool printed_tools[] = {
      .known = "^\\s*(?:strace: |System call usage)",
      .layouts = {
         {LIST, "% time\\s+seconds\\s+usecs/call\\s+calls\\s+(?:errors\\s+syscall|function)",
-         "^\\s*+" AS(selfpct, NUMBER) GAP AS(self, NUMBER) GAP "\\d++" GAP AS(calls, "\\d++") GAP
-         "(?:\\d++" GAP ")?" AS(name, "\\S++") "$"},
+         "^\\s*+(?:-?nan|" AS(selfpct, NUMBER) ")" GAP AS(self, NUMBER) GAP "\\d++" GAP
+         AS(calls, "\\d++") GAP "(?:\\d++" GAP ")?" AS(name, "\\S++") "$"},
         {LIST, .row = "^\\s*+" AS(selfpct, DECIMALS(2)) GAP AS(self, DECIMALS(6)) GAP "\\d++" GAP
          AS(calls, "\\d++") GAP "(?:\\d++" GAP ")?" AS(name, "[a-z_]\\w*+") "$",
          .headless = true}}},

@@ -3,6 +3,8 @@
 #include "src/input/log_prefix.h"
 #include "src/input/number.h"
 
+enum { LONGEST_REMARK = 80 };
+
 struct work {
     struct paste *paste;
     line_list lines;
@@ -98,6 +100,25 @@ static bool strip_quotes(struct work *work)
         }
     }
     return stripped;
+}
+
+/* A comment of a commit message or of source code. Many formats have comments, but not only. */
+static void strip_comment_marks(struct work *work)
+{
+    struct str sign = {0};
+    for (int stripping = 0; stripping < 2; stripping++)
+        for (size_t i = 0; i < work->lines.count; i++) {
+            struct str rest = str_after(work->lines.at[i], span_of(work->lines.at[i], " "));
+            if (!rest.len)
+                continue;
+            sign = sign.ptr ? sign : (struct str){rest.ptr, span_of(rest, "#*/;")};
+            if (!sign.len || !str_skip(&rest, sign) || (rest.len && !is_blank(rest.ptr[0])))
+                return;
+            if (stripping) {
+                work->lines.at[i] = rest;
+                mark(work, PASTE_QUOTES, i);
+            }
+        }
 }
 
 static bool strip_prefixes(struct work *work)
@@ -297,6 +318,25 @@ static bool is_gap(struct str line)
             (str_find(line, STR("more")) || str_find(line, STR("omitted"))));
 }
 
+/* A remark such as "<-- here" behind a row. In a name, it would have a count or a quote behind. */
+static void strip_arrow(struct work *work, size_t index)
+{
+    static const char *const arrows[] = {" <--", " <==", " <<<", "  <- ", " \u2190"};
+    struct str *line = &work->lines.at[index];
+    for (size_t i = 0; i < COUNT_OF(arrows); i++) {
+        const char *at = str_find(*line, str_of(arrows[i]));
+        if (!at || at == line->ptr)
+            continue;
+        struct str remark = str_trim(str_between(at, line->ptr + line->len));
+        if (remark.len > LONGEST_REMARK || str_find(remark, STR("\"")) ||
+            str_find(remark, STR(">")) || str_ends(remark, STR(")")) ||
+            (is_digit(remark.ptr[remark.len - 1]) && at[-1] != ' '))
+            continue;
+        line->len = (size_t)(at - line->ptr);
+        mark(work, PASTE_ARROWS, index);
+    }
+}
+
 static void strip_indent(struct work *work)
 {
     struct str indent = {0};
@@ -332,12 +372,15 @@ struct paste unpaste(struct str text, bool fenced_only)
     strip_fences(&work, fenced_only);
     if (paste.blocks.count && !strip_quotes(&work))
         strip_prefixes(&work);
+    strip_comment_marks(&work);
     strip_bars(&work);
     for (size_t i = 0; i < work.lines.count; i++)
         if (is_prompt(work.lines.at[i]))
             drop(&work, PASTE_PROMPTS, i);
         else if (is_gap(work.lines.at[i]))
             drop(&work, PASTE_GAPS, i);
+        else
+            strip_arrow(&work, i);
     strip_indent(&work);
     for (size_t i = 0; i < work.lines.count; i++) {
         strbuf_add(&paste.text, work.lines.at[i]);
@@ -366,7 +409,9 @@ char *paste_describe(const struct paste *paste)
                                                         [PASTE_OUTSIDE] = "the text outside them",
                                                         [PASTE_BARS] = "a table's bars",
                                                         [PASTE_PROMPTS] = "a prompt",
-                                                        [PASTE_GAPS] = "a mark for rows left out"};
+                                                        [PASTE_GAPS] = "a mark for rows left out",
+                                                        [PASTE_ARROWS] =
+                                                            "a remark behind an arrow"};
     struct strbuf out = {0};
     for (size_t i = 0; i < PASTE_MARK_COUNT; i++)
         if (names[i] && paste->marks[i].lines)

@@ -17,7 +17,8 @@ enum paste_mark {
     PASTE_OUTSIDE, /* the text around the fences */
     PASTE_BARS,    /* of a table, whose cells get tabs between them */
     PASTE_PROMPTS,
-    PASTE_GAPS, /* "..." */
+    PASTE_GAPS,   /* "..." */
+    PASTE_ARROWS, /* "<-- here" behind a row */
     PASTE_INDENT,
     PASTE_MARK_COUNT
 };
