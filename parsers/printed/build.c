@@ -42,8 +42,7 @@ static struct definition definition_of(const struct row *row, struct strbuf *nam
     strbuf_truncate(name, 0);
     strbuf_add(name, row->owner);
     strbuf_puts(name, row->owner.len ? "." : "");
-    for (struct str rest = row->name; rest.len; strbuf_puts(name, rest.len ? " " : ""))
-        strbuf_add(name, str_trim(str_cut(&rest, '\n'))); /* it may have been wrapped */
+    strbuf_add(name, row->name);
     return (struct definition){strbuf_str(name), row->module.len ? row->module : STR(""),
                                row->file.len ? row->file : STR(""), 0, 0};
 }

@@ -164,6 +164,31 @@ static bool find_model(const struct table *table, line_list lines, size_t titles
     return best && model->count <= MOST_COLUMNS && (!table->separator || best > 1);
 }
 
+static size_t count_flush(const struct fields *words, const struct fields *model, int64_t shift)
+{
+    size_t flush = 0;
+    for (size_t i = 0; i < words->count; i++)
+        for (size_t column = 0; column < model->count; column++)
+            flush += words->at[i].end + shift == model->at[column].end;
+    return flush;
+}
+
+/* The first line of a paste often loses its indent. Titles that end with their fields show it. */
+static void restore_indent(struct fields *words, const struct fields *model)
+{
+    enum { MOST_LOST = 40 };
+    int64_t best = 0;
+    for (int64_t shift = 1; !words->at[0].start && shift <= MOST_LOST; shift++) {
+        size_t flush = count_flush(words, model, shift);
+        if (flush > 2 && flush > count_flush(words, model, best) + !best)
+            best = shift;
+    }
+    for (size_t i = 0; i < words->count; i++) {
+        words->at[i].start += best;
+        words->at[i].end += best;
+    }
+}
+
 static bool read_titles(struct table *table, line_list lines, struct fields *model)
 {
     struct str header = lines.at[table->header - 1];
@@ -181,8 +206,8 @@ static bool read_titles(struct table *table, line_list lines, struct fields *mod
         group_words(&words, false, &titles);
         if (!find_model(table, lines, titles.count, model))
             return false;
-        if (titles.count != model->count)
-            group_words(&words, true, &titles);
+        restore_indent(&words, model);
+        group_words(&words, titles.count != model->count, &titles);
         bool collapsed = !str_find(str_trim(header), STR("  ")) && !is_spaced(model);
         if (titles.count != model->count && collapsed)
             group_by_sense(&words, &titles);

@@ -2,6 +2,9 @@
 #include "parsers/printed/sheet.h"
 #include "src/base/hash.h"
 
+#define LOST_BLANKS                                                                                \
+    ", so the tree has lost blanks of its indent; paste it again inside a code block"
+
 static bool same_name(const struct row *a, const struct row *b)
 {
     return str_equal(a->name, b->name) && str_equal(a->owner, b->owner);
@@ -46,6 +49,10 @@ static void fold_rows(struct sheet *sheet, const struct tool *tool, struct diag 
         } else if (!(tool->traits & ECHOES) || !kept || row.source_line ||
                    rows[kept - 1].indent >= row.indent || rows[kept - 1].line + 1 != row.line ||
                    !same_name(&rows[kept - 1], &row)) {
+            if (open.count && rows[VEC_LAST(open)].indent == row.indent &&
+                VEC_LAST(open) + 1 == kept && rows[kept - 1].line + 1 == row.line)
+                fail_at(diag, row.line,
+                        "this call stands beside the one that it is in" LOST_BLANKS);
             if (row.kind == ROW_OPEN)
                 VEC_PUSH(open, kept);
             rows[kept++] = row;
@@ -77,11 +84,9 @@ static bool find_parents(struct sheet *sheet, struct diag *diag)
         for (; row->indent != CHAINED && above != NO_ROW && rows[above].indent >= row->indent;
              above = rows[above].parent)
             sibling = above;
-        if (sibling != NO_ROW && above != NO_ROW && rows[sibling].drawn_last &&
-            rows[sibling].indent == row->indent)
-            fail_at(diag, row->line,
-                    "this row follows the last branch of its parent, so the tree has lost blanks "
-                    "of its indent; paste it again inside a code block");
+        if (sibling != NO_ROW && (above != NO_ROW || rows[i - 1].line + 1 == row->line) &&
+            rows[sibling].drawn_last && rows[sibling].indent == row->indent)
+            fail_at(diag, row->line, "this row follows the last branch of its parent" LOST_BLANKS);
         if (row->indent == CHAINED)
             row->indent = rows[above].indent;
         row->parent = above;

@@ -25,6 +25,7 @@ struct scanner {
     size_t line, block;
     bool follows_row;
     size_t damaged; /* a line since the last row that looks like one, or 0 */
+    size_t stray;   /* the last line that was skipped right under a row */
     struct str thread;
 };
 
@@ -47,6 +48,7 @@ void scan_free(struct scan *scan)
 {
     free_part(&scan->part);
     free(scan->starts.at);
+    arena_free(&scan->unwrapped);
 }
 
 /* What was measured is often said only once. */
@@ -236,48 +238,71 @@ static void add_row(struct scanner *scanner, enum row_kind kind)
     if (scanner->damaged && scanner->sheet->nesting == TREE)
         fail_at(scanner->diag, scanner->damaged,
                 "this row of the tree is damaged or wrapped; mend it, or paste the text again");
+    if (!scanner->damaged && scanner->stray && scanner->stray + 1 == row.line)
+        diag_count_at(scanner->diag, scanner->stray,
+                      "skipped lines between rows, which may be the ends of wrapped names");
     scanner->damaged = 0;
     VEC_PUSH(scanner->sheet->rows, row);
     count_part(scanner, row.line);
     scanner->follows_row = true;
 }
 
-static bool leaves_bracket_open(struct str name)
+static int64_t open_brackets(struct str text)
 {
     int64_t open = 0;
-    for (size_t i = 0; i < name.len; i++)
-        open +=
-            (name.ptr[i] == '(' || name.ptr[i] == '{') - (name.ptr[i] == ')' || name.ptr[i] == '}');
-    return open > 0;
+    for (size_t i = 0; i < text.len; i++)
+        open += text.ptr[i] ? !!strchr("([{<", text.ptr[i]) - !!strchr(")]}>", text.ptr[i]) : 0;
+    return open;
+}
+
+/* The nth line after this one, if it can be more of it. */
+static struct str sequel(const struct scanner *scanner, size_t n)
+{
+    line_list lines = scanner->request->lines;
+    size_t index = scanner->line + n - 1;
+    struct str next = index < lines.count ? str_trim(lines.at[index]) : STR("");
+    return next.len && !is_digit(next.ptr[0]) && !paste_is_sentence(next) ? next : STR("");
+}
+
+static struct str unwrap(struct scanner *scanner, struct str lines)
+{
+    struct strbuf out = {0};
+    for (struct str line; str_next_line(&lines, &line);) {
+        strbuf_puts(&out, out.count ? " " : "");
+        strbuf_add(&out, str_trim(line));
+    }
+    struct str joined = {arena_copy(&scanner->scan.unwrapped, out.at, out.count), out.count};
+    free(out.at);
+    return joined;
 }
 
 /*
- * Matches a row, and returns how many lines it has. Mail breaks a long one before its name, or at a
- * blank inside it. The two lines are next to each other in memory.
+ * Matches a row, and returns how many lines it has. Mail breaks a long one before its name, or
+ * between the name's brackets. The lines are next to each other in memory.
  */
 static size_t match_row(struct scanner *scanner, size_t index, struct str line, bool wrapped)
 {
+    enum { MOST_LINES = 12 };
     const struct layout *layout = &scanner->tool->layouts[index];
-    struct matcher *matcher = &scanner->layouts[index].row;
-    struct str *name = &scanner->groups[G_NAME];
-    if (!wrapped && !match(scanner, matcher, layout->row, line))
+    struct str *name = &scanner->groups[G_NAME], next = wrapped ? sequel(scanner, 1) : line;
+    line = str_between(line.ptr, next.len ? next.ptr + next.len : line.ptr);
+    if (!line.len || !match(scanner, &scanner->layouts[index].row, layout->row, line))
         return 0;
-    if (!wrapped && !leaves_bracket_open(*name))
-        return 1;
-    line_list lines = scanner->request->lines;
-    struct str next = scanner->line < lines.count ? str_trim(lines.at[scanner->line]) : STR("");
-    if (!next.len || is_digit(next.ptr[0]) || paste_is_sentence(next) || layout->nesting == GRAPH)
+    if (!name->ptr || scanner->groups[G_INDENT].ptr || layout->nesting == GRAPH)
         return !wrapped;
-    if (wrapped)
-        return match(scanner, matcher, layout->row, str_between(line.ptr, next.ptr + next.len)) &&
-                       !scanner->groups[G_INDENT].ptr && name->ptr && name->ptr >= next.ptr
-                   ? 2
-                   : 0;
-    struct str longer = str_between(name->ptr, next.ptr + next.len);
-    if (name->ptr + name->len != line.ptr + line.len || leaves_bracket_open(longer))
-        return 1;
-    *name = longer;
-    return 2;
+    if (name->ptr < next.ptr)
+        return 0;
+    int64_t open = str_find(*name, STR("operator<")) ? 0 : open_brackets(*name);
+    bool is_last = name->ptr + name->len == line.ptr + line.len;
+    for (size_t n = 1u + wrapped; is_last && open > 0 && n < MOST_LINES; n++) {
+        if (!(next = sequel(scanner, n)).len)
+            break;
+        if ((open += open_brackets(next)) == 0) {
+            *name = unwrap(scanner, str_between(name->ptr, next.ptr + next.len));
+            return n + 1;
+        }
+    }
+    return 1u + wrapped;
 }
 
 static bool take_row(struct scanner *scanner, struct str line)
@@ -364,7 +389,11 @@ static void skip_line(struct scanner *scanner, struct str line)
     if (scanner->ignoring)
         return;
     size_t figures = scanner->has_rows || scanner->sheet ? line_count_figures(line) : 0;
-    if (figures >= (scanner->follows_row ? 1u : 3u) && !paste_is_sentence(line)) {
+    bool is_due = scanner->follows_row || (scanner->sheet && !scanner->sheet->rows.count);
+    if (scanner->follows_row && !paste_is_sentence(line))
+        scanner->stray = scanner->line;
+    if ((figures >= (is_due ? 1u : 3u) || (scanner->follows_row && str_find(line, STR("%")))) &&
+        !paste_is_sentence(line)) {
         diag_count_at(scanner->diag, scanner->line, "skipped lines that look like damaged rows");
         scanner->scan.damaged++;
         scanner->damaged = scanner->damaged ? scanner->damaged : scanner->line;
@@ -402,8 +431,13 @@ static struct scan scan_with(const struct scan_request *request, enum decimal_ma
                               .diag = diag,
                               .style = {mark, tool->traits},
                               .part = {.tool = tool, .whole.figure = NO_FIGURE}};
+    const struct str *lines = request->lines.at;
+    bool doubled = true; /* copying has put an empty line under each */
+    for (size_t i = 1; doubled && i < request->lines.count; i++)
+        doubled = !lines[i - 1].len || !lines[i].len;
     for (scanner.line = 1; scanner.line <= request->lines.count && !diag->failed; scanner.line++)
-        scan_line(&scanner, request->lines.at[scanner.line - 1]);
+        if (!doubled || scanner.line == 1 || !lines[scanner.line - 2].len)
+            scan_line(&scanner, lines[scanner.line - 1]);
     end_part(&scanner);
     free_part(&scanner.part);
     pattern_free(scanner.facts.pattern);

@@ -4,7 +4,7 @@
  *     lines -> scan.c -> sheets -> nest.c -> check.c -> build.c
  *
  * A sheet is one table or tree. A report may have several of one profile, such as a list and a
- * call graph. Texts point into the lines.
+ * call graph. Texts point into the lines, or into the scan.
  */
 #pragma once
 
@@ -64,9 +64,10 @@ struct report_part {
 
 struct scan {
     struct report_part part;
-    VEC(size_t) starts; /* the line of each profile's first row */
-    const char *advice; /* of a layout that was met */
-    size_t damaged;     /* lines that look like rows, and are none */
+    VEC(size_t) starts;     /* the line of each profile's first row */
+    const char *advice;     /* of a layout that was met */
+    size_t damaged;         /* lines that look like rows, and are none */
+    struct arena unwrapped; /* names */
 };
 
 struct scan_request {

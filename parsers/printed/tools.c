@@ -19,7 +19,7 @@
 
 #define PERF_START "^\\s*+(?:[-+]\\s*+)?"
 #define PERF_SYMBOL "(?:.*?\\s)??" "(?:" AS(module, "[^\\s%]*[^\\s\\d%][^\\s%]*+") GAP \
-    ")?\\[[.kguH]\\]\\s" AS(name, "\\S++(?: \\S++)*+")
+    ")?\\[[.kguH]\\]\\s" AS(name, "\\S++(?: (?!▒|◆)\\S++)*+")
 #define PERF_TITLES "(?:.*?" AS(module, "Shared Object") "(?=\\s+Symbol))?.*Symbol"
 #define PPROF_ROW "^\\s*+" AS(self, ATTACHED) GAP PERCENT(selfpct) GAP ANY_PERCENT GAP \
     AS(total, ATTACHED) GAP PERCENT(totalpct) GAP
@@ -43,7 +43,7 @@ const struct tool printed_tools[] = {
         AS(metric, "[^']+")
         "')?(?:(?:, .*?)?Event count \\(approx\\.\\): " AS(whole, "\\d++")
         ")?(?<=['\\d])(?:$|,| lost)",
-     .known = "^\\s*#|^\\s*+[-+]?\\s*+" ANY_PERCENT "(?: (?!.*\\[[.kguH]\\] )\\S+(?: \\S+)*)?$",
+     .known = "^\\s*#|^\\s*+[-+]?\\s*+" ANY_PERCENT "(?: (?!.*\\[[.kguH]\\])\\S+(?: \\S+)*)?$",
      .frame = "^" AS(name, ".+?") "(?: " PLACE "(?: \\(inlined\\))?| \\(inlined\\))$",
      .layouts = {
         {CALLERS, "^\\W*Children\\s+Self\\b" PERF_TITLES,
