@@ -50,6 +50,8 @@ struct format {
     enum confidence (*sniff)(struct str head, bool whole);
     /* Talks to the builder, never to SQLite or the screen. Errors and warnings go to in->diag. */
     void (*parse)(struct input *in, struct builder *builder, const struct read_options *options);
+    /* If files may be joined with cat: the time that one covers, by the clock, from its header. */
+    bool (*span)(struct str head, struct window *span);
 };
 
 /* In the order that `proftree formats` lists them. */
@@ -58,7 +60,7 @@ extern const size_t formats_count;
 
 /* Reads an input that was just opened. NULL after an error. */
 struct profile *format_read(struct input *in, const struct read_options *options);
-/* The format of the first profile in an input that was just opened, or NULL. It is used up. */
+/* The format of the first profile in an input that was just opened, or NULL. */
 const struct format *format_guess(struct input *in);
 /* What to tell the user about a kind of file that is known but not read, or NULL. */
 const char *format_advice(struct str head);

@@ -204,8 +204,13 @@ static const struct format *find_profile(struct input *in, const struct format *
 const struct format *format_guess(struct input *in)
 {
     const struct format *format = NULL;
-    while (!format && input_ok(in) && input_next_file(in))
-        format = sniff(in).best;
+    while (!format && input_ok(in) && input_next_file(in)) {
+        struct cleaning cleaning = {0};
+        struct guess guess = sniff(in);
+        format = guess.best ? guess.best : clean(in, guess, NULL, 0, &cleaning).best;
+        free(cleaning.skipped);
+        free(cleaning.parts.at);
+    }
     return format;
 }
 

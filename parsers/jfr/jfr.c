@@ -26,6 +26,15 @@ static enum confidence jfr_sniff(struct str head, bool whole)
     return str_starts(head, MAGIC) ? SNIFF_CERTAIN : SNIFF_NO;
 }
 
+static bool jfr_span(struct str head, struct window *span)
+{
+    if (head.len < JFR_HEADER_SIZE || !str_starts(head, MAGIC))
+        return false;
+    struct jfr_header header = jfr_header_decode(head.ptr);
+    span->from = header.start;
+    return !__builtin_add_overflow(header.start, header.duration, &span->until);
+}
+
 static bool check_version(struct input *in, const struct jfr_header *header)
 {
     if (header->major == 0 && header->minor == 9)
@@ -196,4 +205,5 @@ const struct format format_jfr = {
     .takes = TAKES_WINDOW,
     .sniff = jfr_sniff,
     .parse = jfr_parse,
+    .span = jfr_span,
 };

@@ -222,6 +222,40 @@ struct input *input_open(const char *path, const char *encoding, const struct pr
     return input_over(stream_new(&producer, file, NULL, diag), encoding);
 }
 
+struct series {
+    char *const *paths;
+    size_t left;
+    const struct progress *progress;
+    struct input *open;
+};
+
+static size_t series_produce(struct stream *stream, char *out, size_t room)
+{
+    struct series *series = stream->state;
+    size_t count = series->open ? file_produce(series->open->top, out, room) : 0;
+    for (; !count && series->left && !stream->diag->failed; series->left--) {
+        input_close(series->open);
+        series->open = input_open(*series->paths++, NULL, series->progress, stream->diag);
+        count = series->open ? file_produce(series->open->top, out, room) : 0;
+    }
+    return count;
+}
+
+static void series_release(void *state)
+{
+    input_close(((struct series *)state)->open);
+    free(state);
+}
+
+struct input *input_open_series(char *const *paths, size_t count, const struct progress *progress,
+                                struct diag *diag)
+{
+    static const struct producer producer = {.produce = series_produce, .release = series_release};
+    struct series *series = xmalloc(1, sizeof *series);
+    *series = (struct series){paths, count, progress, NULL};
+    return input_over(stream_new(&producer, series, NULL, diag), NULL);
+}
+
 int input_descriptor(const struct input *in)
 {
     const struct file *file = in->top->producer->produce == file_produce ? in->top->state : NULL;

@@ -35,6 +35,9 @@ struct input {
 /* Opens a file, or standard input for "-". NULL after an error. `progress` may be NULL. */
 struct input *input_open(const char *path, const char *encoding, const struct progress *progress,
                          struct diag *diag);
+/* Reads files one after another, as cat would give them. The arguments outlive the input. */
+struct input *input_open_series(char *const *paths, size_t count, const struct progress *progress,
+                                struct diag *diag);
 /* Reads from memory that outlives the input. */
 struct input *input_from_memory(struct str bytes, struct diag *diag);
 /* Moves to the first file, then to each further one in an archive. False when none is left. */

@@ -8,7 +8,7 @@
 #include "src/base/outfile.h"
 #include "src/store/store.h"
 
-enum { MOST_NAMED = 20, MOST_DESCENTS = 8 };
+enum { MOST_NAMED = 20, MOST_DESCENTS = 8, HEADER_BYTES = 256 };
 
 enum verdict { TAKEN, UNKNOWN_FORMAT, OTHER_FORMAT, EMPTY, UNREADABLE, DATABASE, FOLDER, SPECIAL };
 
@@ -26,6 +26,8 @@ struct entry {
     char *path;
     enum verdict verdict;
     const struct format *format;
+    bool has_span;
+    struct window span;
 };
 
 typedef VEC(struct entry) entry_list;
@@ -40,20 +42,22 @@ static struct entry examine(char *path, const struct read_options *reading)
 {
     struct stat status;
     if (basename(path)[0] == '.')
-        return (struct entry){path, SPECIAL, NULL};
+        return (struct entry){.path = path, .verdict = SPECIAL};
     if (stat(path, &status) != 0 || access(path, R_OK) != 0)
-        return (struct entry){path, UNREADABLE, NULL};
+        return (struct entry){.path = path, .verdict = UNREADABLE};
     if (!S_ISREG(status.st_mode))
-        return (struct entry){path, S_ISDIR(status.st_mode) ? FOLDER : SPECIAL, NULL};
+        return (struct entry){.path = path, .verdict = S_ISDIR(status.st_mode) ? FOLDER : SPECIAL};
     if (!status.st_size || store_is_database(path))
-        return (struct entry){path, status.st_size ? DATABASE : EMPTY, NULL};
+        return (struct entry){.path = path, .verdict = status.st_size ? DATABASE : EMPTY};
     struct diag diag = {0};
     struct input *in = input_open(path, reading->encoding, NULL, &diag);
-    const struct format *format = in ? format_guess(in) : NULL;
+    struct entry entry = {.path = path, .format = in ? format_guess(in) : NULL};
+    entry.has_span = entry.format && entry.format->span && input_descriptor(in) >= 0 &&
+                     entry.format->span(input_peek(in, HEADER_BYTES), &entry.span);
     input_close(in);
-    enum verdict verdict = format ? TAKEN : diag.failed ? UNREADABLE : UNKNOWN_FORMAT;
+    entry.verdict = entry.format ? TAKEN : diag.failed ? UNREADABLE : UNKNOWN_FORMAT;
     diag_clear(&diag);
-    return (struct entry){path, verdict, format};
+    return entry;
 }
 
 static int is_below(const struct dirent *entry)
@@ -137,6 +141,20 @@ static char *warn_of_mixture(const entry_list *entries)
     return NULL;
 }
 
+/* Each starts just where the one before it ends, as the chunks of a JFR repository do. */
+static bool is_series(const entry_list *entries)
+{
+    const struct entry *last = NULL;
+    for (const struct entry *entry = entries->at; entry < entries->at + entries->count; entry++) {
+        if (entry->verdict != TAKEN)
+            continue;
+        if (!entry->format || !entry->has_span || (last && last->span.until != entry->span.from))
+            return false;
+        last = entry;
+    }
+    return true;
+}
+
 static void fail_for_none(const char *path, const entry_list *entries, struct diag *diag)
 {
     struct strbuf text = {0};
@@ -169,6 +187,7 @@ bool folder_list(const char *path, const struct read_options *reading,
     for (size_t i = 0; i < entries.count; i++)
         if (entries.at[i].verdict == TAKEN)
             VEC_PUSH(listing->paths, xstrdup(entries.at[i].path));
+    listing->is_series = listing->paths.count > before + 1 && is_series(&entries);
     if (listing->paths.count == before)
         fail_for_none(path, &entries, diag);
     for (enum verdict verdict = TAKEN; verdict <= SPECIAL; verdict++) {

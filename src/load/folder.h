@@ -7,6 +7,7 @@
 struct folder_listing {
     VEC(char *) paths;    /* of the profiles, in the natural order of their names */
     VEC(char *) warnings; /* what was skipped, and why */
+    bool is_series;       /* the last folder's files are parts of one recording, in their order */
 };
 
 bool is_folder(const char *path);

@@ -42,17 +42,24 @@ struct location load_locate(const char *word)
                              strcmp(word, "-") != 0 && store_is_database(word)};
 }
 
-static struct profile *read_file(const struct read_options *reading, const char *path,
-                                 const char *shown, struct diag *diag)
+/* Closes the input, which is NULL after an error. */
+static struct profile *read_opened(const struct read_options *reading, struct input *in,
+                                   const char *shown, struct diag *diag)
 {
-    diag->source = shown;
-    struct input *in = input_open(path, reading->encoding, &reading->progress, diag);
     struct profile *profile = in ? format_read(in, reading) : NULL;
     input_close(in);
     if (profile)
         profile->source = profile_text(profile, str_of(basename(shown)));
     diag->source = NULL;
     return profile;
+}
+
+static struct profile *read_file(const struct read_options *reading, const char *path,
+                                 const char *shown, struct diag *diag)
+{
+    diag->source = shown;
+    return read_opened(reading, input_open(path, reading->encoding, &reading->progress, diag),
+                       shown, diag);
 }
 
 /* Hands over its warnings, and frees it if they are an error. `word` names it in messages. */
@@ -215,12 +222,25 @@ static void merge_part(void *context, size_t i, struct profile *part, const char
     }
 }
 
+/* The parts of one recording share its clock, so they are read as one file. */
+static struct profile *load_series(struct sources *sources)
+{
+    const struct read_options *reading = &sources->loader->reading;
+    struct diag *diag = sources->diag;
+    const char *shown = diag->source = begin_input(sources->folders.at[0]);
+    struct input *in = input_open_series(sources->all.paths.at, sources->all.paths.count,
+                                         &reading->progress, diag);
+    return admit(sources->loader, read_opened(reading, in, shown, diag), shown, diag);
+}
+
 static struct profile *load_sources(struct sources *sources, enum depth depth)
 {
     const char *const *words = (const char *const *)sources->all.paths.at;
     size_t count = sources->folders.count;
     if (count == 1)
         return load_one(sources->loader, words[0], depth, sources->diag);
+    if (sources->all.is_series && sources->folders.at[0] == VEC_LAST(sources->folders))
+        return load_series(sources);
     sources->merger = merge_begin(sources->loader->reading.dimensions, sources->diag);
     sources->names = input_names(words, count);
     load_each(sources->loader, words, count, MAX(depth, DEPTH_TREE),

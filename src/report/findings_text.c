@@ -13,16 +13,19 @@ static void append_word(struct strbuf *out, const char *before, char *word)
     free(word);
 }
 
-/* Short, as any name that is shown works as a pattern. */
+/* Short, with its dots left as they are. */
 static char *pattern_for(const struct frame *frame)
 {
     struct str name = name_split(frame->name).brief;
     size_t plain = strcspn(name.ptr, "(<[");
     if (plain && name.ptr[plain - 1] != '.')
         name.len = plain;
-    return *name.ptr == '-' || *name.ptr == '[' || strpbrk(name.ptr, "|?")
-               ? pattern_for_exactly(frame->name)
-               : str_dup(name);
+    if (*name.ptr == '-' || *name.ptr == '[')
+        return pattern_for_exactly(frame->name);
+    struct strbuf out = {0};
+    for (size_t i = 0; i < name.len; i++)
+        strbuf_printf(&out, strchr("\\^$|?*+()[]{}", name.ptr[i]) ? "\\%c" : "%c", name.ptr[i]);
+    return strbuf_take(&out);
 }
 
 /* The command that shows a finding's evidence, without its inputs; or NULL. The caller frees it. */

@@ -2,6 +2,7 @@
 import gzip
 import os
 
+from cli.jfr_writer import SECOND, Chunk
 from support import FIXTURES, Case
 
 
@@ -39,6 +40,20 @@ class Folder(Case):
         self.proftree("import", "ranks/", "--db", "runs.db")
         self.assertEqual(self.costs("runs.db:ranks"), self.costs("ranks"))
         self.assertIn("solve", self.text("diff", "ranks/rank-2", "ranks"))
+
+    def test_the_chunks_of_one_recording_share_a_clock(self):
+        for folder, step in ("repository", SECOND), ("runs", 5 * SECOND):
+            for number, name in enumerate(("grind", "sift")):
+                chunk = Chunk()
+                chunk.sample(name, times=number + 2)
+                self.file(f"{folder}/{number}.jfr", chunk.bytes(start=number * step))
+        self.assertEqual(list(self.functions("repository", "--from", "1s")), ["A.sift"])
+        self.assertEqual(self.json("top", "repository")["total"], 5)
+        self.assertEqual(self.json("top", "runs", "--until", "0.5s")["total"], 5)
+
+    def test_a_pasted_profile_in_it_is_cleaned(self):
+        self.file("ranks/mail.txt", "Rank 3 has:\n```\n> main;solve 2\n> main;wait 1\n```\nBye\n")
+        self.assertEqual(self.json("top", "ranks", "--strict")["total"], 16)
 
     def test_a_lone_folder_inside_is_entered(self):
         self.file("repository/2026_01_05/chunk", "main;solve 5\n")

@@ -24,6 +24,15 @@ class ThreadDump(Case):
         return [finding for finding in self.json("summary", *args, **how)["findings"]
                 if finding["kind"] in ("deadlock", "contention")]
 
+    def test_parked_goroutines_are_not_blamed(self):
+        def commands(state):
+            text = "".join(f"goroutine {n} [{state}]:\nmain.(*silo).wait(0x1)\n"
+                           "\t/src/silo.go:5 +0x1e\n\n" for n in range(1, 41))
+            return [row["command"] for row in self.json("summary", "-", stdin=text)["findings"]
+                    if row["kind"] == "own-code"]
+        self.assertEqual(commands("chan receive, 2 minutes"), [])
+        self.assertEqual(commands("runnable"), [r"lines '\(\*silo\).wait'"])
+
     def test_holders_and_cycles(self):
         self.assertEqual(self.labels("holder", DEPOT),
                          {"picker-0": 5, "in": 1, "out": 1, 'le"ft #1': 1, "right": 1})

@@ -133,7 +133,25 @@ static void close_books(struct books *books)
     free(books->accounts.at);
 }
 
-/* ROOT_FRAME as the callee stands for the function's self. */
+/* Go's dumps hide the frames in which a goroutine is parked, so only its state tells. */
+static bool is_parked(struct part part, int64_t cost)
+{
+    static const char *const states[] = {"chan ", "select", "sleep", "sem", "sync.", "IO wait"};
+    const struct profile *profile = part.scope->tree->profile;
+    if (!count_dumps(profile))
+        return false;
+    struct ranking ranking = rank_labels(part, "state");
+    int64_t parked = 0;
+    for (size_t i = 0; i < ranking.values.count; i++) {
+        struct str state = str_of(profile->divisions.labels.at[ranking.values.at[i].label].value);
+        for (size_t n = 0; n < COUNT_OF(states); n++)
+            parked += str_starts(state, str_of(states[n])) ? ranking.values.at[i].cost : 0;
+    }
+    free(ranking.values.at);
+    return parked > cost / 2;
+}
+
+/* ROOT_FRAME as the callee stands for the function's self. Parked threads blame no frame. */
 static struct blame trace(const struct finder *finder, const struct books *books, uint32_t frame,
                           uint32_t callee, int64_t cost)
 {
@@ -147,6 +165,8 @@ static struct blame trace(const struct finder *finder, const struct books *books
 
     blame_line(&blame, (struct part){books->scope, its, NULL},
                callee == ROOT_FRAME ? NO_ID : callee);
+    if (is_parked((struct part){books->scope, its, NULL}, cost))
+        blame.frame = NO_ID;
     free(its);
     return blame;
 }
@@ -167,6 +187,8 @@ static void report_callee(struct finder *finder, const struct books *books,
         !is_at_least(finder, cost, SEVERAL_PERCENT))
         return;
     struct blame blame = trace(finder, books, account->frame, account->callee, account->in_callee);
+    if (blame.frame == NO_ID)
+        return;
     const char *mark = tree->metric->fidelity >= FIDELITY_INFERRED ? "~" : "";
     const char *part = alone ? ""
                              : finder_text(finder, "what it calls, %s%s in ", mark,
@@ -189,6 +211,8 @@ static void report_self(struct finder *finder, const struct books *books,
     if (!is_at_least(finder, account->self, SEVERAL_PERCENT))
         return;
     struct blame blame = trace(finder, books, account->frame, ROOT_FRAME, account->self);
+    if (blame.frame == NO_ID)
+        return;
     /* With no line it only repeats the first row of a table, which in a trace is often a state. */
     if (!blame.site &&
         (tree->metric->samples == NO_ID || !is_at_least(finder, account->self, SELF_PERCENT)))
