@@ -87,7 +87,7 @@ static bool needs_cleaning(const struct paste *paste, const struct format *forma
         if (lines &&
             (!format || format->takes & TAKES_PART ||
              (in_names ? lines > 2 && 2 * lines > paste->filled_lines
-                       : mark != PASTE_GAPS && mark != PASTE_BARS && mark != PASTE_ARROWS)))
+                       : mark != PASTE_GAPS && mark != PASTE_BARS && mark != PASTE_MARKUP)))
             return true;
     }
     return false;

@@ -174,6 +174,21 @@ void fields_split(struct str line, char separator, struct fields *fields)
         split_aligned(line, fields);
 }
 
+bool fields_can_be_titles(const struct fields *fields)
+{
+    size_t percentiles = 0;
+    for (size_t i = 0; i < fields->count; i++) {
+        struct str text = str_trim(fields->at[i].text);
+        if (!fields->at[i].is_figure || !text.len || line_is_rule(text))
+            continue;
+        if (!str_is(text, "50%") && !str_is(text, "75%") && !str_is(text, "90%") &&
+            !str_is(text, "95%") && !str_is(text, "99%"))
+            return false;
+        percentiles++;
+    }
+    return !percentiles || fields->count - percentiles > 2;
+}
+
 bool line_is_remark(struct str line, char separator)
 {
     return !separator && !str_find(str_trim(line), STR("  ")) && paste_is_sentence(line);

@@ -23,6 +23,8 @@ void fields_of_words(struct str line, struct fields *words);
 void fields_push(struct fields *fields, struct field field);
 size_t fields_nearest(const struct fields *fields, const struct field *to);
 size_t fields_count_figures(const struct fields *fields);
+/* They have no figures, but for the percentiles beside other titles. */
+bool fields_can_be_titles(const struct fields *fields);
 /* A figure counts double, and a dash or an "n/a", which may stand for anything, not at all. */
 size_t fields_count_telling(const struct fields *fields);
 

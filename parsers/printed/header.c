@@ -196,7 +196,7 @@ static bool read_titles(struct table *table, line_list lines, struct fields *mod
     for (const char *separator = "\t,;|"; *separator; separator++) {
         table->separator = *separator;
         fields_split(header, *separator, &titles);
-        if (titles.count > 1 && !fields_count_figures(&titles) &&
+        if (titles.count > 1 && fields_can_be_titles(&titles) &&
             find_model(table, lines, titles.count, model))
             break;
         table->separator = 0;

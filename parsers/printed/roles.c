@@ -283,8 +283,11 @@ static bool assign(struct roles *roles)
                       (roles->each[side] != NONE);
     size_t cost = roles->cost[roles->cost[SELF] == NONE];
     if (cost != NONE) {
-        if (!name && roles->plain && cell_at(roles, 0, cost)->figure.step >= SECOND)
-            return false; /* whole seconds, and nothing says that the rows are code */
+        /* Rows that are titled as something else than code need times finer than seconds. */
+        if (!(name & (M_NAME | M_FUNCTION)) && roles->plain &&
+            (roles->kinds[cost].has_unit ? cell_at(roles, 0, cost)->figure.step >= SECOND
+                                         : !(roles->kinds[cost].meanings & (M_TIME | M_SAMPLES))))
+            return false;
         understood += has(cell_at(roles, 0, cost)->share);
         timed &= roles->table->columns[cost].title.scale.factor <= SECOND; /* hours are people's */
     }

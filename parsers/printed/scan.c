@@ -3,6 +3,7 @@
 #include "parsers/common/paste.h"
 #include "parsers/printed/matcher.h"
 #include "parsers/printed/table.h"
+#include "parsers/printed/wrap.h"
 
 struct scanner {
     const struct scan_request *request;
@@ -24,8 +25,8 @@ struct scanner {
     unsigned lacking; /* the groups that its header rules out */
     size_t line, block;
     bool follows_row;
-    size_t damaged; /* a line since the last row that looks like one, or 0 */
-    size_t stray;   /* the last line that was skipped right under a row */
+    size_t damaged;       /* a line since the last row that looks like one, or 0 */
+    size_t remark, stray; /* the last line that was skipped; the last right under a row */
     struct str thread;
 };
 
@@ -187,6 +188,30 @@ static bool starts_another_tree(const struct scanner *scanner, const struct row 
            row->indent <= sheet->rows.at[0].indent;
 }
 
+/* With no header between them, only a function that comes again tells two profiles apart. */
+static bool starts_again(const struct scanner *scanner, const struct row *row)
+{
+    enum { ROWS_COMPARED = 50 };
+    const struct sheet *sheet = scanner->sheet;
+    unsigned traits = scanner->tool->traits;
+    bool is_list = sheet->nesting == LIST || traits & PERF_GRAPHS;
+    if (scanner->follows_row || row->kind != ROW_FUNCTION || traits & (SECTIONS | ONE_CALL_A_ROW) ||
+        !(is_list || sheet->nesting == TREE) || !sheet->rows.count)
+        return false;
+    const struct row *last = &VEC_LAST(sheet->rows);
+    bool has_remark = scanner->remark > last->line;
+    bool rises =
+        last->kind == ROW_FUNCTION && (figure_exceeds(row->cost[SELF], last->cost[SELF]) ||
+                                       figure_exceeds(row->percent[SELF], last->percent[SELF]));
+    size_t compared = is_list && has_remark ? ROWS_COMPARED : has_remark || (is_list && rises);
+    for (const struct row *old = sheet->rows.at; old <= last && compared--; old++)
+        if (old->kind == ROW_FUNCTION && str_equal(old->name, row->name) &&
+            str_equal(old->module, row->module) && str_equal(old->file, row->file) &&
+            old->source_line == row->source_line && old->indent >= row->indent)
+            return true;
+    return false;
+}
+
 static void count_skipped(struct scanner *scanner)
 {
     if (!scanner->part.skipped++)
@@ -230,11 +255,17 @@ static void add_row(struct scanner *scanner, enum row_kind kind)
         row.indent_column = (int32_t)cell_indent_width(str_between(start, indent.ptr));
         row.name_column = (int32_t)cell_indent_width(str_between(start, groups[G_NAME].ptr));
     }
-    if (starts_another_tree(scanner, &row))
-        open_sheet(scanner, scanner->sheet->layout, false);
     read_figures(scanner, &row);
     read_names(scanner, &row);
     split_name(scanner, &row);
+    if (starts_another_tree(scanner, &row) || starts_again(scanner, &row)) {
+        struct sheet ended = *sheet;
+        unsigned lacking = scanner->lacking;
+        open_sheet(scanner, ended.layout, false);
+        scanner->sheet->unit = ended.unit;
+        scanner->sheet->unit_known = ended.unit_known;
+        scanner->lacking = lacking;
+    }
     if (scanner->damaged && scanner->sheet->nesting == TREE)
         fail_at(scanner->diag, scanner->damaged,
                 "this row of the tree is damaged or wrapped; mend it, or paste the text again");
@@ -247,44 +278,16 @@ static void add_row(struct scanner *scanner, enum row_kind kind)
     scanner->follows_row = true;
 }
 
-static int64_t open_brackets(struct str text)
-{
-    int64_t open = 0;
-    for (size_t i = 0; i < text.len; i++)
-        open += text.ptr[i] ? !!strchr("([{<", text.ptr[i]) - !!strchr(")]}>", text.ptr[i]) : 0;
-    return open;
-}
-
-/* The nth line after this one, if it can be more of it. */
-static struct str sequel(const struct scanner *scanner, size_t n)
-{
-    line_list lines = scanner->request->lines;
-    size_t index = scanner->line + n - 1;
-    struct str next = index < lines.count ? str_trim(lines.at[index]) : STR("");
-    return next.len && !is_digit(next.ptr[0]) && !paste_is_sentence(next) ? next : STR("");
-}
-
-static struct str unwrap(struct scanner *scanner, struct str lines)
-{
-    struct strbuf out = {0};
-    for (struct str line; str_next_line(&lines, &line);) {
-        strbuf_puts(&out, out.count ? " " : "");
-        strbuf_add(&out, str_trim(line));
-    }
-    struct str joined = {arena_copy(&scanner->scan.unwrapped, out.at, out.count), out.count};
-    free(out.at);
-    return joined;
-}
-
 /*
  * Matches a row, and returns how many lines it has. Mail breaks a long one before its name, or
  * between the name's brackets. The lines are next to each other in memory.
  */
 static size_t match_row(struct scanner *scanner, size_t index, struct str line, bool wrapped)
 {
-    enum { MOST_LINES = 12 };
+    line_list lines = scanner->request->lines;
     const struct layout *layout = &scanner->tool->layouts[index];
-    struct str *name = &scanner->groups[G_NAME], next = wrapped ? sequel(scanner, 1) : line;
+    struct str *name = &scanner->groups[G_NAME],
+               next = wrapped ? wrap_sequel(lines, scanner->line) : line;
     line = str_between(line.ptr, next.len ? next.ptr + next.len : line.ptr);
     if (!line.len || !match(scanner, &scanner->layouts[index].row, layout->row, line))
         return 0;
@@ -292,17 +295,10 @@ static size_t match_row(struct scanner *scanner, size_t index, struct str line, 
         return !wrapped;
     if (name->ptr < next.ptr)
         return 0;
-    int64_t open = str_find(*name, STR("operator<")) ? 0 : open_brackets(*name);
-    bool is_last = name->ptr + name->len == line.ptr + line.len;
-    for (size_t n = 1u + wrapped; is_last && open > 0 && n < MOST_LINES; n++) {
-        if (!(next = sequel(scanner, n)).len)
-            break;
-        if ((open += open_brackets(next)) == 0) {
-            *name = unwrap(scanner, str_between(name->ptr, next.ptr + next.len));
-            return n + 1;
-        }
-    }
-    return 1u + wrapped;
+    size_t taken = 1u + wrapped;
+    if (name->ptr + name->len == line.ptr + line.len)
+        taken += wrap_complete(name, lines, scanner->line + wrapped, &scanner->scan.unwrapped);
+    return taken;
 }
 
 static bool take_row(struct scanner *scanner, struct str line)
@@ -388,6 +384,7 @@ static void skip_line(struct scanner *scanner, struct str line)
         end_part(scanner);
     if (scanner->ignoring)
         return;
+    scanner->remark = scanner->line;
     size_t figures = scanner->has_rows || scanner->sheet ? line_count_figures(line) : 0;
     bool is_due = scanner->follows_row || (scanner->sheet && !scanner->sheet->rows.count);
     if (scanner->follows_row && !paste_is_sentence(line))

@@ -65,6 +65,9 @@ static void add_row(struct table *table, size_t line, struct fields *row)
     drawn = drawn < name->text.len ? drawn : 0;
     int64_t indent = name->start + cell_indent_width((struct str){name->text.ptr, drawn});
     name->text = str_after(name->text, drawn);
+    if (str_ends(name->text, STR("....")) || str_ends(name->text, STR(" ..."))) /* a leader */
+        while (name->text.len > 1 && str_ends(name->text, STR(".")))
+            name->text.len--;
     VEC_PUSH(table->rows,
              (struct table_row){line, indent, indent - (table->name ? name[-1].end : 0)});
     for (size_t i = 0; i < table->width; i++)
@@ -101,13 +104,27 @@ static size_t read_rows(struct table *table, line_list lines, const struct field
     return 0;
 }
 
+/* Percentiles count as titles only where no row is above, so that each row is read once. */
+static bool can_be_header(line_list lines, size_t index)
+{
+    struct fields fields;
+    fields_split(lines.at[index], 0, &fields);
+    if (!fields_can_be_titles(&fields))
+        return false;
+    if (!line_count_figures(lines.at[index]))
+        return true;
+    while (index && (!str_trim(lines.at[index - 1]).len || line_is_rule(lines.at[index - 1])))
+        index--;
+    return !index || !line_count_figures(lines.at[index - 1]) || line_is_remark(lines.at[index - 1], 0);
+}
+
 size_t table_read(const struct scan_request *request, size_t index, struct sheet *sheet,
                   struct diag *diag)
 {
     struct str header = request->lines.at[index];
     if (header.len > LONGEST_HEADER || index + 1 >= request->lines.count ||
         str_find(header, STR("=\"")) || str_find(header, STR("\":")) ||
-        line_count_figures(header) ||
+        !can_be_header(request->lines, index) ||
         !(title_read(header).meanings & (M_COST | M_PERCENT | M_EACH)))
         return 0;
     struct table table = {.header = index + 1};

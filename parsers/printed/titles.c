@@ -9,7 +9,6 @@ static const struct {
 } vocabulary[] = {
     {M_SELF, " self own excl exclusive exc flat net internal intrinsic individual local "},
     {M_SELF | M_TIME, " tottime tsub selftime owntime exclsec "},
-    {M_SELF | M_PERCENT, " overhead "},
     {M_INCLUSIVE, " incl inclusive inc gross inherited subtree "},
     {M_INCLUSIVE | M_RUNNING, " cum cumul cumulative cumulated accum accumulated acc "},
     {M_INCLUSIVE | M_TIME, " cumtime ttot "},
@@ -17,7 +16,7 @@ static const struct {
     {M_TOTAL | M_RUNNING, " sum running "},
     {M_TOTAL | M_TIME, " totaltime "},
     {M_CHILDREN, " child children callees "},
-    {M_PERCENT, " pct percent percentage perc share relative rel fraction "},
+    {M_PERCENT, " pct percent percentage perc share relative rel fraction overhead "},
     {M_CALLS, " calls call ncalls ncall called invocations invocation invoked instances entries "
               "executions launches numcalls callcount visits "},
     {M_COUNT, " count cnt counts hit hits n num number times runs "},
@@ -92,6 +91,7 @@ struct title title_read(struct str text)
                       : str_find(text, STR("(I)")) ? M_INCLUSIVE
                                                    : 0;
     title.meanings |= str_find(text, STR("(min)")) ? M_TIME : 0;
+    title.meanings |= text.len && is_digit(text.ptr[0]) ? M_ASIDE : 0; /* a percentile */
     bool divided = false;
     while (text.len) {
         divided |= text.ptr[0] == '/';

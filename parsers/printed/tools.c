@@ -299,7 +299,7 @@ const struct tool printed_tools[] = {
          "^\\s*+" AS(total, "\\d++") GAP "\\(" PERCENT(totalpct) "\\)" GAP AS(self, "\\d++") GAP
          "\\(" PERCENT(selfpct) "\\)" GAP NAME, .headless = true}}},
 
-    {"printed", "yappi", "tsub",
+    {"printed", "yappi", "tsub\n.py:",
      .unit = "s", .traits = LOOSE | DEFINED_AT,
      .known = "^\\s*(?:Clock type|Ordered by):",
      .frame = "^" AS(file, ".+?") ":" AS(line, "\\d++") " " NAME,
@@ -307,7 +307,9 @@ const struct tool printed_tools[] = {
         {IGNORED, "^\\s*name\\s+(?:id\\s+)?tid\\s+ttot"},
         {LIST, "^\\s*name\\s+(?:ncall|#n)\\s+tsub\\s+ttot\\s+tavg",
          "^\\s*+" AS(name, "\\S.*?") GAP AS(calls, "\\d++") "(?:/\\d*+\\.*+)?" GAP
-         AS(self, NUMBER) GAP AS(total, NUMBER) GAP NUMBER "$"}}},
+         AS(self, NUMBER) GAP AS(total, NUMBER) GAP NUMBER "$"},
+        {LIST, .row = "^\\s*+" AS(name, "\\S+:\\d++ \\S++") GAP AS(calls, "\\d++") "(?:/\\d++)?" GAP
+         AS(self, DECIMALS(6)) GAP AS(total, DECIMALS(6)) GAP DECIMALS(6) "$", .headless = true}}},
 
     {"printed", "strace -c", "usecs/call\n 0.0\n 0,0",
      .unit = "s",

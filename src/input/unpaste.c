@@ -153,6 +153,23 @@ static bool is_fence(struct str line)
             str_ends(line, STR("}")));
 }
 
+/* Bold rows, and backticks that share their line with the first row or the last. */
+static void strip_markup(struct work *work, size_t index)
+{
+    struct str *line = &work->lines.at[index], rest = *line;
+    if (!str_find(str_trim(rest), STR(" ")) || (is_fence(rest) && !str_find(rest, STR("  "))))
+        return;
+    if (!str_starts(rest, STR("`-")))
+        rest = str_after(rest, span_of(rest, "`"));
+    while (str_ends(rest, STR("`")))
+        rest.len--;
+    if (span_of(rest, "*") == 2 && rest.len > 4 && str_ends(rest, STR("**")))
+        rest = (struct str){rest.ptr + 2, rest.len - 4};
+    if (rest.len < line->len)
+        mark(work, PASTE_MARKUP, index);
+    *line = rest;
+}
+
 static void strip_fences(struct work *work, bool fenced_only)
 {
     size_t fences = 0;
@@ -261,12 +278,21 @@ static bool is_title_line(struct str line)
     return letters;
 }
 
-/* A table is a line of titles between bars, then a rule, then lines with as many bars. */
+/* A table is a line of titles between bars, then a rule unless it is Jira's, then lines with as
+ * many bars. */
 static void strip_bars(struct work *work)
 {
     struct str *lines = work->lines.at;
     for (size_t i = 0; i + 2 < work->lines.count; i++) {
-        if (!is_table_rule(lines[i + 1]) || is_table_rule(lines[i]))
+        bool is_jira = str_starts(lines[i], STR("||")) && str_ends(lines[i], STR("||")) &&
+                       is_title_line(lines[i]) && !is_table_rule(lines[i]);
+        for (size_t at = 0; is_jira && at < lines[i].len; at++) {
+            strbuf_putc(&work->buffer, lines[i].ptr[at]);
+            at += str_starts(str_after(lines[i], at), STR("||"));
+        }
+        if (is_jira)
+            rewrite(work, PASTE_BARS, i);
+        else if (!is_table_rule(lines[i + 1]) || is_table_rule(lines[i]))
             continue;
         struct str titles = lines[i];
         size_t bars = count_bars(titles);
@@ -333,7 +359,7 @@ static void strip_arrow(struct work *work, size_t index)
             (is_digit(remark.ptr[remark.len - 1]) && at[-1] != ' '))
             continue;
         line->len = (size_t)(at - line->ptr);
-        mark(work, PASTE_ARROWS, index);
+        mark(work, PASTE_MARKUP, index);
     }
 }
 
@@ -369,6 +395,8 @@ struct paste unpaste(struct str text, bool fenced_only)
     }
     for (int layer = 0; layer < MOST_LAYERS && (strip_quotes(&work) || strip_prefixes(&work));)
         layer++;
+    for (size_t i = 0; i < work.lines.count; i++)
+        strip_markup(&work, i);
     strip_fences(&work, fenced_only);
     if (paste.blocks.count && !strip_quotes(&work))
         strip_prefixes(&work);
@@ -410,8 +438,8 @@ char *paste_describe(const struct paste *paste)
                                                         [PASTE_BARS] = "a table's bars",
                                                         [PASTE_PROMPTS] = "a prompt",
                                                         [PASTE_GAPS] = "a mark for rows left out",
-                                                        [PASTE_ARROWS] =
-                                                            "a remark behind an arrow"};
+                                                        [PASTE_MARKUP] =
+                                                            "markup or a remark on a row"};
     struct strbuf out = {0};
     for (size_t i = 0; i < PASTE_MARK_COUNT; i++)
         if (names[i] && paste->marks[i].lines)

@@ -18,7 +18,7 @@ enum paste_mark {
     PASTE_BARS,    /* of a table, whose cells get tabs between them */
     PASTE_PROMPTS,
     PASTE_GAPS,   /* "..." */
-    PASTE_ARROWS, /* "<-- here" behind a row */
+    PASTE_MARKUP, /* "<-- here" behind a row, or Markdown's signs around it */
     PASTE_INDENT,
     PASTE_MARK_COUNT
 };
