@@ -1,10 +1,11 @@
 /*
  * A call tree from Xcode Instruments: Edit > Deep Copy gives tab-separated text, and old versions
  * export the same columns as CSV without quoting the names. Depth is the spaces before the name.
- * The percents are not used: some versions print 0.0% on nearly every row. No value has three
- * decimals, so 1.200 is 1200.
+ * The percents give only the remainder: some versions print 0.0% on nearly every row. No value has
+ * three decimals, so 1.200 is 1200.
  */
 #include "parsers/common/cells.h"
+#include "parsers/common/remainder.h"
 #include "parsers/printed/reader.h"
 #include "src/input/csv.h"
 
@@ -23,10 +24,8 @@ struct instruments_reader {
     bool counts_allocations;
     bool name_is_last; /* so it has every piece that its commas split it into */
     struct printed_row previous;
-    struct {
-        int64_t indent, rows;
-        double total, percent;
-    } outermost; /* those that have a percent */
+    struct remainder outermost;
+    int64_t outermost_indent;
     uint32_t metric;
     int64_t function_indent; /* of the outermost open function, or INT64_MAX */
 };
@@ -148,30 +147,6 @@ static bool is_last_column(const struct csv_row *header, size_t column)
     return true;
 }
 
-static double percent_behind(struct str cell)
-{
-    const char *blank = memrchr(cell.ptr, ' ', cell.len);
-    return blank && str_ends(cell, STR("%"))
-               ? MAX(cell_percent(str_between(blank, cell.ptr + cell.len)), 0)
-               : 0;
-}
-
-/* What the outermost rows imply beyond the copy. One function alone was copied for its own sake. */
-static void add_remainder(struct instruments_reader *reader)
-{
-    double percent = reader->outermost.percent, rows = (double)reader->outermost.rows;
-    if (percent <= 0 || percent - rows / 10 > 100 ||
-        (rows < 2 && reader->function_indent == reader->outermost.indent))
-        return;
-    double whole = reader->outermost.total * (percent + rows / 10 < 100 ? 100 / percent : 1);
-    double rest = whole - (double)builder_total(reader->builder, reader->metric);
-    if (rest < MAX(whole / 100, 1) || rest > 0x1p62)
-        return;
-    uint32_t frame = builder_marker(reader->builder, PRINTED_REMAINDER);
-    builder_add(reader->builder, builder_child(reader->builder, ROOT, frame), reader->metric,
-                (int64_t)rest);
-}
-
 static void read_row(struct instruments_reader *reader)
 {
     struct diag *diag = builder_diag(reader->builder);
@@ -199,12 +174,9 @@ static void read_row(struct instruments_reader *reader)
     if (shows_inversion(&reader->previous, &row))
         diag_fail(diag, "this tree is inverted; untick Invert Call Tree and copy it again");
     row.frame = frame_of(reader, cell_trim(cells[NAME]), row.indent);
-    if (row.indent <= reader->outermost.indent) {
-        double percent = percent_behind(cells[TOTAL]);
-        reader->outermost.indent = row.indent;
-        reader->outermost.rows++;
-        reader->outermost.total += percent > 0 ? (double)row.values[0].total : 0;
-        reader->outermost.percent += percent;
+    if (row.indent <= reader->outermost_indent) {
+        reader->outermost_indent = row.indent;
+        remainder_count(&reader->outermost, row.values[0].total, cell_last_percent(cells[TOTAL]));
     }
     printed_add(reader->tree, &row);
     reader->previous = row;
@@ -225,7 +197,7 @@ static void instruments_parse(struct input *in, struct builder *builder,
                                         .csv = csv,
                                         .style = {.mark = MARK_NONE, .find_scale = find_scale},
                                         .previous.indent = INT64_MAX,
-                                        .outermost.indent = INT64_MAX,
+                                        .outermost_indent = INT64_MAX,
                                         .function_indent = INT64_MAX};
     for (size_t i = 0; i < FIELD_COUNT; i++)
         reader.columns[i] = csv_column(&csv->header, titles[i]);
@@ -238,8 +210,9 @@ static void instruments_parse(struct input *in, struct builder *builder,
         printed_end(reader.tree);
     else
         input_fail(in, "found no row under the header");
-    if (input_ok(in))
-        add_remainder(&reader);
+    /* One outermost function was copied for its own sake. */
+    if (reader.outermost.rows > 1 || reader.function_indent != reader.outermost_indent)
+        remainder_add(&reader.outermost, builder, reader.metric, false);
 }
 
 const struct format format_instruments = {

@@ -107,8 +107,9 @@ static void read_field(struct reader *reader, struct str line)
                   {"mem_stacks_B", &snapshot->stacks}};
     struct str value = line, key = str_cut(&value, '=');
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        if (str_is(key, fields[i].key) && str_to_i64(value, fields[i].value) &&
-            *fields[i].value >= 0) {
+        int64_t number;
+        if (str_is(key, fields[i].key) && str_to_i64(value, &number) && number >= 0) {
+            *fields[i].value = number;
             reader->open = true;
             return;
         }

@@ -5,12 +5,13 @@
  */
 #include "parsers/common/cells.h"
 #include "parsers/common/method_list.h"
+#include "parsers/common/remainder.h"
 #include "parsers/format.h"
 #include "src/input/csv.h"
 #include "src/input/xml.h"
 
 /* The four times are a total and a self for each metric. */
-enum field { NAME, CALLS, TIME, SELF_TIME, CPU, SELF_CPU, FIELD_COUNT };
+enum field { NAME, CALLS, TIME, SELF_TIME, CPU, SELF_CPU, SELF_PERCENT, FIELD_COUNT };
 
 static const char *const titles[FIELD_COUNT] = {
     ("Name|Call Tree - Method|Call Tree - Class|Call Tree - Package|Hot Spots - Method|"
@@ -19,7 +20,8 @@ static const char *const titles[FIELD_COUNT] = {
     "Total Time|Time",
     "Self Time",
     "Total Time (CPU)|Time (CPU)|Time-CPU",
-    "Self Time (CPU)"};
+    "Self Time (CPU)",
+    "Self Time [%]"};
 
 struct visualvm_reader {
     struct builder *builder;
@@ -28,6 +30,7 @@ struct visualvm_reader {
     size_t metric_count;       /* 0 before the first row */
     struct printed_tree *tree; /* NULL for a flat list */
     struct method_list list;
+    struct remainder selfs;
     int64_t thread_indent; /* of the last thread, or UNKNOWN */
     bool in_method;        /* a method has been seen outside any thread */
     int64_t method_indent; /* of the first method in a tree */
@@ -177,6 +180,11 @@ static void add_row(struct visualvm_reader *reader, int64_t indent, const struct
         if (diag->failed || !cell_costs(total, self, &reader->style, &row.values[i], diag))
             return;
     }
+    if (!reader->tree && cells[SELF_PERCENT].len)
+        remainder_count(&reader->selfs, row.values[0].self,
+                        cell_percent(cell_trim(cells[SELF_PERCENT])));
+    else if (!reader->tree)
+        remainder_count(&reader->selfs, row.values[0].self, cell_last_percent(cells[SELF_TIME]));
     if (cell_calls(cells[CALLS], &row.calls, diag))
         (reader->tree ? add_to_tree : add_to_list)(reader, name, &row);
 }
@@ -213,7 +221,7 @@ static void read_table(struct input *in, struct visualvm_reader *reader)
     size_t columns[FIELD_COUNT];
     for (size_t i = 0; i < FIELD_COUNT; i++)
         columns[i] = csv_column(&csv->header, titles[i]);
-    reader->style.mark = csv_decimal_mark(csv, &columns[TIME], FIELD_COUNT - TIME);
+    reader->style.mark = csv_decimal_mark(csv, &columns[TIME], SELF_PERCENT - TIME);
     if (csv_column(&csv->header, "Name") != columns[NAME])
         use_older_style(reader);
     while (csv_next(csv)) {
@@ -320,6 +328,7 @@ static void visualvm_parse(struct input *in, struct builder *builder,
         end_tree(&reader);
     else
         method_list_finish(&reader.list, builder, reader.metrics, reader.metric_count);
+    remainder_add(&reader.selfs, builder, reader.metrics[0], true);
     for (size_t i = 0; i < FIELD_COUNT; i++)
         free(reader.cells[i].at);
 }

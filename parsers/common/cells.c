@@ -181,6 +181,17 @@ double cell_percent(struct str text)
     return status == NUMBER_OK ? number_to_double(number) : -1;
 }
 
+double cell_last_percent(struct str cell)
+{
+    cell = cell_trim(cell);
+    cell.len -= str_ends(cell, STR(")"));
+    size_t start = cell.len - str_ends(cell, STR("%"));
+    while (start && (is_digit(cell.ptr[start - 1]) || cell.ptr[start - 1] == '.' ||
+                     cell.ptr[start - 1] == ','))
+        start--;
+    return str_ends(cell, STR("%")) ? cell_percent(str_after(cell, start)) : -1;
+}
+
 bool cell_is_sum_row(struct str name, struct diag *diag)
 {
     bool sum = !name.len || str_is_folded(name, "total") || str_is_folded(name, "sum") ||

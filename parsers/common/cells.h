@@ -48,6 +48,8 @@ bool cell_costs(struct str total, struct str self, const struct cell_style *styl
                 struct printed_value *value, struct diag *diag);
 /* The number at the front of a percent, or -1. */
 double cell_percent(struct str text);
+/* The same of a cell that ends in one, as "1.2 s  40.0%" and "1.2 s (40%)" do. */
+double cell_last_percent(struct str cell);
 /* Reads a count, and leaves `calls` alone if the cell is empty or says n/a. */
 bool cell_calls(struct str text, int64_t *calls, struct diag *diag);
 /* True, with a warning, for the name of a row that someone added in a spreadsheet to sum a list. */

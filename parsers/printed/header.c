@@ -17,7 +17,8 @@ static void group_words(const struct fields *words, bool singly, struct fields *
         const struct field *word = &words->at[i];
         struct field *last = titles->count ? &titles->at[titles->count - 1] : NULL;
         bool leads = i + 1 < words->count && field_touches(word, word + 1) && last &&
-                     !(title_read(last->text).meanings & (M_COST | M_CHILDREN));
+                     (str_is(word[1].text, "of") ||
+                      !(title_read(last->text).meanings & (M_COST | M_CHILDREN)));
         if (last && field_touches(last, word) &&
             (!singly || strchr("([", word->text.ptr[0]) || (str_is(word->text, "%") && !leads) ||
              str_is(last->text, "%") || str_is(last->text, "#")))

@@ -115,7 +115,8 @@ static bool can_be_header(line_list lines, size_t index)
         return true;
     while (index && (!str_trim(lines.at[index - 1]).len || line_is_rule(lines.at[index - 1])))
         index--;
-    return !index || !line_count_figures(lines.at[index - 1]) || line_is_remark(lines.at[index - 1], 0);
+    return !index || !line_count_figures(lines.at[index - 1]) ||
+           line_is_remark(lines.at[index - 1], 0);
 }
 
 size_t table_read(const struct scan_request *request, size_t index, struct sheet *sheet,

@@ -30,6 +30,12 @@ class Massif(Case):
         self.assertEqual((report["total"], report["functions"][0]["name"]), (60, "f()"))
         self.assertRegex(" ".join(report["notes"]), "none is the peak.*larger heap, of 99 B")
 
+    def test_a_negative_size_is_skipped(self):
+        report = self.json("top", "-", stdin=massif((-9, "peak", " n0: 0 0x1: f()")).replace(
+            "n1: -9", "n1: 0"))
+        self.assertEqual(report["warnings"][1:], [])
+        self.assertIn("no part of a snapshot", report["warnings"][0])
+
     def test_refusals(self):
         self.refused("top", "-", stdin=massif((9, "empty", "")), saying="--detailed-freq")
         self.refused("top", "-", stdin=massif((9, "peak", " n0: 10 0x1: f")), saying=":13: .*more")

@@ -83,8 +83,25 @@ class Mangled(Case):
                 ("instruments/spaces.txt", lambda _: tabbed.expandtabs(4)),
                 ("printed/pytorch.txt", lambda text: re.sub(" +", " ", text)),
                 ("pstats-text/cumulative.txt", lambda text: text.replace(" disk", "\ndisk")),
+                ("pstats-text/cumulative.txt", lambda text: re.sub(r"(?m)(.+\(load\))$", r"**\1**", text)),
+                ("pstats-text/cumulative.txt", lambda text: re.sub("(?m)^", " * ", text)),
+                ("printed/strace.txt", lambda text: text.replace("load", "load  <-- 5 calls")),
+                ("printed/stackprof.txt", lambda text: f"```{text.rstrip()}```\n"),
+                ("printed/async-profiler.txt", lambda text: text.replace("\n", "\n\n")),
                 ("table/drawn.txt", lambda text: re.sub("(?m)^(?=.)", "INFO:app:", text))):
             self.assertEqual(self.numbers(harm(report(name))), self.numbers(report(name)), name)
+
+    def test_wrapped_names_are_joined_or_warned_of(self):
+        text = " 40.00%  app  [.]\nload\n 30.00%  app  [.] Map<int,\nlong>::find\n 9.00%  app  [.] "
+        self.assertEqual(set(self.functions("-", "--strict", stdin=text + "save\n")),
+                         {"load", "Map<int, long>::find", "save", "[not in the text]"})
+        self.refused("top", "-", "--strict", stdin=text + "void\nsave\n 1.00%  app  [.] main\n",
+                     saying="wrapped names")
+
+    def test_trees_that_lost_their_blanks_are_refused(self):
+        for text in ("`---[9ms] a.B:run()\n+---[5ms] a.B:load() #3\n`---[3ms] a.B:save() #4\n",
+                     "[ 7] | run() {\n5.0 ms [ 7] | load();\n9.0 ms [ 7] | } /* run */\n"):
+            self.refused("top", "-", stdin=text, saying=":2: .*lost blanks")
 
     def test_it_says_what_it_skipped(self):
         text = "Look:\n```\n$ ferry --stacks 2\nmain;load 3\nmain;save 2\n...\n```\n"
@@ -134,6 +151,13 @@ class TwoProfiles(Case):
 
     def test_a_first_row_that_comes_again(self):
         self.check("main;load 7\n\nand with the cache it is\n\nmain;load 2\n", 7, 2)
+
+    def test_rows_that_come_again_under_any_label(self):
+        first = " 12.00%  pg  [.] load\n  3.00%  pg  [.] save\n"
+        for second, cost in (("v2\n  9.00%  pg  [.] save\n  5.00%  pg  [.] load\n", 50000),
+                             ("\n  7.00%  pg  [.] load\n", 70000)):
+            self.assertEqual([self.costs("-", "--part", part, stdin=first + second)["load"][0]
+                              for part in "12"], [120000, cost])
 
     def test_a_header_that_comes_again(self):
         text = report("printed/jfr-view.txt")

@@ -79,6 +79,35 @@ class Reports(Case):
             self.assertAlmostEqual(self.functions("-", stdin=text)[REST]["self"], rest,
                                    delta=rest / 500, msg=name)
 
+    def test_a_part_of_an_export_keeps_its_percents(self):
+        for text, total in (
+                ("Weight\tSelf Weight\t\tSymbol Name\n1.00 s  100.0%\t0 s\t \tMain Thread  0x1f\n"
+                 "600.00 ms   60.0%\t600.00 ms\t \t load\n", 1000 * MS),
+                ("Hot Spots - Method\tSelf time [%]\tSelf time\na.B.load()\t60.0\t600 ms\n",
+                 1000 * MS),
+                ("Name\tSelf Time\tSelf Time (CPU)\na.B.load()\t600 ms (60%)\t5 ms (9%)\n",
+                 1000 * MS),
+                ("[0] 60.00% 600 self: 60.00% 600 load\n", 1000),
+                ("Duration: 2s, Total samples = 1s (50%)\n-----------+---\n 600ms  load\n",
+                 1000 * MS)):
+            self.assertEqual(self.functions("-", stdin=text)[REST]["self"], total * 0.4, text)
+
+    def test_a_fine_percent_is_believed_before_a_coarse_cost(self):
+        top = self.json("top", "-", stdin="Total: 0.051756\n %self total self wait child calls name"
+                        "\n 27.26 0.021 0.014 0.000 0.007 9 Ferry#load\n")
+        self.assertAlmostEqual(top["functions"][1]["self"] / top["total"], 0.2726, 4)
+
+    def test_grouped_events_have_no_common_total(self):
+        top = self.json("top", "-", stdin="# Samples: 9 of events 'anon group { cycles, faults }'\n"
+                        "# Event count (approx.): 700\n# Overhead  Symbol\n 80.00% 5.00% [.] load\n")
+        self.assertEqual((top["unit"], top["functions"][0]["self"]), ("ppm", 800000))
+
+    def test_older_and_fuller_call_graphs(self):
+        for branch in "- main", "-main main.c:7":
+            text = f" 50.00%  app  [.] load\n     |\n     --- load\n       |--50.00%-{branch}\n"
+            self.assertEqual(self.costs("-", stdin=text + " 9.00%  app  [.] save\n")["main"][:2],
+                             (0, 500000))
+
     def test_what_does_not_add_up_is_refused_at_its_line(self):
         for name, old, new, saying in (
                 ("printed/strace.txt", "0.300000", "0.900000", ":4: .*stated total"),
@@ -109,6 +138,14 @@ class Guesses(Case):
         self.file("table.rules", "\n".join(rules))
         self.assertEqual(self.costs("-", "--rules", "table.rules", stdin=text)["load"][0], 120 * MS)
 
+    def test_a_title_that_comes_twice_is_in_doubt(self):
+        self.refused("top", "-", stdin="Function,Calls,Time (s),Time (s)\nload,5,7.5,2.5\n",
+                     saying="in doubt: another has the same title")
+
+    def test_a_header_that_lost_its_indent(self):
+        text = "function  ncalls  total_sec  percent\n0      load       2      6.000     60.0\n"
+        self.assertEqual(self.costs("-", stdin=text)["load"], (6000 * MS, 6000 * MS, 2))
+
     def test_no_unit_is_invented(self):
         text = "funcname,calls,total_time,self_time\nload,5,7.5,2.5\nparse,40,5.0,5.0\n"
         self.assertEqual(self.json("top", "-", stdin=text)["unit"], "ppm")
@@ -132,5 +169,7 @@ class Guesses(Case):
                      "Task    Hours  Percent\ndesign     30     60.0\ntest       20     40.0\n",
                      "USER  PID %CPU     TIME COMMAND\nroot    1  0.0 00:01:09 init\n",
                      "It puts a function's own time in a child of this name.\nSo - it  has 12 s\n",
+                     "Item  Cost  Share\nrent  1200    60%\nfood   800    40%\n",
+                     "Agent  Calls  Total time  Avg time\nAnn       40     3:20:00   0:05:00\n",
                      "NAME   CPU(cores)  MEMORY(bytes)\nweb-1  250m        120Mi\n"):
             self.refused("top", "-", stdin=text, saying="known format: it looks like")

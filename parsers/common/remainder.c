@@ -1,0 +1,28 @@
+#include "parsers/common/remainder.h"
+
+#include <math.h>
+
+void remainder_count(struct remainder *remainder, int64_t cost, double percent)
+{
+    remainder->rows++;
+    remainder->cost += percent > 0 ? (double)cost : 0;
+    remainder->percent += MAX(percent, 0);
+}
+
+void remainder_add(const struct remainder *remainder, struct builder *builder, uint32_t metric,
+                   bool flat)
+{
+    double percent = remainder->percent, rounding = remainder->rows / 10;
+    if (percent <= 0 || percent - rounding > 100 || builder_failed(builder))
+        return;
+    double whole = remainder->cost * (percent + rounding < 100 ? 100 / percent : 1);
+    double rest = whole - (double)builder_total(builder, metric);
+    if (rest < MAX(whole / 100, 1) || rest > 0x1p62)
+        return;
+    uint32_t frame = builder_marker(builder, PRINTED_REMAINDER);
+    int64_t cost = llround(rest);
+    if (flat)
+        builder_add_flat(builder, metric, (struct flat_row){frame, cost, UNKNOWN, 0, 0, 0});
+    else
+        builder_add(builder, builder_child(builder, ROOT, frame), metric, cost);
+}
