@@ -5,7 +5,7 @@
 
 #include "parsers/printed/tool.h"
 
-bool figure_find_scale(struct str spelling, unsigned traits, struct scale *scale)
+static bool find_scale(struct str spelling, unsigned traits, struct scale *scale)
 {
     static const struct {
         const char *spelling;
@@ -72,7 +72,7 @@ static bool take_unit(struct str *text, struct figure_style style, struct cell_r
     double before = 0;
     for (struct str letters; (letters = take_letters(text)).len;) {
         struct scale scale;
-        if (!figure_find_scale(letters, style.traits, &scale))
+        if (!find_scale(letters, style.traits, &scale))
             return false;
         if (style.traits & SIXTIETHS && str_is(letters, "m")) {
             double whole = floor(part.value);

@@ -55,4 +55,3 @@ struct cell_reading {
 
 /* False if the text is no figure. An empty cell, "-" and "n/a" are one that is absent. */
 bool figure_read(struct str text, struct figure_style style, struct cell_reading *out);
-bool figure_find_scale(struct str spelling, unsigned traits, struct scale *scale);

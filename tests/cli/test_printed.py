@@ -99,7 +99,8 @@ class Reports(Case):
 
     def test_grouped_events_have_no_common_total(self):
         top = self.json("top", "-", stdin="# Samples: 9 of events 'anon group { cycles, faults }'\n"
-                        "# Event count (approx.): 700\n# Overhead  Symbol\n 80.00% 5.00% [.] load\n")
+                        "# Event count (approx.): 700\n# Overhead  Symbol\n"
+                        " 80.00% 5.00% [.] load\n")
         self.assertEqual((top["unit"], top["functions"][0]["self"]), ("ppm", 800000))
 
     def test_older_and_fuller_call_graphs(self):
