@@ -47,17 +47,21 @@ static void print_options(FILE *out, unsigned wanted, enum option_group first)
 
 static void print_overview(FILE *out)
 {
-    fputs("Usage: proftree INPUT...          browse, or with output redirected, summarise\n"
-          "       proftree COMMAND ARGUMENTS [OPTIONS]\n\n"
-          "Shows where a profile's time goes.\n",
+    fputs("proftree tells you which line of your own code to change, and when it hurt.\n\n"
+          "  proftree FILE                 browse it; ? lists the keys\n"
+          "  proftree summary FILE         what stands out, on one page\n"
+          "  proftree lines REGEX FILE     a function's source, with the cost of each line\n"
+          "  proftree timeline FILE        when what ran\n"
+          "  proftree diff BEFORE AFTER    what changed, and why\n\n"
+          "Usage: proftree INPUT...          browse, or with output redirected, summarise\n"
+          "       proftree COMMAND ARGUMENTS [OPTIONS]\n\n",
           out);
     print_wrapped(out, HELP_ON_INPUTS, 0);
     fputs("\nCommands:\n", out);
     for (const struct command *const *command = commands; *command; command++)
         fprintf(out, "  %-10s%s\n", (*command)->name, (*command)->summary);
     print_options(out, EVERY_COMMAND, GROUP_READING);
-    fputs("\nExample:\n  proftree recording.jfr\n  perf script | proftree top -\n\n"
-          "`proftree COMMAND --help` adds each command's own options.\n"
+    fputs("\n`proftree COMMAND --help` adds each command's own options.\n"
           "Exit status: 0 done, 1 a gate failed, 2 an error.\n",
           out);
 }

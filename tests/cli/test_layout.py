@@ -49,6 +49,15 @@ class Layout(Case):
             for link in re.findall(r"\]\(([\w./-]+)(?:#.*?)?\)", page.read_text(encoding="utf-8")):
                 self.assertTrue((page.parent / link).exists(), f"{page.name}: {link}")
 
+    def test_the_output_in_the_docs_is_real(self):
+        (self.scratch / "fixtures").symlink_to(ROOT / "fixtures")
+        blocks = [block for page in PAGES for block in re.findall(
+            r"^```\n\$ proftree ([^\n]*fixtures/[^\n]*)\n(.*?)^```",
+            page.read_text(encoding="utf-8"), re.M | re.S)]
+        self.assertGreater(len(blocks), 5)
+        for command, shown in blocks:
+            self.assertIn(shown, self.text(*shlex.split(command), status=(0, 1)), command)
+
     def test_the_commands_in_the_docs_that_name_a_fixture_show_its_functions(self):
         (self.scratch / "fixtures").symlink_to(ROOT / "fixtures")
         commands = [line for page in PAGES for line in re.findall(

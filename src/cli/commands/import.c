@@ -52,11 +52,10 @@ static void save(void *context, size_t index, struct profile *profile, const cha
     if (profile && !import->store)
         import->store = store_open(options->database, STORE_CREATE, &job->diag);
     if (profile && import->store) {
-        const char *name =
-            options->name ? profile_text(profile, str_of(options->name))
-                          : input_default_name(profile, options->merge && job->argument_count > 1
-                                                            ? ""
-                                                            : job->arguments[index]);
+        const char *name = options->name ? profile_text(profile, str_of(options->name))
+                           : options->merge && job->argument_count > 1
+                               ? "merged"
+                               : input_default_name(profile, job->arguments[index]);
         const struct metric *metric = &profile->metrics.at[profile->primary];
         add_tags(profile, &options->tags);
         store_save(import->store, profile, name);
