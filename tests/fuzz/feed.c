@@ -60,9 +60,9 @@ static struct read_options choose_options(unsigned takes, uint64_t *choices)
 {
     struct read_options options = {.window = WHOLE_RECORDING, .dimensions = ALL_DIMENSIONS};
     if (!fuzz_choose(choices, 2))
-        options.dimensions =
-            (struct dimensions){fuzz_choose(choices, 2), fuzz_choose(choices, 2),
-                                fuzz_choose(choices, 2), fuzz_choose(choices, 2), false};
+        options.dimensions = (struct dimensions){fuzz_choose(choices, 2), fuzz_choose(choices, 2),
+                                                 fuzz_choose(choices, 2), fuzz_choose(choices, 2),
+                                                 .without_calls = false};
     if (plain_options)
         return options;
     if (takes & TAKES_WINDOW && !fuzz_choose(choices, OPTION_ODDS))
