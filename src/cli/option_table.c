@@ -172,7 +172,7 @@ const struct option option_table[] = {
      set_order, 0},
     {"limit", 'n', "N", GROUP_OWN, TOP | HOT | CALLS | THREADS | INFO | DIFF | HISTORY | ON_PIECES,
      "show N rows (0: all)", set_count, FIELD(limit)},
-    {"source", 0, "DIR", GROUP_OWN, SOURCE_LINES | BROWSE,
+    {"source", 0, "DIR", GROUP_OWN, SOURCE_LINES | BROWSE | EXPORT,
      "look for source under DIR, not the working directory; may be repeated", add_source, 0},
     {"bins", 0, "N", GROUP_OWN, TIMELINE, "at most N steps of time (default: the width, or 100)",
      set_count, FIELD(bins)},

@@ -5,6 +5,7 @@
 
 #include "src/analysis/diff.h"
 #include "src/analysis/selection.h"
+#include "src/source/source.h"
 
 struct export_job {
     const struct exporter *exporter;
@@ -12,6 +13,7 @@ struct export_job {
     const struct selection *selection;
     struct tree_form form;   /* that the tree was asked for in */
     const struct diff *diff; /* NULL without a baseline */
+    struct sources *sources; /* NULL unless the page is to quote source text */
     FILE *out;               /* the caller tests it for errors */
     struct diag *diag;
     struct diag notes; /* its warnings say where the output departs from the profile */

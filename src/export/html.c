@@ -3,175 +3,69 @@
  * profile as JSON. Names reach the page only through that JSON, and the scripts treat them as text.
  */
 #include "src/analysis/names.h"
+#include "src/analysis/threads.h"
+#include "src/export/page/page.h"
 #include "src/export/picture.h"
-#include "src/report/header.h"
+#include "src/report/caption.h"
 
-enum { MOST_NODES = 200000, MOST_FUNCTIONS = 20000 };
+enum { CAPTION_WIDTH = 46 }; /* what a row has room for on a phone */
 
 static const char style[] = {
-#include "src/export/page.css.inc"
+#include "src/export/page/page.css.inc"
     '\0'};
 static const char body[] = {
-#include "src/export/page.html.inc"
+#include "src/export/page/page.html.inc"
     '\0'};
+/* They share one scope, and run in this order. */
 static const char script[] = {
-#include "src/export/page_model.js.inc"
+#include "src/export/page/script/base.js.inc"
 
-#include "src/export/page_flame.js.inc"
+#include "src/export/page/script/format.js.inc"
 
-#include "src/export/page_tables.js.inc"
+#include "src/export/page/script/frames.js.inc"
 
-#include "src/export/page_main.js.inc"
+#include "src/export/page/script/nodes.js.inc"
+
+#include "src/export/page/script/sheet.js.inc"
+
+#include "src/export/page/script/filter.js.inc"
+
+#include "src/export/page/script/state.js.inc"
+
+#include "src/export/page/script/search.js.inc"
+
+#include "src/export/page/script/details.js.inc"
+
+#include "src/export/page/script/flame_paint.js.inc"
+
+#include "src/export/page/script/flame.js.inc"
+
+#include "src/export/page/script/columns.js.inc"
+
+#include "src/export/page/script/table.js.inc"
+
+#include "src/export/page/script/lists.js.inc"
+
+#include "src/export/page/script/inverted.js.inc"
+
+#include "src/export/page/script/trees.js.inc"
+
+#include "src/export/page/script/functions.js.inc"
+
+#include "src/export/page/script/calls.js.inc"
+
+#include "src/export/page/script/lines.js.inc"
+
+#include "src/export/page/script/divisions.js.inc"
+
+#include "src/export/page/script/chart.js.inc"
+
+#include "src/export/page/script/heading.js.inc"
+
+#include "src/export/page/script/keys.js.inc"
+
+#include "src/export/page/script/main.js.inc"
     '\0'};
-
-struct page {
-    struct json_writer *json;
-    const struct tree *tree;
-    uint32_t *numbers;    /* by frame: its place in `frames`, counted from 1 */
-    VEC(uint32_t) frames; /* those that the page mentions */
-    int64_t cut_nodes, cut_functions;
-};
-
-static int compare_widths(const void *left, const void *right)
-{
-    return COMPARE(*(const double *)right, *(const double *)left);
-}
-
-/*
- * Numbers the widest nodes from 1 in preorder, and leaves 0 for the rest. No node is wider than its
- * parent, and ties go to the earlier one, so they form a tree. The caller frees it.
- */
-static uint32_t *choose_nodes(const struct tree *tree)
-{
-    uint32_t count = tree->nodes.count, *numbers = xcalloc(count, sizeof *numbers);
-    double *widths = picture_widths(tree), least = -1;
-    size_t ties = 0;
-    if (count > MOST_NODES) {
-        double *sorted = memcpy(xmalloc(count, sizeof *sorted), widths, count * sizeof *sorted);
-        qsort(sorted, count, sizeof *sorted, compare_widths);
-        least = sorted[MOST_NODES - 1];
-        for (size_t i = 0; i < MOST_NODES; i++)
-            ties += sorted[i] == least;
-        free(sorted);
-    }
-    for (uint32_t node = ROOT, kept = 0; node < count; node++) {
-        bool tied = ties && widths[node] == least;
-        ties -= tied;
-        if (tied || widths[node] > least)
-            numbers[node] = ++kept;
-    }
-    free(widths);
-    return numbers;
-}
-
-static int64_t number_frame(struct page *page, uint32_t frame)
-{
-    if (!page->numbers[frame]) {
-        VEC_PUSH(page->frames, frame);
-        page->numbers[frame] = (uint32_t)page->frames.count;
-    }
-    return page->numbers[frame] - 1;
-}
-
-static void put_cost(struct json_writer *json, struct cost cost)
-{
-    json_put_integer(json, NULL, cost.self);
-    json_put_integer(json, NULL, cost.total);
-    json_put_integer(json, NULL, cost.calls);
-}
-
-static struct cost cost_of_node(const struct tree *tree, const struct costs *side, uint32_t node)
-{
-    return (struct cost){side->self[node],
-                         tree_lacks_total(tree) && node != ROOT ? UNKNOWN : side->total[node],
-                         side->calls && side->calls[node] ? side->calls[node] : UNKNOWN};
-}
-
-/* One row, with no frame, for all the children that are left out. */
-static void put_rest(struct page *page, const uint32_t *numbers, uint32_t parent)
-{
-    const struct tree *tree = page->tree;
-    int64_t cut = 0, after = 0, before = 0;
-    FOR_CHILDREN(child, &tree->nodes, parent) {
-        if (!numbers[child]) {
-            cut += tree->nodes.last[child] - child + 1;
-            after += picture_cost(tree, &tree->costs, child);
-            before += tree->baseline.total ? picture_cost(tree, &tree->baseline, child) : 0;
-        }
-    }
-    if (!cut)
-        return;
-    page->cut_nodes += cut;
-    json_put_integer(page->json, NULL, numbers[parent] - 1);
-    json_put_integer(page->json, NULL, -1);
-    json_put_integer(page->json, NULL, 0);
-    put_cost(page->json, (struct cost){after, after, UNKNOWN});
-    if (tree->baseline.total)
-        put_cost(page->json, (struct cost){before, before, UNKNOWN});
-}
-
-/* One flat array, parents first: parent, frame, flags, then self, total and calls of each side. */
-static void put_nodes(struct page *page)
-{
-    const struct tree *tree = page->tree;
-    uint32_t *numbers = choose_nodes(tree);
-    json_put_array(page->json, "nodes");
-    for (uint32_t node = ROOT; node < tree->nodes.count; node++) {
-        if (!numbers[node])
-            continue;
-        json_put_integer(page->json, NULL,
-                         node == ROOT ? -1 : (int64_t)numbers[tree->nodes.parent[node]] - 1);
-        json_put_integer(page->json, NULL, number_frame(page, tree->nodes.frame[node]));
-        json_put_integer(page->json, NULL, tree->nodes.flags[node]);
-        put_cost(page->json, cost_of_node(tree, &tree->costs, node));
-        if (tree->baseline.total)
-            put_cost(page->json, cost_of_node(tree, &tree->baseline, node));
-    }
-    for (uint32_t node = ROOT; node < tree->nodes.count; node++)
-        if (numbers[node])
-            put_rest(page, numbers, node);
-    json_end_array(page->json);
-    free(numbers);
-}
-
-/* Starts a function's row, unless it is both far down the list and nowhere in the page's tree. */
-static bool begin_function(struct page *page, size_t rank, uint32_t frame, unsigned flags)
-{
-    if (rank >= MOST_FUNCTIONS && !page->numbers[frame]) {
-        page->cut_functions++;
-        return false;
-    }
-    json_put_array(page->json, NULL);
-    json_put_integer(page->json, NULL, number_frame(page, frame));
-    json_put_integer(page->json, NULL, flags);
-    return true;
-}
-
-static void put_functions(struct page *page)
-{
-    function_list functions = functions_of(page->tree);
-    functions_sort(&functions, page->tree, BY_SELF, 0);
-    for (size_t i = 0; i < functions.count; i++) {
-        if (begin_function(page, i, functions.at[i].frame, functions.at[i].flags)) {
-            put_cost(page->json, functions.at[i].cost);
-            json_end_array(page->json);
-        }
-    }
-    free(functions.at);
-}
-
-static void put_changes(struct page *page, const struct diff *diff)
-{
-    for (size_t i = 0; i < diff->changes.count; i++) {
-        const struct change *change = &diff->changes.at[i];
-        if (begin_function(page, i, change->frame, change->flags)) {
-            put_cost(page->json, change->costs[AFTER]);
-            put_cost(page->json, change->costs[BEFORE]);
-            json_put_text(page->json, NULL, cause_name(change->cause));
-            json_end_array(page->json);
-        }
-    }
-}
 
 static void put_part(struct json_writer *json, const char *start, const char *end)
 {
@@ -180,8 +74,11 @@ static void put_part(struct json_writer *json, const char *start, const char *en
     free(part);
 }
 
-/* As three texts that join to the whole: up to the class, up to the method, and the rest. */
-static void put_name(struct json_writer *json, const char *name, bool has_parts)
+/*
+ * As three texts that join to the whole: up to the class, up to the method, and the rest. Returns
+ * where the second starts.
+ */
+static const char *put_name(struct json_writer *json, const char *name, bool has_parts)
 {
     struct name_parts parts = name_split(name);
     const char *brief = name, *method = name;
@@ -193,78 +90,78 @@ static void put_name(struct json_writer *json, const char *name, bool has_parts)
     put_part(json, name, brief);
     put_part(json, brief, method);
     json_put_text(json, NULL, method);
+    return brief;
 }
 
-/* Each is: name, place, enum frame_kind, hue. */
+static void put_caption(struct json_writer *json, const struct frame *frame, const char *brief)
+{
+    struct strbuf caption = {0};
+    caption_append(&caption, frame, CAPTION_WIDTH, true);
+    if (strcmp(strbuf_text(&caption), brief) != 0)
+        json_put_text(json, NULL, strbuf_text(&caption));
+    free(caption.at);
+}
+
+/* Each is: name, place, enum frame_kind, hue, and a caption if that is not the class and method. */
 static void put_frames(struct page *page)
 {
     json_put_array(page->json, "frames");
-    for (size_t i = 0; i < page->frames.count; i++) {
-        const struct frame *frame = tree_frame(page->tree, page->frames.at[i]);
+    for (size_t i = 0; i < page->frames.ids.count; i++) {
+        uint32_t id = page->frames.ids.at[i];
+        const struct frame *frame = &page->study->frames.at[id];
+        char *thread = frame->kind == FRAME_THREAD ? thread_label(frame) : NULL;
+        const char *name = thread ? thread : frame->name;
         json_put_array(page->json, NULL);
-        put_name(page->json, page->frames.at[i] == ROOT_FRAME ? "all" : frame->name,
-                 frame->kind == FRAME_FUNCTION);
+        const char *brief =
+            put_name(page->json, id == ROOT_FRAME ? "all" : name, frame->kind == FRAME_FUNCTION);
         json_put_text(page->json, NULL, *frame->file ? frame->file : frame->module);
         json_put_integer(page->json, NULL, frame->kind);
         json_put_integer(page->json, NULL, picture_hue(frame));
+        if (id != ROOT_FRAME && frame->kind == FRAME_FUNCTION)
+            put_caption(page->json, frame, brief);
         json_end_array(page->json);
+        free(thread);
     }
     json_end_array(page->json);
 }
 
-static char *describe_cut(const struct page *page)
+static void put_sheet_keys(struct json_writer *json, const sheet_list *sheets)
 {
-    struct strbuf text = {0};
-    strbuf_printf(&text, "The page holds the %s largest nodes, and sums the other %s as [smaller].",
-                  format_count(MOST_NODES).text, format_count(page->cut_nodes).text);
-    if (page->cut_functions)
-        strbuf_printf(&text, " Its table lacks %s small functions.",
-                      format_count(page->cut_functions).text);
-    strbuf_puts(&text, " Export with --focus to see them.");
-    return strbuf_take(&text);
-}
-
-static void put_heading(struct page *page, struct export_job *job)
-{
-    const struct tree *tree = page->tree;
-    struct heading heading = picture_heading(job);
-    char *cut = describe_cut(page);
-    if (page->cut_nodes) {
-        VEC_PUSH(heading.caveats, cut);
-        diag_warn(&job->notes, "%s", cut);
+    json_put_array(json, "sheets");
+    for (size_t i = 0; i < sheets->count; i++) {
+        json_put_object(json, NULL);
+        json_put_text(json, "metric", sheets->at[i].metric->name);
+        json_put_bool(json, "busy", sheets->at[i].busy);
+        json_put_bool(json, "mine", sheets->at[i].mine);
+        json_end_object(json);
     }
-    json_put_text(page->json, "title", tree->profile->source);
-    json_put_text(page->json, "facts", heading.facts);
-    json_put_text(page->json, "selection", heading.selection);
-    json_put_texts(page->json, "caveats", &heading.caveats);
-    json_put_text(page->json, "unit", unit_name(tree->metric->unit));
-    json_put_bool(page->json, "compared", job->diff);
-    json_put_bool(page->json, "flat", tree_is_one_level(tree) && !job->diff);
-    json_put_bool(page->json, "graph", tree_follows_graph(tree));
-    json_put_bool(page->json, "cut", page->cut_nodes);
-    free(cut);
-    picture_free_heading(&heading);
+    json_end_array(json);
 }
 
-static void put_data(struct export_job *job)
+static void write_data(struct export_job *job)
 {
-    struct page page = {.json = json_writer_new(job->out),
-                        .tree = job->tree,
-                        .numbers = xcalloc(tree_frame_count(job->tree), sizeof(uint32_t))};
-    json_put_object(page.json, NULL);
-    put_nodes(&page);
-    json_put_array(page.json, "functions");
-    if (job->diff)
-        put_changes(&page, job->diff);
-    else
-        put_functions(&page);
-    json_end_array(page.json);
+    /* A study of its own, so that what the caller did before does not show in the page. */
+    struct study *own = job->diff ? NULL : study_new(job->tree->profile);
+    struct page page = {.job = job, .study = own ? own : job->tree->study};
+    size_t left_out = 0;
+    sheet_list sheets = page_write_sheets(&page, &left_out);
+    page_begin_document(&page, "data");
+    json_put_text(page.json, "title", job->tree->profile->source);
+    json_put_bool(page.json, "compared", job->diff);
+    json_put_integer(page.json, "metricsLeftOut", (int64_t)left_out);
+    put_sheet_keys(page.json, &sheets);
+    page_put_findings(&page);
+    page_put_sources(&page);
     put_frames(&page);
-    put_heading(&page, job);
-    json_end_object(page.json);
-    json_writer_free(page.json);
-    free(page.numbers);
-    free(page.frames.at);
+    page_end_document(&page);
+    for (size_t i = 0; i < page.files.count; i++)
+        free(page.files.at[i].quoted);
+    free(page.files.at);
+    free(page.row_of);
+    free(sheets.at);
+    numbering_free(&page.frames);
+    if (own)
+        study_free(own);
 }
 
 static void write_html(struct export_job *job)
@@ -277,14 +174,14 @@ static void write_html(struct export_job *job)
           job->out);
     picture_put_text(job->out, str_of(job->tree->profile->source));
     fprintf(job->out, "</title>\n<style>\n%s</style>\n%s", style, body);
-    fputs("<script id=\"data\" type=\"application/json\">", job->out);
-    put_data(job);
-    fprintf(job->out, "</script>\n<script>\n%s</script>\n</html>\n", script);
+    write_data(job);
+    fprintf(job->out, "<script>\n%s</script>\n</html>\n", script);
 }
 
 const struct exporter exporter_html = {
     .name = "html",
     .extensions = {".html", ".htm"},
     .picture = true,
+    .keeps = {.lines = true, .times = true, .labels = true},
     .write = write_html,
 };

@@ -192,8 +192,9 @@ class HostileNames(ExportCase):
         names = {title.text.split("\n")[0] for title in image.iter(SVG + "title")}
         self.assertLessEqual({"</script><!--", "]]>&", r"two\x0alines"}, names)
         page = self.export("html", named(*self.NAMES)).stdout.decode()
-        data = json.loads(re.search('type="application/json">(.*?)</script', page, re.S)[1])
-        self.assertEqual({"".join(frame[:3]) for frame in data["frames"]}, {"all", *self.NAMES})
+        data = json.loads(re.search('id="data".*?>(.*?)</script', page, re.S)[1])
+        self.assertEqual({"".join(frame[:3]) for frame in data["frames"]},
+                         {"all", "thread 1", *self.NAMES})
 
 
 class LargeTrees(ExportCase):
@@ -237,6 +238,9 @@ class Output(ExportCase):
         self.refused("export", self.input, "--to", "pprof", "--baseline", self.input,
                      saying="--baseline needs --to svg")
         self.refused("export", self.input, "--to", "svg", "--normalize", saying="needs --baseline")
+        self.refused("export", self.input, "--to", "svg", "--source", ".", saying="needs --to html")
+        self.refused("export", self.input, "--to", "html", "--source", ".", "--baseline",
+                     self.input, saying="a comparison has no lines")
         self.refused("export", self.input, "-o", "no/such.svg", saying="cannot write no/such.svg")
 
     def test_an_input_is_never_overwritten(self):

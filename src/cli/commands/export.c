@@ -42,6 +42,11 @@ static bool check_request(struct job *job, const struct exporter *exporter)
     if (options->baseline && !exporter->picture)
         return diag_fail(&job->diag, "%s holds one profile; --baseline needs --to svg or --to html",
                          exporter->name);
+    if (options->sources.count && exporter != &exporter_html)
+        return diag_fail(&job->diag, "%s holds no source text; --source needs --to html",
+                         exporter->name);
+    if (options->sources.count && options->baseline)
+        return diag_fail(&job->diag, "a comparison has no lines, so --source has nothing to show");
     if (options->normalize && !options->baseline)
         return diag_fail(&job->diag, "--normalize needs --baseline");
     if (!path && exporter->binary && isatty(STDOUT_FILENO))
@@ -75,13 +80,23 @@ static void run(struct job *job)
         exporter_choose(options->export_to, output_path(options), &job->diag);
     if (!exporter || !check_request(job, exporter))
         return;
-    job->loader.reading.dimensions.lines |= exporter->keeps.lines;
-    job->loader.reading.dimensions.labels |= exporter->keeps.labels;
+    struct sources *sources =
+        options->sources.count
+            ? sources_new(options->sources.at, options->sources.count, &job->diag)
+            : NULL;
+    if (job->diag.failed)
+        return;
+    if (!options->baseline) {
+        job->loader.reading.dimensions.lines |= exporter->keeps.lines;
+        job->loader.reading.dimensions.times |= exporter->keeps.times;
+        job->loader.reading.dimensions.labels |= exporter->keeps.labels;
+    }
     struct export_job export = {
         .exporter = exporter,
         .selection = &options->selection,
         .form = {.threads = options->by_thread ? THREADS_APART : THREADS_MERGED,
                  .graph = exporter->picture ? GRAPH_UNFOLDED : GRAPH_UNFOLDED_EXACT_SELF},
+        .sources = sources,
         .diag = &job->diag,
     };
     if (options->baseline) {
@@ -100,6 +115,7 @@ static void run(struct job *job)
         }
         subject_close(&subject, job);
     }
+    sources_free(sources);
 }
 
 const struct command command_export = {
@@ -112,7 +128,7 @@ const struct command command_export = {
     .details = "It writes the profile as the options select and transform it. Without --to, the "
                "end of the name after -o tells the format: .folded, .pb.gz, .speedscope.json, "
                ".callgrind, .svg or .html. An input is never overwritten. The last two formats "
-               "take --baseline.",
+               "take --baseline. The page quotes source text only with --source.",
     .example = "proftree export app.jfr --to html -o app.html",
     .run = run,
 };
