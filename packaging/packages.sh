@@ -1,6 +1,6 @@
 #!/bin/sh
 # Finds, and installs, the packages that proftree needs.
-# usage: packages.sh check|install GROUP...      groups: build, test, lint
+# usage: packages.sh check|install GROUP...      groups: build, test, lint, chromium, firefox
 #        packages.sh modules GROUP               prints the group's pkg-config modules
 set -eu
 
@@ -41,6 +41,9 @@ lint clang-format command -v clang-format
 lint clang-tidy command -v clang-tidy
 lint shellcheck command -v shellcheck
 lint flake8 command -v flake8
+lint eslint command -v eslint
+chromium chromium-headless-shell has_any ${CHROMIUM:-} chromium-headless-shell chromium chromium-browser google-chrome
+firefox firefox-esr has_any ${FIREFOX:-} firefox-esr firefox
 EOF
 }
 
@@ -51,6 +54,13 @@ has_module() {
 has_header() {
     # shellcheck disable=SC2086 # both may hold several words
     echo "#include <$1>" | ${CC:-cc} ${CPPFLAGS:-} -E -
+}
+
+has_any() {
+    for program; do
+        command -v "$program" && return
+    done
+    return 1
 }
 
 missing() {

@@ -12,7 +12,7 @@ SCRIPTS := .ci/run $(wildcard packaging/*.sh tests/*/*.sh fixtures/*/*.sh)
 # A folder of real profiles with their expected values. The project does not need it.
 CORPUS ?= ../shared
 
-.PHONY: test test-packages test-programs unit-tests sanitized test-threads test-page test-corpus coverage lint \
+.PHONY: test test-packages test-programs unit-tests sanitized test-threads test-corpus coverage lint \
 	lint-format lint-scripts
 
 test-packages: | $(AFTER_SETUP)
@@ -38,9 +38,6 @@ test: test-programs
 test-threads: test-packages all
 	@$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-Og -g1 -DSANITIZED -fsanitize=thread' all
 	PROFTREE=$(abspath $(BUILD)/threads/proftree) $(PYTHON) tests/run.py jobs folder merge unpacking
-
-test-page: all
-	PROFTREE=$(abspath $(BUILD)/proftree) $(PYTHON) -B tests/page/drive.py
 
 test-corpus: all
 	@set -e; for folder in $$($(BUILD)/proftree formats --csv | cut -d, -f1) quirks faults; do \
