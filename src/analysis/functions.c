@@ -234,7 +234,7 @@ void functions_sort(function_list *functions, const struct tree *tree, enum func
 {
     struct ranking ranking = {
         tree, order, order == BY_MAX ? xmalloc(tree_frame_count(tree), sizeof(int64_t)) : NULL};
-    for (size_t i = 0; ranking.longest && i < functions->count; i++)
+    for (size_t i = 0; order == BY_MAX && i < functions->count; i++)
         ranking.longest[functions->at[i].frame] = function_spread(tree, &functions->at[i]).max;
     bool rounds = order == BY_PER_CALL && tree_has_calls(tree);
     if (wanted && wanted <= FEW_WANTED)

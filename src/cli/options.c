@@ -29,7 +29,7 @@ static bool take_option(struct options *options, char **words, int *taken, struc
     if (*taken == 2 && !(argument = words[1]))
         return diag_fail(diag, "--%s needs a value: %s", option->name, option->argument);
     const char *replaced = option_text(options, option);
-    if (replaced && strcmp(replaced, argument) != 0)
+    if (replaced && argument && strcmp(replaced, argument) != 0)
         diag_warn(
             diag, "--%s '%s' is replaced by the later '%s'%s", option->name, replaced, argument,
             strcmp(option->argument, "REGEX") == 0 ? "; to match either, join them with |" : "");
