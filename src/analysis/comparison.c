@@ -18,48 +18,66 @@ static const char *shared_metric(struct profile *const profiles[SIDE_COUNT])
     return NULL;
 }
 
-static struct diff_side select_side(struct comparison *comparison, enum side side,
-                                    const struct profile *profile, struct selection selection,
-                                    struct tree_form form, struct diag *diag)
+static struct paired_run select_run(struct comparison *comparison, size_t i, const struct profile *profile,
+                             struct selection selection, struct tree_form form, struct diag *diag)
 {
-    struct study *study = comparison->studies[side] = study_new(profile);
-    if (diag->failed || !selection_apply(&selection, study, form, &comparison->sides[side], diag))
-        return (struct diff_side){0};
-    const struct tree *tree = comparison->sides[side].tree;
+    struct study *study = comparison->studies[i] = study_new(profile);
+    if (diag->failed || !selection_apply(&selection, study, form, &comparison->sides[i], diag))
+        return (struct paired_run){0};
+    const struct tree *tree = comparison->sides[i].tree;
     if (tree->metric->samples == NO_ID)
-        return (struct diff_side){tree, NULL};
+        return (struct paired_run){.tree = tree};
     const struct metric *samples = &profile->metrics.at[tree->metric->samples];
     if (samples == tree->metric)
-        return (struct diff_side){tree, tree};
+        return (struct paired_run){.tree = tree, .samples = tree};
     selection.metric = samples->name;
     selection_apply(
         &selection, study,
         (struct tree_form){.threads = form.threads, .graph = GRAPH_KEPT, .any_order = true},
-        &comparison->samples[side], diag);
-    return (struct diff_side){tree, comparison->samples[side].tree};
+        &comparison->samples[i], diag);
+    return (struct paired_run){.tree = tree, .samples = comparison->samples[i].tree};
+}
+
+bool comparison_of_runs(struct comparison *comparison, struct profile *const *profiles,
+                        const size_t counts[SIDE_COUNT], const struct selection *selection,
+                        struct tree_form form, bool normalize, struct diag *diag)
+{
+    size_t count = counts[AFTER] + counts[BEFORE];
+    struct selection chosen = *selection;
+    struct paired_run *runs = xmalloc(count, sizeof *runs);
+    *comparison = (struct comparison){.count = count,
+                                      .studies = xcalloc(count, sizeof(struct study *)),
+                                      .sides = xcalloc(count, sizeof(struct selected)),
+                                      .samples = xcalloc(count, sizeof(struct selected))};
+    if (!chosen.metric)
+        chosen.metric = shared_metric((struct profile *[]){profiles[0], profiles[count - 1]});
+    for (size_t i = 0; i < count; i++) {
+        runs[i] = select_run(comparison, i, profiles[i], chosen, form, diag);
+        runs[i].side = i < counts[AFTER] ? AFTER : BEFORE;
+    }
+    bool made = !diag->failed && selection_check(selection, comparison->sides, count, diag) &&
+                diff_compare(&comparison->diff, runs, count, normalize, diag);
+    free(runs);
+    return made;
 }
 
 bool comparison_make(struct comparison *comparison, struct profile *const profiles[SIDE_COUNT],
                      const struct selection *selection, struct tree_form form, bool normalize,
                      struct diag *diag)
 {
-    struct selection chosen = *selection;
-    struct diff_side sides[SIDE_COUNT];
-    *comparison = (struct comparison){0};
-    chosen.metric = chosen.metric ? chosen.metric : shared_metric(profiles);
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        sides[side] = select_side(comparison, side, profiles[side], chosen, form, diag);
-    return !diag->failed && selection_check(selection, comparison->sides, SIDE_COUNT, diag) &&
-           diff_compare(&comparison->diff, sides, normalize, diag);
+    return comparison_of_runs(comparison, profiles, (size_t[]){1, 1}, selection, form, normalize, diag);
 }
 
 void comparison_free(struct comparison *comparison)
 {
     diff_free(&comparison->diff);
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        selected_free(&comparison->sides[side]);
-        selected_free(&comparison->samples[side]);
-        study_free(comparison->studies[side]);
-        comparison->studies[side] = NULL;
+    for (size_t i = 0; i < comparison->count; i++) {
+        selected_free(&comparison->sides[i]);
+        selected_free(&comparison->samples[i]);
+        study_free(comparison->studies[i]);
     }
+    free(comparison->studies);
+    free(comparison->sides);
+    free(comparison->samples);
+    *comparison = (struct comparison){0};
 }

@@ -1,12 +1,14 @@
-/* comparison.h - one selection applied to two profiles, and the diff between the results. */
+/* comparison.h - one selection applied to the profiles of two sides, and the diff between the results. */
 #pragma once
 
 #include "src/analysis/diff.h"
 #include "src/analysis/selection.h"
 
+/* The arrays are by run, the later side's first; with one run a side, that is by side. */
 struct comparison {
-    struct study *studies[SIDE_COUNT];
-    struct selected sides[SIDE_COUNT], samples[SIDE_COUNT];
+    size_t count;
+    struct study **studies;
+    struct selected *sides, *samples;
     struct diff diff;
 };
 
@@ -17,4 +19,8 @@ struct comparison {
 bool comparison_make(struct comparison *comparison, struct profile *const profiles[SIDE_COUNT],
                      const struct selection *selection, struct tree_form form, bool normalize,
                      struct diag *diag);
+/* Likewise for `counts[AFTER]` profiles, followed by `counts[BEFORE]`. */
+bool comparison_of_runs(struct comparison *comparison, struct profile *const *profiles,
+                        const size_t counts[SIDE_COUNT], const struct selection *selection,
+                        struct tree_form form, bool normalize, struct diag *diag);
 void comparison_free(struct comparison *comparison);

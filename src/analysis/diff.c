@@ -48,10 +48,10 @@ static void add_known(int64_t *sum, int64_t value, long double scale)
         *sum = llroundl(fminl((*sum == UNKNOWN ? 0 : *sum) + roundl(value * scale), INT64_MAX));
 }
 
-static void tally_side(struct tallied *rows, const struct diff *diff, enum side side,
-                       const struct diff_side *source)
+static void tally_run(struct tallied *rows, const struct diff *diff, const struct paired_run *source)
 {
-    const uint32_t *frames = diff->pairing.frames[side];
+    enum side side = source->side;
+    const uint32_t *frames = source->frames;
     long double scale = side == BEFORE ? diff->scale : 1;
     function_list functions = functions_of(source->tree);
     for (size_t i = 0; i < functions.count; i++) {
@@ -65,7 +65,7 @@ static void tally_side(struct tallied *rows, const struct diff *diff, enum side 
         add_known(&cost->self, function->cost.self, scale);
         add_known(&cost->total, function->cost.total, scale);
         add_known(&cost->calls, function->cost.calls, 1);
-        row->self[side].rounding += function->rounding * (double)scale;
+        row->self[side].rounding += function->rounding * (double)scale / (double)diff->pairing.counts[side];
     }
     free(functions.at);
     functions = source->samples ? functions_of(source->samples) : (function_list){0};
@@ -124,22 +124,31 @@ static int compare_changes(const void *left, const void *right, void *frame_tabl
                 : frame_compare(&frames[frames[a->frame].thread], &frames[frames[b->frame].thread]);
 }
 
-static void find_changes(struct diff *diff, const struct diff_side sides[SIDE_COUNT])
+static void find_changes(struct diff *diff)
 {
+    const struct pairing *pairing = &diff->pairing;
     struct frame_table *frames = &diff->pairing.profile->frames;
     struct tallied *rows = xcalloc(frames->count, sizeof *rows);
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        tally_side(rows, diff, side, &sides[side]);
+    bool has_calls[SIDE_COUNT] = {true, true};
+    for (size_t i = 0; i < pairing->count; i++) {
+        tally_run(rows, diff, &pairing->runs[i]);
+        has_calls[pairing->runs[i].side] &= tree_has_calls(pairing->runs[i].tree);
+    }
     VEC_RESERVE(diff->changes, 1);
     for (uint32_t frame = 0; frame < frames->count; frame++) {
         struct change *change = &rows[frame].change;
         if (!change->present[AFTER] && !change->present[BEFORE])
             continue;
         change->frame = frame;
-        change->cause = find_cause(&rows[frame]);
-        for (enum side side = 0; side < SIDE_COUNT; side++)
-            if (!change->present[side] && !tree_has_calls(sides[side].tree))
+        for (enum side side = 0; side < SIDE_COUNT; side++) {
+            if (!has_calls[side])
                 change->costs[side].calls = UNKNOWN;
+            struct cost sum = change->sums[side] = change->costs[side];
+            size_t runs = pairing->counts[side];
+            change->costs[side] = (struct cost){mean_of(sum.self, runs), mean_of(sum.total, runs),
+                                                mean_of(sum.calls, runs)};
+        }
+        change->cause = find_cause(&rows[frame]);
         VEC_PUSH(diff->changes, *change);
     }
     free(rows);
@@ -147,17 +156,16 @@ static void find_changes(struct diff *diff, const struct diff_side sides[SIDE_CO
             frames->at);
 }
 
-static struct doubt doubt_of_total(const struct diff_side *side, long double scale)
+static void add_doubt_of_total(struct doubt *doubt, const struct paired_run *run, long double scale)
 {
-    const struct tree *tree = side->tree;
-    struct doubt doubt = {side->samples ? (double)tree_total(side->samples) : 0, 0};
+    const struct tree *tree = run->tree;
+    doubt->samples += run->samples ? (double)tree_total(run->samples) : 0;
     for (uint32_t node = 1; tree->costs.rounding && node < tree->nodes.count; node++) {
         if (tree_is_thread(tree, node))
             continue;
-        doubt.rounding += tree->costs.rounding[node] * (double)scale;
+        doubt->rounding += tree->costs.rounding[node] * (double)scale;
         node = tree->nodes.last[node];
     }
-    return doubt;
 }
 
 /* A path's samples are reckoned from its share of the total. */
@@ -213,8 +221,7 @@ static void find_paths(struct diff *diff, const struct doubt whole[SIDE_COUNT])
     diff->paths.count = MIN(diff->paths.count, MOST_PATHS);
 }
 
-static bool check_comparable(const struct tree *after, const struct tree *before, bool normalize,
-                             struct diag *diag)
+static bool check_comparable(const struct tree *after, const struct tree *before, struct diag *diag)
 {
     const struct metric *a = after->metric, *b = before->metric;
     if (a->unit != b->unit)
@@ -223,34 +230,64 @@ static bool check_comparable(const struct tree *after, const struct tree *before
                          "--metric chooses one that both have",
                          b->name, unit_name(b->unit), before->profile->source, a->name,
                          unit_name(a->unit), after->profile->source);
-    if (normalize && (!tree_total(after) || !tree_total(before)))
-        return diag_fail(diag, "--normalize needs some cost on both sides");
     return true;
 }
 
-bool diff_compare(struct diff *diff, const struct diff_side sides[SIDE_COUNT], bool normalize,
+/* A side's runs are summed on the way to their mean. */
+static bool find_totals(struct diff *diff, const struct paired_run *runs, size_t count, struct diag *diag)
+{
+    long double bounds[SIDE_COUNT] = {0};
+    size_t counts[SIDE_COUNT] = {0};
+    for (const struct paired_run *run = runs; run < runs + count; run++) {
+        const struct costs *costs = &run->tree->costs;
+        counts[run->side]++;
+        bounds[run->side] += tree_total(run->tree);
+        for (uint32_t node = 1; count > SIDE_COUNT && node < run->tree->nodes.count; node++)
+            bounds[run->side] += (long double)costs->self[node] + (costs->calls ? costs->calls[node] : 0);
+        if (counts[run->side] > 1 && bounds[run->side] > 0x1p62L)
+            return diag_fail(diag, "the runs of a side add up to more than 64 bits can hold");
+        diff->totals[run->side] += tree_total(run->tree);
+    }
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        diff->totals[side] = mean_of(diff->totals[side], MAX(counts[side], 1));
+    return true;
+}
+
+static void note_other_metric(struct profile *profile, const struct paired_run *first, const struct paired_run *run)
+{
+    const char *after = first->tree->metric->name, *other = run->tree->metric->name;
+    if (metric_names_agree(after, other))
+        return;
+    char *note = xformat("The metrics have one unit but not one name: '%s' %s, '%s' after.", other,
+                         run->side == BEFORE ? "before" : "after", after);
+    profile_add_text(profile, &profile->notes, note);
+    free(note);
+}
+
+bool diff_compare(struct diff *diff, const struct paired_run *runs, size_t count, bool normalize,
                   struct diag *diag)
 {
-    const struct tree *const trees[SIDE_COUNT] = {sides[AFTER].tree, sides[BEFORE].tree};
-    *diff =
-        (struct diff){.scale = 1, .totals = {tree_total(trees[AFTER]), tree_total(trees[BEFORE])}};
-    if (!check_comparable(trees[AFTER], trees[BEFORE], normalize, diag))
+    *diff = (struct diff){.scale = 1};
+    for (size_t i = 1; i < count; i++)
+        if (!check_comparable(runs->tree, runs[i].tree, diag))
+            return false;
+    if (!find_totals(diff, runs, count, diag))
         return false;
+    if (normalize && (!diff->totals[AFTER] || !diff->totals[BEFORE]))
+        return diag_fail(diag, "--normalize needs some cost on both sides");
     if (normalize) {
         diff->scale = (long double)diff->totals[AFTER] / diff->totals[BEFORE];
         diff->totals[BEFORE] = diff->totals[AFTER];
     }
-    diff->pairing = pairing_of(trees, diff->scale);
-    if (!metric_names_agree(trees[AFTER]->metric->name, trees[BEFORE]->metric->name)) {
-        char *note = xformat("The metrics have one unit but not one name: '%s' before, '%s' after.",
-                             trees[BEFORE]->metric->name, trees[AFTER]->metric->name);
-        profile_add_text(diff->pairing.profile, &diff->pairing.profile->notes, note);
-        free(note);
+    diff->pairing = pairing_of(runs, count, diff->scale);
+    struct doubt whole[SIDE_COUNT] = {0};
+    for (const struct paired_run *run = runs; run < runs + count; run++) {
+        note_other_metric(diff->pairing.profile, runs, run);
+        add_doubt_of_total(&whole[run->side], run,
+                           (run->side == BEFORE ? diff->scale : 1) / diff->pairing.counts[run->side]);
     }
-    const struct doubt whole[SIDE_COUNT] = {doubt_of_total(&sides[AFTER], 1),
-                                            doubt_of_total(&sides[BEFORE], diff->scale)};
     diff->total_is_noise = diff_total_change(diff) && is_noise(diff->totals, whole);
-    find_changes(diff, sides);
+    find_changes(diff);
     find_paths(diff, whole);
     return true;
 }
@@ -263,7 +300,7 @@ void diff_free(struct diff *diff)
     *diff = (struct diff){0};
 }
 
-static bool is_over(const struct diff *diff, int64_t growth, double percent)
+bool diff_is_over(const struct diff *diff, int64_t growth, double percent)
 {
     /* The margin keeps exactly 10% from passing 10, whatever the decimal's binary form. */
     return (long double)growth * 100 > (long double)diff->totals[BEFORE] * percent * (1 + 1e-14L);
@@ -271,14 +308,14 @@ static bool is_over(const struct diff *diff, int64_t growth, double percent)
 
 bool diff_total_is_over(const struct diff *diff, double percent)
 {
-    return !diff->total_is_noise && is_over(diff, diff_total_change(diff), percent);
+    return !diff->total_is_noise && diff_is_over(diff, diff_total_change(diff), percent);
 }
 
 const struct change *diff_function_over(const struct diff *diff, double percent)
 {
     for (size_t i = 0; i < diff->changes.count; i++)
         if (diff->changes.at[i].cause != CAUSE_NOISE &&
-            is_over(diff, diff->changes.at[i].amount, percent))
+            diff_is_over(diff, diff->changes.at[i].amount, percent))
             return &diff->changes.at[i];
     return NULL;
 }

@@ -22,6 +22,7 @@ struct change {
     uint32_t frame; /* of the pairing */
     unsigned flags;
     struct cost costs[SIDE_COUNT];
+    struct cost sums[SIDE_COUNT]; /* over the runs, of which `costs` are the rounded means */
     bool present[SIDE_COUNT];
     int64_t amount;
     int64_t from_calls, from_per_call; /* they add up to the amount; UNKNOWN without call counts */
@@ -34,11 +35,6 @@ struct changed_path {
     int64_t amount;
 };
 
-struct diff_side {
-    const struct tree *tree;
-    const struct tree *samples; /* the sample counts under the same selection, or NULL */
-};
-
 struct diff {
     struct pairing pairing;
     long double scale; /* by which costs before were multiplied */
@@ -48,8 +44,11 @@ struct diff {
     VEC(struct changed_path) paths; /* likewise; a few */
 };
 
-/* Fails if the two cannot be compared. `diff` must be freed either way. */
-bool diff_compare(struct diff *diff, const struct diff_side sides[SIDE_COUNT], bool normalize,
+/*
+ * Takes at least one run a side, the later side's first, and compares their means. Fails if they
+ * cannot be compared. `diff` must be freed either way.
+ */
+bool diff_compare(struct diff *diff, const struct paired_run *runs, size_t count, bool normalize,
                   struct diag *diag);
 void diff_free(struct diff *diff);
 
@@ -58,6 +57,8 @@ static inline int64_t diff_total_change(const struct diff *diff)
     return diff->totals[AFTER] - diff->totals[BEFORE];
 }
 
+/* Whether it is more than `percent` of the old total. */
+bool diff_is_over(const struct diff *diff, int64_t growth, double percent);
 /* Growth beyond noise by more than `percent` of the old total: of the total, or of one function. */
 bool diff_total_is_over(const struct diff *diff, double percent);
 const struct change *diff_function_over(const struct diff *diff, double percent);

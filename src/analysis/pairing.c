@@ -26,25 +26,34 @@ static uint32_t match_frame(struct matcher *matcher, const struct frame *frame)
     return matcher->by_name.at[id];
 }
 
-static void match_frames(struct pairing *pairing, const struct tree *const sides[SIDE_COUNT])
+static bool has_one_format(const struct pairing *pairing)
+{
+    for (size_t i = 1; i < pairing->count; i++)
+        if (strcmp(pairing->runs[i].tree->profile->format, pairing->runs->tree->profile->format) != 0)
+            return false;
+    return true;
+}
+
+static void match_frames(struct pairing *pairing)
 {
     struct matcher matcher = {.frames = &pairing->profile->frames};
-    bool one_format = strcmp(sides[AFTER]->profile->format, sides[BEFORE]->profile->format) == 0;
-    for (enum side side = 0; one_format && side < SIDE_COUNT; side++)
-        for (uint32_t id = 0; id < tree_frame_count(sides[side]); id++)
-            if (tree_frame(sides[side], id)->has_namesake)
-                intern(&matcher.ambiguous, str_of(tree_frame(sides[side], id)->name));
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        uint32_t *map = pairing->frames[side] = xcalloc(tree_frame_count(sides[side]), sizeof *map);
-        for (uint32_t id = ROOT_FRAME + 1; id < tree_frame_count(sides[side]); id++)
-            if (!tree_frame(sides[side], id)->original)
-                map[id] = match_frame(&matcher, tree_frame(sides[side], id));
+    struct paired_run *end = pairing->runs + pairing->count;
+    bool one_format = has_one_format(pairing);
+    for (struct paired_run *run = pairing->runs; one_format && run < end; run++)
+        for (uint32_t id = 0; id < tree_frame_count(run->tree); id++)
+            if (tree_frame(run->tree, id)->has_namesake)
+                intern(&matcher.ambiguous, str_of(tree_frame(run->tree, id)->name));
+    for (struct paired_run *run = pairing->runs; run < end; run++) {
+        run->frames = xcalloc(tree_frame_count(run->tree), sizeof *run->frames);
+        for (uint32_t id = ROOT_FRAME + 1; id < tree_frame_count(run->tree); id++)
+            if (!tree_frame(run->tree, id)->original)
+                run->frames[id] = match_frame(&matcher, tree_frame(run->tree, id));
     }
     frames_find_namesakes(matcher.frames);
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        uint32_t *map = pairing->frames[side];
-        for (uint32_t id = ROOT_FRAME + 1; id < tree_frame_count(sides[side]); id++) {
-            const struct frame *frame = tree_frame(sides[side], id);
+    for (struct paired_run *run = pairing->runs; run < end; run++) {
+        uint32_t *map = run->frames;
+        for (uint32_t id = ROOT_FRAME + 1; id < tree_frame_count(run->tree); id++) {
+            const struct frame *frame = tree_frame(run->tree, id);
             if (frame->original)
                 map[id] = frames_split(matcher.frames, map[frame->original], map[frame->thread]);
         }
@@ -68,11 +77,11 @@ static int64_t scaled(struct scaled_sum *sum, int64_t value, long double scale)
     return sum->given - before;
 }
 
-static void add_side(struct draft *draft, enum side side, const struct tree *tree,
-                     const uint32_t *frames, long double scale)
+static void add_run(struct draft *draft, struct paired_run *run, long double scale)
 {
+    const struct tree *tree = run->tree;
     const struct nodes *nodes = &tree->nodes;
-    uint32_t *target = xcalloc(nodes->count, sizeof *target);
+    uint32_t *target = run->nodes = xcalloc(nodes->count, sizeof *target);
     struct scaled_sum self = {0}, own = {0};
     for (uint32_t node = 1; node < nodes->count; node++) {
         struct share share = costs_share(&tree->costs, nodes, node);
@@ -80,11 +89,22 @@ static void add_side(struct draft *draft, enum side side, const struct tree *tre
             share.self = scaled(&self, share.self, scale);
             share.own = scaled(&own, share.own, scale);
         }
-        target[node] = draft_child(draft, target[nodes->parent[node]], frames[nodes->frame[node]]);
+        target[node] = draft_child(draft, target[nodes->parent[node]], run->frames[nodes->frame[node]]);
         draft->flags[target[node]] |= nodes->flags[node];
-        draft_add(draft, target[node], side, share);
+        draft_add(draft, target[node], run->side, share);
     }
-    free(target);
+}
+
+static void take_means(struct costs *costs, uint32_t nodes, size_t runs)
+{
+    for (uint32_t node = 0; runs > 1 && node < nodes; node++) {
+        costs->self[node] = mean_of(costs->self[node], runs);
+        costs->total[node] = mean_of(costs->total[node], runs);
+        if (costs->calls)
+            costs->calls[node] = mean_of(costs->calls[node], runs);
+        if (costs->rounding)
+            costs->rounding[node] /= (float)runs;
+    }
 }
 
 static bool has_note(const struct profile *profile, const char *note)
@@ -95,70 +115,116 @@ static bool has_note(const struct profile *profile, const char *note)
     return false;
 }
 
-static void describe(struct profile *profile, const struct tree *const sides[SIDE_COUNT])
+static bool side_has_note(const struct pairing *pairing, enum side side, const char *note)
 {
-    const struct profile *after = sides[AFTER]->profile, *before = sides[BEFORE]->profile;
-    bool one_format = strcmp(after->format, before->format) == 0;
-    char *source = xformat("%s against %s", after->name ? after->name : after->source,
-                           before->name ? before->name : before->source);
-    char *format =
-        xformat("%s%s%s", after->format, one_format ? "" : "+", one_format ? "" : before->format);
-    profile->source = profile_text(profile, str_of(source));
-    profile->format = profile_text(profile, str_of(format));
-    free(source);
-    free(format);
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        const struct profile *part = sides[side]->profile;
-        for (size_t i = 0; i < part->notes.count; i++) {
-            bool shared = has_note(side == AFTER ? before : after, part->notes.at[i]);
-            char *text = xformat("%s%s",
-                                 shared          ? ""
-                                 : side == AFTER ? "After: "
-                                                 : "Before: ",
-                                 part->notes.at[i]);
-            profile_add_text(profile, &profile->notes, text);
-            free(text);
-        }
-        for (size_t i = 0; i < part->warnings.count; i++) {
-            char *text = xformat("%s: %s", part->source, part->warnings.at[i]);
-            profile_add_text(profile, &profile->warnings, text);
-            free(text);
-        }
+    for (size_t i = 0; i < pairing->count; i++)
+        if (pairing->runs[i].side == side && has_note(pairing->runs[i].tree->profile, note))
+            return true;
+    return false;
+}
+
+static void add_messages(const struct pairing *pairing, const struct paired_run *run)
+{
+    struct profile *profile = pairing->profile;
+    const struct profile *part = run->tree->profile;
+    for (size_t i = 0; i < part->notes.count; i++) {
+        bool shared = side_has_note(pairing, run->side == AFTER ? BEFORE : AFTER, part->notes.at[i]);
+        char *text = xformat("%s%s",
+                             shared               ? ""
+                             : run->side == AFTER ? "After: "
+                                                  : "Before: ",
+                             part->notes.at[i]);
+        profile_add_text(profile, &profile->notes, text);
+        free(text);
+    }
+    for (size_t i = 0; i < part->warnings.count; i++) {
+        char *text = xformat("%s: %s", part->source, part->warnings.at[i]);
+        profile_add_text(profile, &profile->warnings, text);
+        free(text);
     }
 }
 
-static enum shape shape_of_both(const struct tree *const sides[SIDE_COUNT])
+static void describe(const struct pairing *pairing)
 {
-    if (tree_lacks_total(sides[AFTER]) || tree_lacks_total(sides[BEFORE]))
-        return SHAPE_FLAT_SELF;
-    if (tree_is_one_level(sides[AFTER]) || tree_is_one_level(sides[BEFORE]))
-        return SHAPE_FLAT;
-    return sides[AFTER]->shape == SHAPE_TREE && sides[BEFORE]->shape == SHAPE_TREE ? SHAPE_TREE
-                                                                                   : SHAPE_REDRAWN;
+    struct profile *profile = pairing->profile;
+    struct strbuf source = {0}, format = {0};
+    text_list formats = {0};
+    for (size_t i = 0; i < pairing->count; i++) {
+        const struct paired_run *run = &pairing->runs[i];
+        const struct profile *part = run->tree->profile;
+        size_t known = formats.count, runs = pairing->counts[run->side];
+        profile_add_text(profile, &formats, part->format);
+        if (formats.count > known)
+            strbuf_printf(&format, "%s%s", known ? "+" : "", part->format);
+        add_messages(pairing, run);
+        if (i && run->side == run[-1].side)
+            continue;
+        strbuf_puts(&source, i ? " against " : "");
+        if (runs > 1)
+            strbuf_printf(&source, "the mean of %zu runs", runs);
+        else
+            strbuf_puts(&source, part->name ? part->name : part->source);
+    }
+    profile->source = profile_text(profile, strbuf_str(&source));
+    profile->format = profile_text(profile, strbuf_str(&format));
+    free(source.at);
+    free(format.at);
+    free(formats.at);
 }
 
-struct pairing pairing_of(const struct tree *const sides[SIDE_COUNT], long double scale)
+static enum shape shape_of_all(const struct pairing *pairing)
 {
-    struct pairing pairing = {.profile = profile_new()};
+    bool is_flat = false, is_tree = true;
+    for (size_t i = 0; i < pairing->count; i++) {
+        if (tree_lacks_total(pairing->runs[i].tree))
+            return SHAPE_FLAT_SELF;
+        is_flat |= tree_is_one_level(pairing->runs[i].tree);
+        is_tree &= pairing->runs[i].tree->shape == SHAPE_TREE;
+    }
+    return is_flat ? SHAPE_FLAT : is_tree ? SHAPE_TREE : SHAPE_REDRAWN;
+}
+
+static void lay_runs(struct pairing *pairing, long double scale, struct costs costs[SIDE_COUNT])
+{
+    struct profile *profile = pairing->profile;
+    struct paired_run *end = pairing->runs + pairing->count;
+    struct draft draft;
+    draft_init(&draft, SIDE_COUNT);
+    for (struct paired_run *run = pairing->runs; run < end; run++)
+        add_run(&draft, run, run->side == BEFORE ? scale : 1);
+    uint32_t *numbers = draft_finish_numbered(&draft, &profile->frames, AFTER, &profile->nodes, costs);
+    for (struct paired_run *run = pairing->runs; run < end; run++)
+        for (uint32_t node = 1; node < run->tree->nodes.count; node++)
+            run->nodes[node] = numbers[run->nodes[node]];
+    free(numbers);
+}
+
+struct pairing pairing_of(const struct paired_run *runs, size_t count, long double scale)
+{
+    struct pairing pairing = {
+        profile_new(), .runs = memcpy(xmalloc(count, sizeof *runs), runs, count * sizeof *runs),
+        .count = count};
     struct profile *profile = pairing.profile;
     struct costs costs[SIDE_COUNT];
-    struct draft draft;
-    describe(profile, sides);
-    match_frames(&pairing, sides);
-    draft_init(&draft, SIDE_COUNT);
-    add_side(&draft, AFTER, sides[AFTER], pairing.frames[AFTER], 1);
-    add_side(&draft, BEFORE, sides[BEFORE], pairing.frames[BEFORE], scale);
-    draft_finish(&draft, &profile->frames, AFTER, &profile->nodes, costs);
+    enum fidelity fidelity = FIDELITY_EXACT;
+    for (size_t i = 0; i < count; i++) {
+        pairing.counts[runs[i].side]++;
+        fidelity = MAX(fidelity, runs[i].tree->metric->fidelity);
+    }
+    const struct tree *const sides[SIDE_COUNT] = {runs->tree, runs[count - 1].tree};
+    describe(&pairing);
+    match_frames(&pairing);
+    lay_runs(&pairing, scale, costs);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         const struct metric *metric = sides[side]->metric;
         if (tree_is_one_level(sides[side]))
             costs_total_from_selfs(&costs[side], profile->nodes.count);
+        take_means(&costs[side], profile->nodes.count, pairing.counts[side]);
         VEC_PUSH(profile->metrics,
                  (struct metric){.name = profile_text(profile, str_of(metric->name)),
                                  .about = profile_text(profile, str_of(metric->about)),
                                  .unit = metric->unit,
-                                 .fidelity = MAX(sides[AFTER]->metric->fidelity,
-                                                 sides[BEFORE]->metric->fidelity),
+                                 .fidelity = fidelity,
                                  .samples = NO_ID,
                                  .costs = costs[side]});
     }
@@ -169,7 +235,7 @@ struct pairing pairing_of(const struct tree *const sides[SIDE_COUNT], long doubl
                                   .nodes = profile->nodes,
                                   .costs = costs[AFTER],
                                   .baseline = costs[BEFORE],
-                                  .shape = shape_of_both(sides)};
+                                  .shape = shape_of_all(&pairing)};
     const char *app = sides[AFTER]->study->app;
     pairing.tree->study->app = app ? xstrdup(app) : NULL;
     return pairing;
@@ -181,7 +247,10 @@ void pairing_free(struct pairing *pairing)
         study_free(pairing->tree->study);
     tree_free(pairing->tree);
     profile_free(pairing->profile);
-    free(pairing->frames[AFTER]);
-    free(pairing->frames[BEFORE]);
+    for (size_t i = 0; i < pairing->count; i++) {
+        free(pairing->runs[i].frames);
+        free(pairing->runs[i].nodes);
+    }
+    free(pairing->runs);
     *pairing = (struct pairing){0};
 }

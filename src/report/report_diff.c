@@ -29,6 +29,7 @@ void fill_change(const void *context, const void *item, struct row *row)
     const struct change *change = item;
     const struct tree *tree = columns->tree;
     const struct cost *before = &change->costs[BEFORE], *after = &change->costs[AFTER];
+    const struct cost *sums = change->sums;
     enum unit unit = tree->metric->unit;
     bool guessed = change->flags & NODE_SELF_GUESSED, real = change->cause > CAUSE_NOISE;
     row_function(row, tree, columns->title ? columns->title : "function", change->frame,
@@ -43,8 +44,8 @@ void fill_change(const void *context, const void *item, struct row *row)
     add_sides(row, (const char *[]){"calls_after", "calls_before"}, before->calls, after->calls,
               UNIT_COUNT);
     join_last_two(row, columns->calls ? "calls" : NULL)->spare = 1;
-    row_per_call(row, "per_call_before", NULL, before->self, before->calls, unit);
-    row_per_call(row, "per_call_after", NULL, after->self, after->calls, unit);
+    row_per_call(row, "per_call_before", NULL, sums[BEFORE].self, sums[BEFORE].calls, unit);
+    row_per_call(row, "per_call_after", NULL, sums[AFTER].self, sums[AFTER].calls, unit);
     join_last_two(row, columns->calls ? "self/call" : NULL)->spare = 2;
     row_change(row, "change_from_calls", columns->calls ? "by calls" : NULL, change->from_calls,
                unit)
