@@ -18,8 +18,9 @@ static const char *shared_metric(struct profile *const profiles[SIDE_COUNT])
     return NULL;
 }
 
-static struct paired_run select_run(struct comparison *comparison, size_t i, const struct profile *profile,
-                             struct selection selection, struct tree_form form, struct diag *diag)
+static struct paired_run select_run(struct comparison *comparison, size_t i,
+                                    const struct profile *profile, struct selection selection,
+                                    struct tree_form form, struct diag *diag)
 {
     struct study *study = comparison->studies[i] = study_new(profile);
     if (diag->failed || !selection_apply(&selection, study, form, &comparison->sides[i], diag))
@@ -65,7 +66,8 @@ bool comparison_make(struct comparison *comparison, struct profile *const profil
                      const struct selection *selection, struct tree_form form, bool normalize,
                      struct diag *diag)
 {
-    return comparison_of_runs(comparison, profiles, (size_t[]){1, 1}, selection, form, normalize, diag);
+    return comparison_of_runs(comparison, profiles, (size_t[]){1, 1}, selection, form, normalize,
+                              diag);
 }
 
 void comparison_free(struct comparison *comparison)

@@ -1,4 +1,5 @@
-/* comparison.h - one selection applied to the profiles of two sides, and the diff between the results. */
+/* comparison.h - one selection applied to the profiles of two sides, and the diff between the
+ * results. */
 #pragma once
 
 #include "src/analysis/diff.h"

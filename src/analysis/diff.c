@@ -48,7 +48,8 @@ static void add_known(int64_t *sum, int64_t value, long double scale)
         *sum = llroundl(fminl((*sum == UNKNOWN ? 0 : *sum) + roundl(value * scale), INT64_MAX));
 }
 
-static void tally_run(struct tallied *rows, const struct diff *diff, const struct paired_run *source)
+static void tally_run(struct tallied *rows, const struct diff *diff,
+                      const struct paired_run *source)
 {
     enum side side = source->side;
     const uint32_t *frames = source->frames;
@@ -65,7 +66,8 @@ static void tally_run(struct tallied *rows, const struct diff *diff, const struc
         add_known(&cost->self, function->cost.self, scale);
         add_known(&cost->total, function->cost.total, scale);
         add_known(&cost->calls, function->cost.calls, 1);
-        row->self[side].rounding += function->rounding * (double)scale / (double)diff->pairing.counts[side];
+        row->self[side].rounding +=
+            function->rounding * (double)scale / (double)diff->pairing.counts[side];
     }
     free(functions.at);
     functions = source->samples ? functions_of(source->samples) : (function_list){0};
@@ -234,7 +236,8 @@ static bool check_comparable(const struct tree *after, const struct tree *before
 }
 
 /* A side's runs are summed on the way to their mean. */
-static bool find_totals(struct diff *diff, const struct paired_run *runs, size_t count, struct diag *diag)
+static bool find_totals(struct diff *diff, const struct paired_run *runs, size_t count,
+                        struct diag *diag)
 {
     long double bounds[SIDE_COUNT] = {0};
     size_t counts[SIDE_COUNT] = {0};
@@ -243,7 +246,8 @@ static bool find_totals(struct diff *diff, const struct paired_run *runs, size_t
         counts[run->side]++;
         bounds[run->side] += tree_total(run->tree);
         for (uint32_t node = 1; count > SIDE_COUNT && node < run->tree->nodes.count; node++)
-            bounds[run->side] += (long double)costs->self[node] + (costs->calls ? costs->calls[node] : 0);
+            bounds[run->side] +=
+                (long double)costs->self[node] + (costs->calls ? costs->calls[node] : 0);
         if (counts[run->side] > 1 && bounds[run->side] > 0x1p62L)
             return diag_fail(diag, "the runs of a side add up to more than 64 bits can hold");
         diff->totals[run->side] += tree_total(run->tree);
@@ -253,7 +257,8 @@ static bool find_totals(struct diff *diff, const struct paired_run *runs, size_t
     return true;
 }
 
-static void note_other_metric(struct profile *profile, const struct paired_run *first, const struct paired_run *run)
+static void note_other_metric(struct profile *profile, const struct paired_run *first,
+                              const struct paired_run *run)
 {
     const char *after = first->tree->metric->name, *other = run->tree->metric->name;
     if (metric_names_agree(after, other))
@@ -284,7 +289,8 @@ bool diff_compare(struct diff *diff, const struct paired_run *runs, size_t count
     for (const struct paired_run *run = runs; run < runs + count; run++) {
         note_other_metric(diff->pairing.profile, runs, run);
         add_doubt_of_total(&whole[run->side], run,
-                           (run->side == BEFORE ? diff->scale : 1) / diff->pairing.counts[run->side]);
+                           (run->side == BEFORE ? diff->scale : 1) /
+                               diff->pairing.counts[run->side]);
     }
     diff->total_is_noise = diff_total_change(diff) && is_noise(diff->totals, whole);
     find_changes(diff);

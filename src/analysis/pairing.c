@@ -29,7 +29,8 @@ static uint32_t match_frame(struct matcher *matcher, const struct frame *frame)
 static bool has_one_format(const struct pairing *pairing)
 {
     for (size_t i = 1; i < pairing->count; i++)
-        if (strcmp(pairing->runs[i].tree->profile->format, pairing->runs->tree->profile->format) != 0)
+        if (strcmp(pairing->runs[i].tree->profile->format, pairing->runs->tree->profile->format) !=
+            0)
             return false;
     return true;
 }
@@ -89,7 +90,8 @@ static void add_run(struct draft *draft, struct paired_run *run, long double sca
             share.self = scaled(&self, share.self, scale);
             share.own = scaled(&own, share.own, scale);
         }
-        target[node] = draft_child(draft, target[nodes->parent[node]], run->frames[nodes->frame[node]]);
+        target[node] =
+            draft_child(draft, target[nodes->parent[node]], run->frames[nodes->frame[node]]);
         draft->flags[target[node]] |= nodes->flags[node];
         draft_add(draft, target[node], run->side, share);
     }
@@ -128,7 +130,8 @@ static void add_messages(const struct pairing *pairing, const struct paired_run 
     struct profile *profile = pairing->profile;
     const struct profile *part = run->tree->profile;
     for (size_t i = 0; i < part->notes.count; i++) {
-        bool shared = side_has_note(pairing, run->side == AFTER ? BEFORE : AFTER, part->notes.at[i]);
+        bool shared =
+            side_has_note(pairing, run->side == AFTER ? BEFORE : AFTER, part->notes.at[i]);
         char *text = xformat("%s%s",
                              shared               ? ""
                              : run->side == AFTER ? "After: "
@@ -192,7 +195,8 @@ static void lay_runs(struct pairing *pairing, long double scale, struct costs co
     draft_init(&draft, SIDE_COUNT);
     for (struct paired_run *run = pairing->runs; run < end; run++)
         add_run(&draft, run, run->side == BEFORE ? scale : 1);
-    uint32_t *numbers = draft_finish_numbered(&draft, &profile->frames, AFTER, &profile->nodes, costs);
+    uint32_t *numbers =
+        draft_finish_numbered(&draft, &profile->frames, AFTER, &profile->nodes, costs);
     for (struct paired_run *run = pairing->runs; run < end; run++)
         for (uint32_t node = 1; node < run->tree->nodes.count; node++)
             run->nodes[node] = numbers[run->nodes[node]];

@@ -1,4 +1,5 @@
-/* pairing.h - the trees of two sides laid over each other, in one profile with one table of names. */
+/* pairing.h - the trees of two sides laid over each other, in one profile with one table of names.
+ */
 #pragma once
 
 #include "src/analysis/tree.h"
@@ -16,7 +17,7 @@ struct paired_run {
 struct pairing {
     struct profile *profile; /* its metrics are the two sides, in the order of enum side */
     struct tree *tree;       /* costs are the later side's, and baseline the earlier one's */
-    struct paired_run *runs;        /* the later side's come first */
+    struct paired_run *runs; /* the later side's come first */
     size_t count, counts[SIDE_COUNT];
 };
 

@@ -1,6 +1,8 @@
 #include "src/cli/inputs.h"
 
 #include "src/base/workers.h"
+#include "src/load/batch.h"
+#include "src/load/runs.h"
 #include "src/report/header.h"
 
 static void tell_warnings(void *bar, const char *word, const text_list *warnings)
@@ -25,6 +27,9 @@ static bool selects_window(const struct job *job, const struct command *command)
     bool found = is_database(job->options.baseline);
     for (size_t i = 0; i < job->argument_count; i++)
         found |= is_database(job->arguments[i]);
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < job->options.runs[side].count; i++)
+            found |= is_database(job->options.runs[side].at[i]);
     return found;
 }
 
@@ -97,24 +102,79 @@ bool pair_open(struct pair_of_inputs *pair, struct job *job, const char *before,
                struct tree_form form)
 {
     *pair = (struct pair_of_inputs){0};
+    VEC_EXTEND(pair->profiles, SIDE_COUNT);
     if (job->argument_count == first)
-        return load_two_parts(&job->loader, before, &pair->profiles[BEFORE], &pair->profiles[AFTER],
-                              &job->diag) &&
-               comparison_make(&pair->comparison, pair->profiles, &job->options.selection, form,
+        return load_two_parts(&job->loader, before, &pair->profiles.at[BEFORE],
+                              &pair->profiles.at[AFTER], &job->diag) &&
+               comparison_make(&pair->comparison, pair->profiles.at, &job->options.selection, form,
                                job->options.normalize, &job->diag);
-    return (pair->profiles[BEFORE] = load_input(&job->loader, before, DEPTH_TREE, &job->diag)) &&
-           (pair->profiles[AFTER] =
+    return (pair->profiles.at[BEFORE] = load_input(&job->loader, before, DEPTH_TREE, &job->diag)) &&
+           (pair->profiles.at[AFTER] =
                 load_merged(&job->loader, job->arguments + first, job->argument_count - first,
                             DEPTH_TREE, &job->diag)) &&
-           comparison_make(&pair->comparison, pair->profiles, &job->options.selection, form,
+           comparison_make(&pair->comparison, pair->profiles.at, &job->options.selection, form,
                            job->options.normalize, &job->diag);
+}
+
+struct run_taker {
+    struct pair_of_inputs *pair;
+    struct diag *diag;
+};
+
+static void take_run(void *context, size_t index, struct profile *profile, const char *error)
+{
+    struct run_taker *taker = context;
+    taker->pair->profiles.at[index] = profile;
+    if (error)
+        diag_fail(taker->diag, "%s", error);
+}
+
+static void warn_of_repeats(const struct folder_listing *runs, bool strict, struct diag *diag)
+{
+    struct interner seen = {0};
+    for (size_t i = 0; i < runs->paths.count && seen.keys.count == i; i++) {
+        if (intern(&seen, str_of(runs->paths.at[i])) == i)
+            continue;
+        if (strict)
+            diag_fail(diag, "stopped by --strict: %s is given twice", runs->paths.at[i]);
+        else
+            tell_user("warning: %s is given twice, so the runs look more alike than they are",
+                      runs->paths.at[i]);
+    }
+    interner_free(&seen);
+}
+
+bool pair_open_runs(struct pair_of_inputs *pair, struct job *job, const text_list words[SIDE_COUNT],
+                    struct tree_form form)
+{
+    const struct options *options = &job->options;
+    struct folder_listing runs = {0};
+    size_t counts[SIDE_COUNT];
+    *pair = (struct pair_of_inputs){0};
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        size_t first = runs.paths.count;
+        for (size_t i = 0; i < words[side].count && !job->diag.failed; i++)
+            load_list_runs(&job->loader, words[side].at[i], (size_t)options->last, &runs,
+                           &job->diag);
+        counts[side] = runs.paths.count - first;
+    }
+    warn_of_repeats(&runs, options->strict, &job->diag);
+    VEC_EXTEND(pair->profiles, runs.paths.count);
+    if (!job->diag.failed)
+        load_each(&job->loader, (const char *const *)runs.paths.at, runs.paths.count, DEPTH_TREE,
+                  (struct taker){take_run, &(struct run_taker){pair, &job->diag}}, &job->diag);
+    folder_listing_free(&runs);
+    return !job->diag.failed &&
+           comparison_of_runs(&pair->comparison, pair->profiles.at, counts, &options->selection,
+                              form, options->normalize, &job->diag);
 }
 
 void pair_close(struct pair_of_inputs *pair)
 {
     comparison_free(&pair->comparison);
-    profile_free(pair->profiles[AFTER]);
-    profile_free(pair->profiles[BEFORE]);
+    for (size_t i = 0; i < pair->profiles.count; i++)
+        profile_free(pair->profiles.at[i]);
+    free(pair->profiles.at);
 }
 
 void job_begin_report(struct job *job, const struct tree *tree)

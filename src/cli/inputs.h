@@ -30,15 +30,18 @@ bool subject_has(const struct subject *subject, struct job *job, enum need need)
 /* Ends the job's report, if it was begun. */
 void subject_close(struct subject *subject, struct job *job);
 
-/* Two inputs, and the comparison that the options ask for. */
+/* Two sides, and the comparison that the options ask for. */
 struct pair_of_inputs {
-    struct profile *profiles[SIDE_COUNT];
+    VEC(struct profile *) profiles; /* the later side's first */
     struct comparison comparison;
 };
 
 /* The later side is the job's arguments from `first` on, merged. It must be closed either way. */
 bool pair_open(struct pair_of_inputs *pair, struct job *job, const char *before, size_t first,
                struct tree_form form);
+/* Each input that a side's words stand for is a run. It must be closed either way. */
+bool pair_open_runs(struct pair_of_inputs *pair, struct job *job, const text_list words[SIDE_COUNT],
+                    struct tree_form form);
 void pair_close(struct pair_of_inputs *pair);
 
 /* Starts the job's report with the tree's header. */

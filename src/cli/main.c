@@ -78,6 +78,14 @@ static bool check_usage(const struct command *command, struct job *job)
         if (!(job->options.given.at[i]->commands & command->bit))
             return diag_fail(&job->diag, "%s does not take --%s; see `proftree %s --help`",
                              command->name, job->options.given.at[i]->name, command->name);
+    const text_list *runs = job->options.runs;
+    if (runs[BEFORE].count || runs[AFTER].count)
+        return (runs[BEFORE].count && runs[AFTER].count && !job->argument_count &&
+                !job->options.baseline) ||
+               diag_fail(
+                   &job->diag,
+                   "usage: proftree %s --before INPUT... --after INPUT..., with no other input",
+                   command->name);
     if (job->argument_count < command->fewest || job->argument_count > command->most)
         return diag_fail(&job->diag, "usage: proftree %s %s; see `proftree %s --help`",
                          command->name, command->arguments, command->name);

@@ -141,6 +141,13 @@ SETTER(add_where)
     return strchr(argument, '=') && *argument != '=' ? NULL : "KEY=REGEX";
 }
 
+SETTER(add_runs)
+{
+    options->next_words = &options->runs[option->detail];
+    VEC_PUSH(*options->next_words, argument);
+    return *argument && !str_starts(str_of(argument), STR("--")) ? NULL : "an input";
+}
+
 SETTER(add_source)
 {
     (void)option;
@@ -168,8 +175,8 @@ const struct option option_table[] = {
      FIELD(fold)},
     {"of-parent", 0, NULL, GROUP_OWN, TREE, "give percents of the parent, not of the whole",
      set_flag, FIELD(of_parent)},
-    {"sort", 0, "self|total|calls|per-call|max|name", GROUP_OWN, TOP, "order of the functions",
-     set_order, 0},
+    {"sort", 0, "self|total|calls|per-call|max|name", GROUP_OWN, TOP | DIFF,
+     "order of the functions; diff takes self or total", set_order, 0},
     {"limit", 'n', "N", GROUP_OWN, TOP | HOT | CALLS | THREADS | INFO | DIFF | HISTORY | ON_PIECES,
      "show N rows (0: all)", set_count, FIELD(limit)},
     {"source", 0, "DIR", GROUP_OWN, SOURCE_LINES | BROWSE | EXPORT,
@@ -185,6 +192,12 @@ const struct option option_table[] = {
     {"normalize", 0, NULL, GROUP_OWN, DIFF | BROWSE | EXPORT,
      "compare shares: scale the earlier profile to the later one's total", set_flag,
      FIELD(normalize)},
+    {"before", 0, "INPUT", GROUP_OWN, DIFF | CHECK,
+     "the earlier runs, all that follow: files, folders, DATABASE:NAME or DATABASE:KEY=VALUE",
+     add_runs, BEFORE},
+    {"after", 0, "INPUT", GROUP_OWN, DIFF | CHECK, "the later runs, likewise", add_runs, AFTER},
+    {"last", 0, "N", GROUP_OWN, DIFF | CHECK,
+     "of the profiles that tags choose, take the newest N (0: all)", set_count, FIELD(last)},
     {"fail-over", 0, "PERCENT", GROUP_OWN, DIFF,
      "exit 1 if the total or one function grows by more than this share of the old total",
      set_percent, FIELD(fail_over)},

@@ -50,12 +50,13 @@ bool options_parse(struct options *options, int argc, char **argv, struct diag *
                                 .width = NOT_GIVEN,
                                 .limit = NOT_GIVEN,
                                 .min_percent = NOT_GIVEN,
-                                .fail_over = NOT_GIVEN};
+                                .fail_over = NOT_GIVEN,
+                                .next_words = &options->words};
     bool options_ended = false;
     for (int i = 1, taken; i < argc && !diag->failed; i += taken) {
         taken = 1;
         if (options_ended || argv[i][0] != '-' || !argv[i][1])
-            VEC_PUSH(options->words, argv[i]);
+            VEC_PUSH(*options->next_words, argv[i]);
         else if (strcmp(argv[i], "--") == 0)
             options_ended = true;
         else
@@ -72,6 +73,8 @@ bool options_parse(struct options *options, int argc, char **argv, struct diag *
 void options_free(struct options *options)
 {
     free(options->words.at);
+    free(options->runs[AFTER].at);
+    free(options->runs[BEFORE].at);
     free(options->given.at);
     free(options->reading_words.at);
     free(options->selection.transforms.at);

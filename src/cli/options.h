@@ -3,6 +3,7 @@
 
 #include "parsers/format.h"
 #include "src/analysis/functions.h"
+#include "src/analysis/pairing.h"
 #include "src/analysis/selection.h"
 #include "src/report/report.h"
 
@@ -38,6 +39,9 @@ enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
 struct options {
     text_list words; /* the arguments that are not options, the command's name among them */
+    text_list
+        runs[SIDE_COUNT];  /* those after --before and --after, which are not among the words */
+    text_list *next_words; /* the one of these that the next argument joins */
     VEC(const struct option *) given;
     text_list reading_words; /* the reading options, as typed */
 
@@ -52,7 +56,7 @@ struct options {
 
     bool invert, fold, of_parent, by_thread, spread, frame_types, diff_tree, normalize, merge, help,
         version;
-    int64_t depth, limit, bins;
+    int64_t depth, limit, bins, last;
     double min_percent, fail_over;
     enum function_order order;
     const char *baseline, *budget, *export_to, *output, *database, *name;

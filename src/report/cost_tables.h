@@ -27,7 +27,8 @@ struct function_columns {
     const struct tree *tree;
     const char *title; /* of the names; NULL for "function" */
     bool by_thread, spread, frame_types, bar;
-    bool calls; /* in a comparison: either side has some */
+    bool calls;  /* in a comparison: either side has some */
+    bool totals; /* likewise: people see the totals, before the change in self */
 };
 
 /* Of struct function, with struct function_columns. */

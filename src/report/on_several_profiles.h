@@ -2,6 +2,7 @@
 #pragma once
 
 #include "src/analysis/budget.h"
+#include "src/analysis/gate.h"
 #include "src/analysis/history.h"
 #include "src/report/cost_tables.h"
 #include "src/report/header.h"
@@ -14,6 +15,16 @@ char *describe_total_change(const struct diff *diff);
 /* The change in total, and the paths that explain it. */
 void report_verdict(struct report *report, const struct diff *diff);
 void report_changes(struct report *report, const struct diff *diff, size_t limit, bool by_thread);
+/* Likewise, by the change in total cost. */
+void report_total_changes(struct report *report, const struct diff *diff, size_t limit,
+                          bool by_thread);
+
+/* `gate` is NULL for two plain inputs, which get no verdict. */
+void report_gate(struct report *report, const struct diff *diff, const struct gate *gate);
+/* "regressed. Cost grew ...", with no last stop. The caller frees it. */
+char *describe_ruling(const struct gate *gate);
+/* " (+6.1% to +18.3%)" of `whole`, or as costs if that is 0. Nothing if the ends are one. */
+void append_interval(struct strbuf *text, struct interval interval, double whole, enum unit unit);
 
 void report_budget(struct report *report, const struct tree *tree, const verdict_list *verdicts);
 void report_history(struct report *report, const struct history *history,

@@ -23,6 +23,12 @@ static struct cell *join_last_two(struct row *row, const char *title)
     return cell;
 }
 
+static int64_t change_in_total(const struct change *change)
+{
+    int64_t before = change->costs[BEFORE].total, after = change->costs[AFTER].total;
+    return before == UNKNOWN || after == UNKNOWN ? UNKNOWN : after - before;
+}
+
 void fill_change(const void *context, const void *item, struct row *row)
 {
     const struct function_columns *columns = context;
@@ -34,13 +40,23 @@ void fill_change(const void *context, const void *item, struct row *row)
     bool guessed = change->flags & NODE_SELF_GUESSED, real = change->cause > CAUSE_NOISE;
     row_function(row, tree, columns->title ? columns->title : "function", change->frame,
                  change->flags);
-    row_value(row, "before", "before", before->self, unit)->guessed = guessed;
-    row_value(row, "after", "after", after->self, unit)->guessed = guessed;
-    struct cell *amount = row_change(row, "change", "change", change->amount, unit);
+    if (columns->totals) {
+        bool estimated = change->flags & NODE_ESTIMATED;
+        row_value(row, NULL, "before", before->total, unit)->guessed = estimated;
+        row_value(row, NULL, "after", after->total, unit)->guessed = estimated;
+        row_change(row, NULL, "change", change_in_total(change), unit)->guessed = estimated;
+    }
+    row_value(row, "before", columns->totals ? NULL : "before", before->self, unit)->guessed =
+        guessed;
+    row_value(row, "after", columns->totals ? NULL : "after", after->self, unit)->guessed = guessed;
+    struct cell *amount =
+        row_change(row, "change", columns->totals ? "self change" : "change", change->amount, unit);
     amount->tone = real ? amount->tone : TONE_FAINT;
     row_ratio(row, before->self, after->self)->spare = 3;
-    row_text(row, "cause", "cause", cause_name(change->cause))->tone =
-        real ? TONE_PLAIN : TONE_FAINT;
+    if (columns->totals)
+        VEC_LAST(row->cells).title = NULL;
+    row_text(row, "cause", columns->totals ? "self cause" : "cause", cause_name(change->cause))
+        ->tone = real ? TONE_PLAIN : TONE_FAINT;
     add_sides(row, (const char *[]){"calls_after", "calls_before"}, before->calls, after->calls,
               UNIT_COUNT);
     join_last_two(row, columns->calls ? "calls" : NULL)->spare = 1;
@@ -161,4 +177,33 @@ void report_changes(struct report *report, const struct diff *diff, size_t limit
     report_heading(report, "Self cost by function, largest change first");
     report_limited(report, "functions", TABLE_MAIN, TABLE_OF(diff->changes, fill_change, &columns),
                    limit, "functions");
+}
+
+/* Ties keep the order by self. */
+static int compare_totals(const void *left, const void *right, void *changes)
+{
+    const struct change *a = (const struct change *)changes + *(const size_t *)left,
+                        *b = (const struct change *)changes + *(const size_t *)right;
+    int64_t of_a = change_in_total(a), of_b = change_in_total(b);
+    int sign = COMPARE(of_b == UNKNOWN ? -1 : llabs(of_b), of_a == UNKNOWN ? -1 : llabs(of_a));
+    return sign ? sign : COMPARE(a, b);
+}
+
+void report_total_changes(struct report *report, const struct diff *diff, size_t limit,
+                          bool by_thread)
+{
+    struct function_columns columns = {
+        .tree = diff->pairing.tree, .by_thread = by_thread, .totals = true};
+    size_t *order = xmalloc(diff->changes.count, sizeof *order);
+    VEC(struct change) sorted = {0};
+    for (size_t i = 0; i < diff->changes.count; i++)
+        order[i] = i;
+    qsort_r(order, diff->changes.count, sizeof *order, compare_totals, diff->changes.at);
+    for (size_t i = 0; i < diff->changes.count; i++)
+        VEC_PUSH(sorted, diff->changes.at[order[i]]);
+    report_heading(report, "Total cost by function, largest change first");
+    report_limited(report, "functions", TABLE_MAIN, TABLE_OF(sorted, fill_change, &columns), limit,
+                   "functions");
+    free(sorted.at);
+    free(order);
 }
