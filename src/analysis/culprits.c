@@ -26,8 +26,10 @@ static bool agree(const struct suspect *a, const struct suspect *b)
 static double merit_of(const struct effect *effect, const struct effect *yardstick)
 {
     double runs = 1 / (1 / (double)effect->counts[AFTER] + 1 / (double)effect->counts[BEFORE]);
-    return runs * (pow(effect->shift, 2) / fmax(yardstick->variance, 1e-12) -
-                   pow(log(effect_speed(effect)) / USUAL_MACHINE_NOISE, 2));
+    return runs *
+           (pow(effect->shift, 2) / fmax(yardstick->variance, 1e-12) -
+            pow(log(effect->means[AFTER].rest / effect->means[BEFORE].rest) / USUAL_MACHINE_NOISE,
+                2));
 }
 
 /* The guilty one that moved most, or one that moved the other way and is the likelier cause. */

@@ -2,15 +2,18 @@
 
 #include <math.h>
 
-enum { MOST_FREEDOM = 200 };
+/* The usual noise counts as some degrees of freedom, and as more where the runs have few. */
+enum { ASSUMED_FREEDOM = 2, FEWEST_FREEDOM = 6, MOST_FREEDOM = 200 };
 
-#define USUAL_MIX_NOISE 0.08 /* of the logarithm of a part over the rest */
+#define USUAL_MIX_NOISE 0.07 /* of the logarithm of a part over the rest */
+#define USUAL_SLOPE 0.2      /* of that, against the logarithm of the machine's slowness */
 #define LEAST_REST 0.02      /* of the whole */
 #define MISS_CHANCE 0.2
 
 /* The chance that Student's t is above `t`, by the finite series for whole degrees of freedom. */
 static double tail_of(double t, size_t freedom)
 {
+    freedom = MIN(freedom, MOST_FREEDOM);
     bool odd = freedom % 2;
     double angle = atan(t / sqrt((double)freedom)), cosine = cos(angle);
     double term = odd ? cosine : 1, sum = 0;
@@ -31,16 +34,22 @@ static double t_with_tail(double tail, size_t freedom)
     return tan(high);
 }
 
+static size_t own_freedom(const struct effect *effect)
+{
+    return effect->counts[AFTER] + effect->counts[BEFORE] - SIDE_COUNT;
+}
+
 static size_t freedom_of(const struct effect *effect)
 {
-    size_t own = effect->counts[AFTER] + effect->counts[BEFORE] - SIDE_COUNT;
-    return MIN(MAX(own, effect->scale == SCALE_PLAIN ? 1 : FEWEST_FREEDOM), MOST_FREEDOM);
+    return effect->scale == SCALE_PLAIN
+               ? MAX(own_freedom(effect), 1)
+               : MAX(own_freedom(effect) + ASSUMED_FREEDOM, FEWEST_FREEDOM);
 }
 
 static double error_of(const struct effect *effect)
 {
-    return sqrt(effect->variance / (double)effect->counts[AFTER] +
-                effect->variance / (double)effect->counts[BEFORE]);
+    return sqrt(effect->variance * (1 / (double)effect->counts[AFTER] +
+                                    1 / (double)effect->counts[BEFORE] + effect->leverage));
 }
 
 static double on_scale(enum effect_scale scale, struct reading reading)
@@ -60,37 +69,90 @@ static double sampling_variance(enum effect_scale scale, struct reading reading)
                : reading.grain / fmax(reading.part + reading.rest, reading.grain) / 4;
 }
 
-static double usual_variance(const struct effect *effect)
+/* Of one unit of a logarithm, how much the scale moves. */
+static double stretch_of(const struct effect *effect)
 {
     if (effect->scale != SCALE_OF_REST)
-        return effect->scale == SCALE_RATIO ? pow(USUAL_MACHINE_NOISE, 2) : 0;
-    double twice_the_angle = 2 * on_scale(SCALE_OF_REST, effect->means[BEFORE]) + effect->shift;
-    return pow(USUAL_MIX_NOISE * sin(twice_the_angle) / 4, 2);
+        return effect->scale == SCALE_RATIO;
+    return sin(2 * on_scale(SCALE_OF_REST, effect->means[BEFORE]) + effect->shift) / 4;
+}
+
+static double slowness_of(struct reading reading, bool by_whole)
+{
+    return log(fmax(reading.rest + (by_whole ? reading.part : 0), 0.5));
+}
+
+/* Sums over both sides, of the deviations from each side's mean. x is the slowness. */
+struct scatter {
+    double xx, xy, yy;
+};
+
+static struct scatter scatter_of(const struct effect *effect, const struct reading *readings,
+                                 bool by_whole)
+{
+    struct scatter scatter = {0};
+    for (enum side side = 0; side < SIDE_COUNT; readings += effect->counts[side++]) {
+        double mean_x = 0, mean_y = 0;
+        for (size_t i = 0; i < effect->counts[side]; i++) {
+            double dx = slowness_of(readings[i], by_whole) - mean_x,
+                   dy = on_scale(effect->scale, readings[i]) - mean_y,
+                   weight = (double)i / (double)(i + 1);
+            mean_x += dx / (double)(i + 1);
+            mean_y += dy / (double)(i + 1);
+            scatter = (struct scatter){scatter.xx + weight * dx * dx, scatter.xy + weight * dx * dy,
+                                       scatter.yy + weight * dy * dy};
+        }
+    }
+    return scatter;
+}
+
+/*
+ * Some code feels a busy machine more than the rest does. A ridge regression learns by how much
+ * from the runs of each side, and takes that out of the shift. The machine's slowness is read from
+ * the rest, or from the whole if that moved less, as it does in recordings of a fixed length.
+ */
+static void settle_variance(struct effect *effect, const struct reading *readings, double sampling)
+{
+    const struct reading *means = effect->means;
+    double moves[2], stretch = stretch_of(effect), freedom = (double)freedom_of(effect);
+    for (int by_whole = 0; by_whole < 2; by_whole++)
+        moves[by_whole] =
+            slowness_of(means[AFTER], by_whole) - slowness_of(means[BEFORE], by_whole);
+    bool by_whole = fabs(moves[true]) < fabs(moves[false]);
+    struct scatter scatter = scatter_of(effect, readings, by_whole);
+    double usual =
+        stretch * (effect->scale == SCALE_OF_REST ? USUAL_MIX_NOISE : USUAL_MACHINE_NOISE);
+    double squares =
+        scatter.yy + (freedom - (double)own_freedom(effect)) * (sampling + usual * usual);
+    if (effect->scale == SCALE_OF_REST && stretch > 1e-9) {
+        double weight =
+            scatter.xx + fmax(squares / freedom, sampling) / pow(USUAL_SLOPE * stretch, 2);
+        double slope = scatter.xy / weight;
+        effect->shift -= slope * moves[by_whole];
+        effect->leverage = pow(moves[by_whole], 2) / weight;
+        squares -= slope * scatter.xy;
+    }
+    effect->variance = fmax(squares / freedom, sampling);
 }
 
 struct effect effect_of(enum effect_scale scale, const struct reading *readings,
                         const size_t counts[SIDE_COUNT])
 {
     struct effect effect = {.scale = scale, .counts = {counts[AFTER], counts[BEFORE]}};
-    double squares = 0, sampling = 0, all = (double)(counts[AFTER] + counts[BEFORE]);
-    for (enum side side = 0; side < SIDE_COUNT; readings += counts[side++]) {
+    const struct reading *reading = readings;
+    double sampling = 0;
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
         struct reading sum = {0};
-        double runs = (double)counts[side], mean = 0;
-        for (size_t i = 0; i < counts[side]; i++) {
-            double value = on_scale(scale, readings[i]), step = value - mean;
-            mean += step / (double)(i + 1);
-            squares += step * (value - mean);
-            sampling += sampling_variance(scale, readings[i]) / all;
-            sum.part += readings[i].part;
-            sum.rest += readings[i].rest;
-            sum.grain += readings[i].grain;
+        double runs = (double)counts[side];
+        for (size_t i = 0; i < counts[side]; i++, reading++) {
+            sampling += sampling_variance(scale, *reading);
+            sum = (struct reading){sum.part + reading->part, sum.rest + reading->rest,
+                                   sum.grain + reading->grain};
         }
         effect.means[side] = (struct reading){sum.part / runs, sum.rest / runs, sum.grain / runs};
     }
     effect.shift = on_scale(scale, effect.means[AFTER]) - on_scale(scale, effect.means[BEFORE]);
-    double freedom = fmax(all - SIDE_COUNT, (double)freedom_of(&effect));
-    double assumed = (freedom - (all - SIDE_COUNT)) * (sampling + usual_variance(&effect));
-    effect.variance = fmax((squares + assumed) / freedom, sampling);
+    settle_variance(&effect, readings, sampling / (double)(reading - readings));
     return effect;
 }
 
@@ -121,6 +183,21 @@ static double change_at(const struct effect *effect, double shift)
     return place >= M_PI_2 ? INFINITY : pow(tan(fmax(place, 0)), 2) * before.rest - before.part;
 }
 
+double effect_change(const struct effect *effect)
+{
+    if (effect->scale != SCALE_OF_REST)
+        return effect->means[AFTER].part - effect->means[BEFORE].part;
+    return change_at(effect, effect->shift);
+}
+
+double effect_speed(const struct effect *effect)
+{
+    double after = effect->means[AFTER].part;
+    return after && effect->scale == SCALE_OF_REST
+               ? (effect->means[BEFORE].part + effect_change(effect)) / after
+               : 1;
+}
+
 struct interval effect_interval(const struct effect *effect, double risk)
 {
     double reach = t_with_tail(risk, freedom_of(effect)) * error_of(effect);
@@ -131,8 +208,10 @@ struct interval effect_interval(const struct effect *effect, double risk)
 double effect_detectable(const struct effect *effect, double risk, size_t runs)
 {
     struct effect planned = *effect;
-    if (runs)
+    if (runs) {
         planned.counts[AFTER] = planned.counts[BEFORE] = runs;
+        planned.leverage = 0;
+    }
     size_t freedom = freedom_of(&planned);
     return change_at(&planned, (t_with_tail(risk, freedom) + t_with_tail(MISS_CHANCE, freedom)) *
                                    error_of(&planned));

@@ -10,11 +10,8 @@
 /* The chances of a false finding that are allowed: among all functions together, and in a total. */
 #define RISK_OF_FUNCTIONS 0.04
 #define RISK_OF_TOTAL 0.01
-/* How far the logarithm of a total is taken to vary, where too few runs show it. */
-#define USUAL_MACHINE_NOISE 0.25
-
-/* The usual noise stands in for the degrees of freedom that the runs lack of these. */
-enum { FEWEST_FREEDOM = 4 };
+/* How far the logarithm of a total is taken to vary between runs, until they show otherwise. */
+#define USUAL_MACHINE_NOISE 0.15
 
 /* What one run gave. */
 struct reading {
@@ -33,6 +30,7 @@ struct effect {
     struct reading means[SIDE_COUNT];
     size_t counts[SIDE_COUNT];
     double shift, variance; /* on the scale: from before to after, and of one run */
+    double leverage; /* times the variance, the doubt in what was put down to the machine's speed */
 };
 
 /* Takes the later side's readings, then the earlier one's. */
@@ -43,19 +41,10 @@ double effect_strength(const struct effect *effect);
 /* Whether noise moves it so far, in its direction, with a chance under `risk`. */
 bool effect_is_real(const struct effect *effect, double risk);
 
-/* What a later cost is multiplied by, to be at the speed of the earlier runs. */
-static inline double effect_speed(const struct effect *effect)
-{
-    return effect->scale == SCALE_OF_REST ? effect->means[BEFORE].rest / effect->means[AFTER].rest
-                                          : 1;
-}
-
-/* In the metric's unit, at that speed. */
-static inline double effect_change(const struct effect *effect)
-{
-    return effect->means[AFTER].part * effect_speed(effect) - effect->means[BEFORE].part;
-}
-
+/* In the metric's unit. Against the rest, that is at the speed of the earlier runs. */
+double effect_change(const struct effect *effect);
+/* What the later part is multiplied by to give that change. */
+double effect_speed(const struct effect *effect);
 /* Whether there is enough other cost, on both sides, to tell the machine's speed from. */
 bool effect_has_rest(const struct effect *effect);
 

@@ -109,10 +109,22 @@ static void take_means(struct costs *costs, uint32_t nodes, size_t runs)
     }
 }
 
-static bool has_note(const struct profile *profile, const char *note)
+/* Of several runs, notes that differ only in their figures are one. */
+static bool are_alike(const char *a, const char *b, bool any_figures)
+{
+    const char *figure = any_figures ? "0123456789.," : "";
+    for (;; a++, b++) {
+        a += strspn(a, figure);
+        b += strspn(b, figure);
+        if (!*a || *a != *b)
+            return *a == *b;
+    }
+}
+
+static bool has_note(const struct profile *profile, const char *note, bool any_figures)
 {
     for (size_t i = 0; i < profile->notes.count; i++)
-        if (strcmp(profile->notes.at[i], note) == 0)
+        if (are_alike(profile->notes.at[i], note, any_figures))
             return true;
     return false;
 }
@@ -120,7 +132,7 @@ static bool has_note(const struct profile *profile, const char *note)
 static bool side_has_note(const struct pairing *pairing, enum side side, const char *note)
 {
     for (size_t i = 0; i < pairing->count; i++)
-        if (pairing->runs[i].side == side && has_note(pairing->runs[i].tree->profile, note))
+        if (pairing->runs[i].side == side && has_note(pairing->runs[i].tree->profile, note, false))
             return true;
     return false;
 }
@@ -132,12 +144,15 @@ static void add_messages(const struct pairing *pairing, const struct paired_run 
     for (size_t i = 0; i < part->notes.count; i++) {
         bool shared =
             side_has_note(pairing, run->side == AFTER ? BEFORE : AFTER, part->notes.at[i]);
-        char *text = xformat("%s%s",
+        bool several = pairing->counts[run->side] > 1;
+        char *text = xformat("%s%s%s%s",
                              shared               ? ""
-                             : run->side == AFTER ? "After: "
-                                                  : "Before: ",
+                             : run->side == AFTER ? "After"
+                                                  : "Before",
+                             !shared && several ? ", for one run" : "", shared ? "" : ": ",
                              part->notes.at[i]);
-        profile_add_text(profile, &profile->notes, text);
+        if (!has_note(profile, text, several && !shared))
+            profile_add_text(profile, &profile->notes, text);
         free(text);
     }
     for (size_t i = 0; i < part->warnings.count; i++) {

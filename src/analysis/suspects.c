@@ -126,7 +126,7 @@ static void share_risk(suspect_list *suspects, double margin)
         double part = means[AFTER].part + means[BEFORE].part,
                share = part / (part + means[AFTER].rest + means[BEFORE].rest);
         suspect->risk = fmax(share * (1 - share), LEAST_WEIGHT);
-        if (fmax(means[BEFORE].part, means[AFTER].part * effect_speed(&suspect->effect)) > margin &&
+        if (means[BEFORE].part + fmax(effect_change(&suspect->effect), 0) > margin &&
             (suspect == suspects->at || compare_costs(suspect - 1, suspect)))
             weights += suspect->risk;
     }

@@ -187,8 +187,8 @@ static void write_power(struct report *report, const struct gate *gate)
             report, TONE_FAINT,
             "A function's change is taken against the rest of each run, so the machine's speed "
             "drops out. Ranges are 90%% intervals for all of them together.%s",
-            counts[BEFORE] + counts[AFTER] - SIDE_COUNT < FEWEST_FREEDOM
-                ? " With so few runs, some of the noise is assumed."
+            counts[BEFORE] + counts[AFTER] < 6
+                ? " With so few runs, most of the noise is assumed, not measured."
                 : "");
     free(text.at);
 }
