@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "src/analysis/growth.h"
+
 static const char *const measure_names[] = {"self", "total", "calls", "per-call"};
 
 static bool read_limit(struct budget_rule *rule, struct str limit, struct diag *diag)
@@ -86,13 +88,14 @@ void budget_free(struct budget *budget)
 /* NaN if the profile does not give it. A function that did not run costs nothing. */
 static long double measure_of(const struct change *function, enum side side, enum measure measure)
 {
-    const struct cost *cost = &function->costs[side];
+    const struct cost *cost = &function->sums[side];
     const int64_t values[] = {cost->self, cost->total, cost->calls, cost->total};
     if (!function->present[side])
         return 0;
     if (values[measure] == UNKNOWN || (measure == MEASURE_PER_CALL && cost->calls == UNKNOWN))
         return NAN;
-    return measure == MEASURE_PER_CALL ? (long double)cost->total / cost->calls : values[measure];
+    return measure == MEASURE_PER_CALL ? (long double)cost->total / cost->calls
+                                       : (long double)values[measure] / function->runs[side];
 }
 
 static long double limit_for(const struct budget_rule *rule, const struct change *function,
@@ -108,7 +111,8 @@ static int compare_verdicts(const void *left, const void *right, void *frame_tab
 {
     const struct verdict_row *a = left, *b = right;
     const struct frame *frames = frame_table;
-    int sign = COMPARE(b->measured - b->limit, a->measured - a->limit);
+    int sign = COMPARE(b->broken, a->broken);
+    sign = sign ? sign : COMPARE(b->measured - b->limit, a->measured - a->limit);
     return sign ? sign : frame_compare(&frames[a->frame], &frames[b->frame]);
 }
 
@@ -128,9 +132,57 @@ static bool rule_applies(const struct budget_rule *rule, const struct tree *tree
     return true;
 }
 
+/* What tells growth from noise, where there are several runs. */
+struct spread_of_runs {
+    const struct pairing *pairing;
+    struct cost *costs; /* see costs_by_run; NULL with one run a side */
+    double *grains;
+    bool steady;
+    double risk; /* for each rule */
+};
+
+static struct spread_of_runs spread_of_runs(const struct budget *budget, const struct diff *diff)
+{
+    if (!diff || !pairing_has_several_runs(&diff->pairing))
+        return (struct spread_of_runs){0};
+    size_t rules = 0;
+    for (size_t i = 0; i < budget->rules.count; i++)
+        rules += budget->rules.at[i].over_baseline;
+    return (struct spread_of_runs){&diff->pairing, costs_by_run(&diff->pairing),
+                                   grains_by_run(&diff->pairing), runs_are_steady(diff),
+                                   RISK_OF_ANY / (double)MAX(rules, 1)};
+}
+
+/* Cost per call is tried as the cost that each run would have with the earlier runs' calls. */
+static bool is_noise(const struct spread_of_runs *runs, const struct verdict_row *row,
+                     size_t matches)
+{
+    const struct pairing *pairing = runs->pairing;
+    const struct cost *costs = runs->costs + row->frame * pairing->count;
+    enum measure measure = row->rule->measure;
+    struct reading *readings = xmalloc(pairing->count, sizeof *readings);
+    double calls = 0;
+    for (size_t i = pairing->counts[AFTER]; i < pairing->count; i++)
+        calls += (double)costs[i].calls / (double)pairing->counts[BEFORE];
+    calls = measure == MEASURE_PER_CALL && calls ? calls : 1;
+    for (size_t i = 0; i < pairing->count; i++) {
+        const int64_t values[] = {costs[i].self, costs[i].total, costs[i].calls, costs[i].total};
+        double part = (double)values[measure];
+        readings[i] = (struct reading){
+            measure == MEASURE_PER_CALL ? calls * fraction_of(costs[i].total, costs[i].calls)
+                                        : part,
+            fmax((double)tree_total(pairing->runs[i].tree) - part, 0), runs->grains[i]};
+    }
+    struct growth growth =
+        growth_of(readings, pairing->counts, runs->steady || measure == MEASURE_CALLS,
+                  runs->risk / (double)matches, (double)row->allowed * calls);
+    free(readings);
+    return !growth.is_real;
+}
+
 static void check_rule(verdict_list *verdicts, const struct budget_rule *rule,
                        const struct tree *tree, const struct change *functions, size_t count,
-                       struct diag *diag)
+                       const struct spread_of_runs *runs, struct diag *diag)
 {
     enum unit unit = rule->measure == MEASURE_CALLS ? UNIT_COUNT : tree->metric->unit;
     size_t first = verdicts->count, matched = 0, broken = 0;
@@ -147,8 +199,9 @@ static void check_rule(verdict_list *verdicts, const struct budget_rule *rule,
                                   unit,
                                   measure_of(function, AFTER, rule->measure),
                                   limit_for(rule, function, tree_total(tree)),
-                                  0,
-                                  false};
+                                  .matches = 0};
+        row.allowed =
+            rule->over_baseline ? row.limit - measure_of(function, BEFORE, rule->measure) : 0;
         row.broken = row.measured > row.limit * (1 + 1e-17L); /* a percent is not exact in binary */
         broken += row.broken;
         if (!isnan(row.measured) && !isnan(row.limit))
@@ -162,6 +215,12 @@ static void check_rule(verdict_list *verdicts, const struct budget_rule *rule,
         else
             diag_fail(diag, "'%s' matches no function", rule->text);
         return;
+    }
+    for (size_t i = first; runs->costs && rule->over_baseline && i < verdicts->count; i++) {
+        struct verdict_row *row = &verdicts->at[i];
+        row->is_noise = row->broken && is_noise(runs, row, measured);
+        row->broken &= !row->is_noise;
+        broken -= row->is_noise;
     }
     qsort_r(verdicts->at + first, measured, sizeof *verdicts->at, compare_verdicts,
             tree_frames(tree));
@@ -179,14 +238,18 @@ verdict_list budget_check(const struct budget *budget, const struct tree *tree,
     for (size_t i = 0; i < functions.count; i++)
         VEC_PUSH(alone, (struct change){.frame = functions.at[i].frame,
                                         .flags = functions.at[i].flags,
-                                        .costs[AFTER] = functions.at[i].cost,
+                                        .sums[AFTER] = functions.at[i].cost,
+                                        .runs[AFTER] = 1,
                                         .present[AFTER] = true});
     verdict_list verdicts = {0};
+    struct spread_of_runs runs = spread_of_runs(budget, diff);
     for (size_t i = 0; i < budget->rules.count && !diag->failed; i++) {
         diag->line = budget->rules.at[i].line;
         check_rule(&verdicts, &budget->rules.at[i], tree, diff ? diff->changes.at : alone.at,
-                   diff ? diff->changes.count : alone.count, diag);
+                   diff ? diff->changes.count : alone.count, &runs, diag);
     }
+    free(runs.costs);
+    free(runs.grains);
     free(alone.at);
     free(functions.at);
     return verdicts;

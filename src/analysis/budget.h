@@ -35,6 +35,8 @@ struct verdict_row {
     long double measured, limit;
     size_t matches; /* functions that the rule was held against */
     bool broken;
+    long double allowed; /* growth over the baseline */
+    bool is_noise;       /* it is over the limit, but several runs do not bear that out */
 };
 
 typedef VEC(struct verdict_row) verdict_list;

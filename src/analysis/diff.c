@@ -146,7 +146,7 @@ static void find_changes(struct diff *diff)
             if (!has_calls[side])
                 change->costs[side].calls = UNKNOWN;
             struct cost sum = change->sums[side] = change->costs[side];
-            size_t runs = pairing->counts[side];
+            size_t runs = change->runs[side] = pairing->counts[side];
             change->costs[side] = (struct cost){mean_of(sum.self, runs), mean_of(sum.total, runs),
                                                 mean_of(sum.calls, runs)};
         }

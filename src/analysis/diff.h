@@ -23,6 +23,7 @@ struct change {
     unsigned flags;
     struct cost costs[SIDE_COUNT];
     struct cost sums[SIDE_COUNT]; /* over the runs, of which `costs` are the rounded means */
+    size_t runs[SIDE_COUNT];
     bool present[SIDE_COUNT];
     int64_t amount;
     int64_t from_calls, from_per_call; /* they add up to the amount; UNKNOWN without call counts */

@@ -10,6 +10,7 @@
 /* The chances of a false finding that are allowed: among all functions together, and in a total. */
 #define RISK_OF_FUNCTIONS 0.04
 #define RISK_OF_TOTAL 0.01
+#define RISK_OF_ANY (RISK_OF_FUNCTIONS + RISK_OF_TOTAL)
 /* How far the logarithm of a total is taken to vary between runs, until they show otherwise. */
 #define USUAL_MACHINE_NOISE 0.15
 

@@ -48,17 +48,31 @@ struct cost *costs_by_run(const struct pairing *pairing)
     return costs;
 }
 
-struct growth growth_of(const struct reading *readings, const size_t counts[SIDE_COUNT],
-                        bool steady, double risk)
+double *grains_by_run(const struct pairing *pairing)
 {
-    struct growth growth = {effect_of(steady ? SCALE_PLAIN : SCALE_OF_REST, readings, counts),
-                            .risk = risk};
-    if (!steady) {
-        double of_total = risk * RISK_OF_TOTAL / (RISK_OF_TOTAL + RISK_OF_FUNCTIONS);
-        growth.risk -= of_total;
-        if (!effect_has_rest(&growth.effect) || !effect_is_real(&growth.effect, growth.risk))
-            growth = (struct growth){effect_of(SCALE_RATIO, readings, counts), .risk = of_total};
-    }
-    growth.is_real = effect_is_real(&growth.effect, growth.risk);
-    return growth;
+    double *grains = xmalloc(pairing->count, sizeof *grains);
+    for (size_t i = 0; i < pairing->count; i++)
+        grains[i] = grain_of(pairing->runs[i].tree, pairing->runs[i].samples);
+    return grains;
+}
+
+static struct growth try_scale(enum effect_scale scale, const struct reading *readings,
+                               const size_t counts[SIDE_COUNT], double risk, double margin)
+{
+    struct effect effect = effect_of(scale, readings, counts);
+    int sign = COMPARE(effect.means[AFTER].part, effect.means[BEFORE].part);
+    return (struct growth){effect, risk,
+                           (scale != SCALE_OF_REST || effect_has_rest(&effect)) &&
+                               effect_is_real(&effect, risk) &&
+                               sign * effect_change(&effect) > margin};
+}
+
+struct growth growth_of(const struct reading *readings, const size_t counts[SIDE_COUNT],
+                        bool steady, double risk, double margin)
+{
+    if (steady)
+        return try_scale(SCALE_PLAIN, readings, counts, risk, margin);
+    double of_total = risk * RISK_OF_TOTAL / RISK_OF_ANY;
+    struct growth growth = try_scale(SCALE_OF_REST, readings, counts, risk - of_total, margin);
+    return growth.is_real ? growth : try_scale(SCALE_RATIO, readings, counts, of_total, margin);
 }

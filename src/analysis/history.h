@@ -1,13 +1,14 @@
 /* history.h - the cost of some functions over a series of profiles. */
 #pragma once
 
-#include "src/analysis/functions.h"
+#include "src/analysis/growth.h"
 
 struct history_run {
     const char *name;
     pair_list tags;
     int64_t total; /* UNKNOWN if the profile lacks the metric */
     bool has_calls;
+    double grain; /* the cost of one sample, or 0 */
 };
 
 struct history_point {
@@ -22,6 +23,8 @@ struct history_series {
     int64_t peak;
     VEC(struct history_point) points; /* one for each run, after history_finish */
     size_t largest_step;              /* the run that it leads to; 0 if the cost never moves */
+    size_t shift_run;                 /* the first after its clearest change beyond noise, or 0 */
+    struct growth shift;
 };
 
 struct history {
@@ -29,6 +32,8 @@ struct history {
     struct interner names;
     VEC(struct history_run) runs;
     VEC(struct history_series) series; /* highest peak first, after history_finish */
+    bool is_sampled, may_vary;
+    bool is_tested; /* for shifts, by history_finish: there are several runs, and they have noise */
 };
 
 struct history history_new(void);

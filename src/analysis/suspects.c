@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "src/analysis/growth.h"
 #include "src/analysis/ownership.h"
 
 #define LEAST_WEIGHT 0.01
@@ -14,13 +15,13 @@ struct lineup lineup_of(const struct diff *diff)
     struct lineup lineup = {diff,
                             tree,
                             xcalloc(pairing->count * nodes->count, sizeof(double)),
-                            xmalloc(pairing->count, sizeof(double)),
+                            grains_by_run(pairing),
                             xcalloc(nodes->count, sizeof(uint32_t)),
                             nodes_outermost(nodes, tree_frame_count(tree))};
     for (size_t i = 0; i < pairing->count; i++) {
         const struct paired_run *run = &pairing->runs[i];
         double scale = run->side == BEFORE ? (double)diff->scale : 1;
-        lineup.grains[i] = grain_of(run->tree, run->samples) * scale;
+        lineup.grains[i] *= scale;
         for (uint32_t node = 1; node < run->tree->nodes.count; node++)
             if (run->nodes[node] != NO_ID)
                 lineup.selfs[i * nodes->count + run->nodes[node]] +=

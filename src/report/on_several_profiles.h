@@ -19,6 +19,7 @@ void report_changes(struct report *report, const struct diff *diff, size_t limit
 void report_total_changes(struct report *report, const struct diff *diff, size_t limit,
                           bool by_thread);
 
+void json_put_run_counts(struct json_writer *json, const struct diff *diff);
 /* `gate` is NULL for two plain inputs, which get no verdict. */
 void report_gate(struct report *report, const struct diff *diff, const struct gate *gate);
 /* "regressed. Cost grew ...", with no last stop. The caller frees it. */

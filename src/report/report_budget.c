@@ -31,8 +31,13 @@ static void fill_verdict(const void *context, const void *item, struct row *row)
     const struct tree *tree = context;
     const struct verdict_row *verdict = item;
     const struct budget_rule *rule = verdict->rule;
-    row_text(row, NULL, "result", verdict->broken ? "FAIL" : "ok")->tone =
-        verdict->broken ? TONE_HOT : TONE_COOL;
+    row_text(row, NULL, "result",
+             verdict->broken     ? "FAIL"
+             : verdict->is_noise ? "noise"
+                                 : "ok")
+        ->tone = verdict->broken     ? TONE_HOT
+                 : verdict->is_noise ? TONE_DOUBT
+                                     : TONE_COOL;
     row_text(row, "rule", "rule", rule ? rule->text : NULL);
     row_value(row, "line", NULL, rule ? (int64_t)rule->line : 0, UNIT_COUNT);
     row_flag(row, "ok", !verdict->broken);
@@ -46,6 +51,7 @@ static void fill_verdict(const void *context, const void *item, struct row *row)
         strbuf_puts(&row->suffix, " on ");
         text_append_visible(&row->suffix, str_of(VEC_LAST(row->cells).text));
     }
+    row_flag(row, "noise", verdict->is_noise);
     if (verdict->broken && look_alike(verdict))
         strbuf_printf(
             &row->suffix, " (%s over)",
@@ -56,11 +62,12 @@ static void fill_verdict(const void *context, const void *item, struct row *row)
 
 void report_budget(struct report *report, const struct tree *tree, const verdict_list *verdicts)
 {
-    size_t rules = 0, broken = 0;
+    size_t rules = 0, broken = 0, doubtful = 0;
     for (size_t i = 0; i < verdicts->count; i++) {
         bool first = !i || verdicts->at[i].rule != verdicts->at[i - 1].rule;
         rules += first;
         broken += first && verdicts->at[i].broken;
+        doubtful += verdicts->at[i].is_noise;
     }
     if (report->json)
         json_put_bool(report->json, "ok", !broken);
@@ -71,4 +78,8 @@ void report_budget(struct report *report, const struct tree *tree, const verdict
     report_gap(report);
     report_sentence(report, TONE_STRONG, "%zu of %zu rule%s %s.", broken ? broken : rules, rules,
                     rules == 1 ? "" : "s", broken ? "broken" : "kept");
+    if (doubtful)
+        report_sentence(report, TONE_DOUBT,
+                        "Growth marked noise is over its limit, but these runs do not tell it from "
+                        "the machine's noise. More runs would settle it.");
 }

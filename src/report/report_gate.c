@@ -249,12 +249,17 @@ static void put_gate(struct json_writer *json, const struct gate *gate)
     json_end_array(json);
 }
 
+void json_put_run_counts(struct json_writer *json, const struct diff *diff)
+{
+    json_put_integer(json, "runs_before", (int64_t)diff->pairing.counts[BEFORE]);
+    json_put_integer(json, "runs_after", (int64_t)diff->pairing.counts[AFTER]);
+}
+
 void report_gate(struct report *report, const struct diff *diff, const struct gate *gate)
 {
     struct json_writer *json = report->json;
     if (json) {
-        json_put_integer(json, "runs_before", (int64_t)diff->pairing.counts[BEFORE]);
-        json_put_integer(json, "runs_after", (int64_t)diff->pairing.counts[AFTER]);
+        json_put_run_counts(json, diff);
         json_put_text(json, "verdict", gate ? ruling_name(gate->ruling) : NULL);
         json_put_real(json, "detectable", gate ? percent_of(gate, gate->detectable) : NAN);
     }

@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "src/report/chart.h"
 #include "src/report/on_several_profiles.h"
 
@@ -55,8 +57,43 @@ static char *sparkline(const struct history_series *series)
     return strbuf_take(&text);
 }
 
-static void write_series(struct report *report, const struct history_series *series,
-                         const struct table table)
+static void write_shift(struct report *report, const struct history *history,
+                        const struct history_series *series, enum unit unit)
+{
+    if (!series->shift_run) {
+        if (report->json)
+            json_put_text(report->json, "shift", NULL);
+        if (history->is_tested)
+            report_sentence(report, TONE_PLAIN,
+                            "No step stands out from the noise between these runs.");
+        return;
+    }
+    const struct effect *effect = &series->shift.effect;
+    struct interval interval = effect_interval(effect, series->shift.risk);
+    const char *profile = history->runs.at[series->shift_run].name;
+    if (report->json) {
+        json_put_object(report->json, "shift");
+        json_put_text(report->json, "profile", profile);
+        json_put_real(report->json, "change", round(interval.change));
+        json_put_real(report->json, "low", floor(interval.low));
+        json_put_real(report->json, "high", ceil(interval.high));
+        json_put_bool(report->json, "against_rest", effect->scale == SCALE_OF_REST);
+        json_end_object(report->json);
+    }
+    struct strbuf range = {0};
+    append_interval(&range, interval, 0, unit);
+    report_sentence(
+        report, TONE_STRONG,
+        "Its clearest change beyond noise is at %s: %s%s%s %s, from %zu run%s before and %zu "
+        "after.",
+        profile, interval.change > 0 ? "+" : "", format_mean(interval.change, unit).text,
+        strbuf_text(&range), effect->scale == SCALE_OF_REST ? "against the rest" : "as measured",
+        effect->counts[BEFORE], effect->counts[BEFORE] == 1 ? "" : "s", effect->counts[AFTER]);
+    free(range.at);
+}
+
+static void write_series(struct report *report, const struct history *history, enum unit unit,
+                         const struct history_series *series, const struct table table)
 {
     char *bars = sparkline(series);
     if (report->json) {
@@ -65,6 +102,7 @@ static void write_series(struct report *report, const struct history_series *ser
     }
     report_heading(report, "%s  %s", series->name, bars);
     report_table(report, "profiles", TABLE_EXTRA, table);
+    write_shift(report, history, series, unit);
     if (report->json)
         json_end_object(report->json);
     free(bars);
@@ -90,7 +128,8 @@ void report_history(struct report *report, const struct history *history,
         for (size_t run = 0; run < history->runs.count; run++)
             VEC_PUSH(rows,
                      (struct history_row){&history->series.at[i], &history->runs.at[run], run});
-        write_series(report, &history->series.at[i], TABLE_OF(rows, fill_history_row, &columns));
+        write_series(report, history, metric->unit, &history->series.at[i],
+                     TABLE_OF(rows, fill_history_row, &columns));
     }
     if (report->json)
         json_end_array(report->json);

@@ -1,4 +1,5 @@
 #include "src/cli/inputs.h"
+#include "src/load/runs.h"
 #include "src/report/on_several_profiles.h"
 
 static bool read_budget(struct budget *budget, const char *path, struct diag *diag)
@@ -24,6 +25,8 @@ static void judge(struct job *job, const struct budget *budget, const struct tre
     verdict_list verdicts = budget_check(budget, tree, diff, &job->diag);
     if (!job->diag.failed) {
         job_begin_report(job, tree);
+        if (diff && job->report.json)
+            json_put_run_counts(job->report.json, diff);
         report_budget(&job->report, tree, &verdicts);
         report_end(&job->report);
     }
@@ -32,15 +35,37 @@ static void judge(struct job *job, const struct budget *budget, const struct tre
     free(verdicts.at);
 }
 
+/* A baseline that stands for runs makes runs of the inputs too, which are otherwise merged. */
+static bool open_sides(struct pair_of_inputs *inputs, struct job *job)
+{
+    const struct options *options = &job->options;
+    struct tree_form form = job_form(job, TREE_OF_FUNCTIONS);
+    if (!options->baseline)
+        return pair_open_runs(inputs, job, options->runs, form);
+    struct folder_listing runs = {0};
+    if (load_list_runs(&job->loader, options->baseline, (size_t)options->last, &runs, &job->diag)) {
+        const text_list words[] = {
+            [AFTER] = {.at = job->arguments, .count = job->argument_count},
+            [BEFORE] = {.at = (const char **)runs.paths.at, .count = runs.paths.count}};
+        if (strcmp(runs.paths.at[0], options->baseline) == 0)
+            pair_open(inputs, job, options->baseline, 0, form);
+        else
+            pair_open_runs(inputs, job, words, form);
+    }
+    folder_listing_free(&runs);
+    return !job->diag.failed;
+}
+
 static void run(struct job *job)
 {
     const struct options *options = &job->options;
     struct budget budget = {0};
     if (!options->budget) {
         diag_fail(&job->diag, "check needs --budget FILE");
-    } else if (read_budget(&budget, options->budget, &job->diag) && options->baseline) {
-        struct pair_of_inputs inputs;
-        if (pair_open(&inputs, job, options->baseline, 0, job_form(job, TREE_OF_FUNCTIONS)))
+    } else if (read_budget(&budget, options->budget, &job->diag) &&
+               (options->baseline || options->runs[BEFORE].count)) {
+        struct pair_of_inputs inputs = {0};
+        if (open_sides(&inputs, job))
             judge(job, &budget, inputs.comparison.diff.pairing.tree, &inputs.comparison.diff);
         pair_close(&inputs);
     } else if (!job->diag.failed) {
@@ -62,7 +87,10 @@ const struct command command_check = {
     .details = "A rule is a line 'REGEX self|total|calls|per-call <= LIMIT', and # starts a "
                "comment. LIMIT is like 700ms, 2MB, 1000, 20% (of the profile) or +5% (over "
                "--baseline). Every function that matches must keep the limit. A pattern that "
-               "matches nothing is an error.",
+               "matches nothing is an error.\n"
+               "A baseline that is a folder or DATABASE:KEY=VALUE stands for several runs, and "
+               "each input is then a run too, as with --before and --after. Their means are "
+               "checked, and a limit with + is broken only beyond the noise between them.",
     .example = "proftree check new.jfr --budget perf.budget --baseline old.jfr --markdown",
     .run = run,
 };
