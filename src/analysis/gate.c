@@ -25,9 +25,12 @@ static struct effect effect_of_total(const struct lineup *lineup, enum effect_sc
 {
     const struct pairing *pairing = &lineup->diff->pairing;
     struct reading *readings = xmalloc(pairing->count, sizeof *readings);
-    for (size_t i = 0; i < pairing->count; i++)
-        readings[i] =
-            (struct reading){(double)tree_total(pairing->runs[i].tree), 0, lineup->grains[i]};
+    for (size_t i = 0; i < pairing->count; i++) {
+        const struct paired_run *run = &pairing->runs[i];
+        readings[i] = (struct reading){
+            (double)(tree_total(run->tree) * (run->side == BEFORE ? lineup->diff->scale : 1)), 0,
+            lineup->grains[i]};
+    }
     struct effect effect = effect_of(scale, readings, pairing->counts);
     free(readings);
     return effect;
@@ -262,13 +265,29 @@ static void judge_total(struct gate *gate, const struct lineup *lineup, struct d
     total->reach = REACH_TOTAL;
     gate->total.nodes = memset(xmalloc(count, sizeof(bool)), true, count);
     diff->total_is_noise |= diff_total_change(diff) && !effect_is_real(&total->effect, total->risk);
-    gate->total_is_guilty =
-        !diff->total_is_noise && diff_is_over(diff, llabs(diff_total_change(diff)), gate->percent);
 }
 
 static enum ruling ruling_of(const struct culprit *culprit)
 {
     return change_of(culprit) > 0 ? RULING_REGRESSED : RULING_IMPROVED;
+}
+
+/* When all is slower, the start of a program is not, so its outer functions grow against the rest.
+ */
+static void weigh_total(struct gate *gate, const struct lineup *lineup)
+{
+    const struct suspect *first =
+        gate->inquiry.culprits.count ? &gate->inquiry.culprits.at->suspect : NULL;
+    enum ruling ruling = ruling_of(&gate->total);
+    if (!gate->is_steady) {
+        struct effect rest =
+            lineup_effect(lineup, SCALE_RATIO, gate->inquiry.rest, gate->inquiry.rest);
+        gate->is_everywhere =
+            effect_is_real(&rest, RISK_OF_TOTAL) && rest.shift * change_of(&gate->total) > 0;
+    }
+    gate->total_decides = ruling > gate->ruling ||
+                          (ruling == gate->ruling && first && first->reach == REACH_TOTAL &&
+                           first->effect.means[BEFORE].part > first->effect.means[BEFORE].rest);
 }
 
 bool gate_judge(struct gate *gate, struct comparison *comparison, const struct selection *selection,
@@ -300,7 +319,8 @@ bool gate_judge(struct gate *gate, struct comparison *comparison, const struct s
     for (size_t i = 0; i < culprits->count; i++)
         locate(&culprits->at[i], &lineup, comparison, selection);
     gate->ruling = culprits->count ? ruling_of(culprits->at) : RULING_UNCHANGED;
-    gate->total_decides = gate->total_is_guilty && ruling_of(&gate->total) > gate->ruling;
+    if (!diff->total_is_noise && diff_is_over(diff, llabs(diff_total_change(diff)), percent))
+        weigh_total(gate, &lineup);
     if (gate->total_decides) {
         gate->ruling = ruling_of(&gate->total);
         locate(&gate->total, &lineup, comparison, selection);

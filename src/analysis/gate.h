@@ -18,8 +18,8 @@ struct gate {
 
     struct inquiry inquiry; /* regressions come first, and the largest of them */
     struct culprit total;   /* its frame is the function with most of the change */
-    bool total_is_guilty;
-    bool total_decides; /* it gives the ruling, and no function does */
+    bool is_everywhere;     /* the total changed, and so did what the culprits leave */
+    bool total_decides;     /* it gives the ruling, and no function does */
 
     struct suspect
         doubtful; /* the one that grew most over the margin, within noise; or all zeros */

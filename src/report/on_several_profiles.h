@@ -14,6 +14,8 @@ bool changes_have_calls(const struct diff *diff);
 char *describe_total_change(const struct diff *diff);
 /* The change in total, and the paths that explain it. */
 void report_verdict(struct report *report, const struct diff *diff);
+/* Likewise, without the sentence on the total. */
+void report_causes(struct report *report, const struct diff *diff);
 void report_changes(struct report *report, const struct diff *diff, size_t limit, bool by_thread);
 /* Likewise, by the change in total cost. */
 void report_total_changes(struct report *report, const struct diff *diff, size_t limit,

@@ -147,13 +147,18 @@ static void write_largest(struct report *report, const struct diff *diff)
 
 void report_verdict(struct report *report, const struct diff *diff)
 {
-    const struct tree *tree = diff->pairing.tree;
-    if (report->json)
-        put_verdict(report->json, diff);
     char *total = describe_total_change(diff);
     report_gap(report);
     report_sentence(report, TONE_STRONG, "%s", total);
     free(total);
+    report_causes(report, diff);
+}
+
+void report_causes(struct report *report, const struct diff *diff)
+{
+    const struct tree *tree = diff->pairing.tree;
+    if (report->json)
+        put_verdict(report->json, diff);
     for (size_t i = 0; i < diff->paths.count; i++)
         write_path(report, tree, &diff->paths.at[i]);
     write_largest(report, diff);

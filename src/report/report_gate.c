@@ -6,7 +6,7 @@
 /* Not finite if there was no cost before. */
 static double percent_of(const struct gate *gate, double cost)
 {
-    return cost ? 100 * cost / (double)gate->diff->totals[BEFORE] : 0;
+    return cost ? 100 * cost / gate->total.suspect.effect.means[BEFORE].part : 0;
 }
 
 static struct interval interval_of(const struct suspect *suspect)
@@ -47,7 +47,7 @@ static void append_change(struct strbuf *text, const struct gate *gate,
                           const struct suspect *suspect)
 {
     struct interval interval = interval_of(suspect);
-    double whole = (double)gate->diff->totals[BEFORE];
+    double whole = gate->total.suspect.effect.means[BEFORE].part;
     enum unit unit = gate->diff->pairing.tree->metric->unit;
     if (whole > 0)
         strbuf_printf(text, "%s%+.1f%%%s", suspect->frame && is_estimated(gate) ? "~" : "",
@@ -55,6 +55,13 @@ static void append_change(struct strbuf *text, const struct gate *gate,
     else
         strbuf_printf(text, "+%s", format_mean(interval.change, unit).text);
     append_interval(text, interval, whole, unit);
+}
+
+static void append_means(struct strbuf *text, const struct gate *gate, const struct effect *effect)
+{
+    enum unit unit = gate->diff->pairing.tree->metric->unit;
+    strbuf_printf(text, "%s %s %s", format_mean(effect->means[BEFORE].part, unit).text,
+                  text_glyph("→", "->"), format_mean(effect->means[AFTER].part, unit).text);
 }
 
 static void append_name(struct strbuf *text, const struct gate *gate, uint32_t id)
@@ -82,15 +89,13 @@ static void write_culprit(struct report *report, const struct gate *gate,
 {
     static const char *const reaches[] = {"self cost", "cost with library calls", "total cost"};
     const struct suspect *suspect = &culprit->suspect;
-    enum unit unit = gate->diff->pairing.tree->metric->unit;
     struct strbuf text = {0};
     append_name(&text, gate, suspect->frame);
     strbuf_printf(&text, ", %s%s: ", reaches[suspect->reach],
                   culprit->is_partial ? " apart from other changes" : "");
     append_change(&text, gate, suspect);
-    strbuf_printf(&text, "; measured %s %s %s",
-                  format_mean(suspect->effect.means[BEFORE].part, unit).text, text_glyph("→", "->"),
-                  format_mean(suspect->effect.means[AFTER].part, unit).text);
+    strbuf_puts(&text, "; measured ");
+    append_means(&text, gate, &suspect->effect);
     if (culprit != gate_culprit(gate) && (culprit->own != suspect->frame || culprit->line)) {
         strbuf_puts(&text, ". See ");
         append_place(&text, gate, culprit);
@@ -107,14 +112,21 @@ char *describe_ruling(const struct gate *gate)
     strbuf_printf(&text, "%s. ", ruling_name(gate->ruling));
     if (gate->total_decides) {
         strbuf_printf(&text, "The total %s by more than %g%%%s", verb, gate->percent,
-                      culprit->own ? ", most in " : "");
+                      culprit->own ? ", with the largest part in " : "");
     } else if (culprit) {
         strbuf_printf(&text, "Cost %s by more than %g%% of the old total in ", verb, gate->percent);
+        if (culprit->own != culprit->suspect.frame) {
+            append_name(&text, gate, culprit->suspect.frame);
+            strbuf_puts(&text, "; see ");
+        }
     } else if (gate->ruling == RULING_UNCHANGED) {
         strbuf_printf(&text, "No function changed by more than %g%% of the old total",
                       gate->percent);
     } else {
-        strbuf_printf(&text, "No regression shows, but these runs could miss one of %g%%. ",
+        strbuf_printf(&text,
+                      gate->detectable > gate->margin
+                          ? "No regression shows, but these runs could miss one of %g%%. "
+                          : "The total grew by more than %g%%, but noise could do that. ",
                       gate->percent);
         if (gate->runs_needed)
             strbuf_printf(&text, "About %zu runs a side would settle it", gate->runs_needed);
@@ -147,12 +159,14 @@ static void write_items(struct report *report, const struct gate *gate)
     }
     if (gate->total.suspect.risk) {
         strbuf_truncate(&text, 0);
-        strbuf_puts(&text, "The total, as measured: ");
+        strbuf_puts(&text, "The total: ");
         append_change(&text, gate, &gate->total.suspect);
-        if (gate->total_decides && !gate->is_steady)
-            strbuf_puts(
-                &text,
-                ". No function stands out, so check that both sides ran on one machine, in turns");
+        strbuf_puts(&text,
+                    gate->diff->total_is_noise ? ", within noise; measured " : "; measured ");
+        append_means(&text, gate, &gate->total.suspect.effect);
+        if (gate->is_everywhere)
+            strbuf_puts(&text, ". A change everywhere can also be the machine's, unless both sides "
+                               "ran on one, in turns");
         report_item(report, strbuf_text(&text));
     }
     free(text.at);

@@ -24,11 +24,12 @@ static void apply_plain_gate(struct job *job, const struct diff *diff)
 
 static void apply_gate(struct job *job, const struct gate *gate)
 {
-    job->gate_failed = gate->ruling == RULING_REGRESSED;
-    if (!job->gate_failed)
-        return;
     char *text = describe_ruling(gate);
-    tell_user("--fail-over %g: %s", gate->percent, text);
+    job->gate_failed = job->options.fail_over >= 0 && gate->ruling == RULING_REGRESSED;
+    if (job->gate_failed)
+        tell_user("--fail-over %g: %s", gate->percent, text);
+    else if (job->report.style == STYLE_CSV) /* which has no place for it */
+        tell_user("verdict: %s", text);
     free(text);
 }
 
@@ -49,7 +50,15 @@ static void write_report(struct job *job, const struct diff *diff, const struct 
                   tree->metric->name);
     job_begin_report(job, tree);
     report_gate(report, diff, gate);
-    report_verdict(report, diff);
+    if (gate && !options->normalize) {
+        if (diff->paths.count)
+            report_heading(report, "Paths that changed most, as measured");
+        else
+            report_gap(report);
+        report_causes(report, diff);
+    } else {
+        report_verdict(report, diff);
+    }
     if (by_path)
         report_tree(report, tree,
                     &(struct tree_request){options->invert, false, false, (size_t)options->depth,
@@ -58,7 +67,7 @@ static void write_report(struct job *job, const struct diff *diff, const struct 
         (by_total && !tree_lacks_total(tree) ? report_total_changes : report_changes)(
             report, diff, job_limit(job, report_is_for_people(report) ? 20 : 0),
             options->by_thread && !by_path);
-    if (options->fail_over >= 0 && gate)
+    if (gate)
         apply_gate(job, gate);
     else if (options->fail_over >= 0)
         apply_plain_gate(job, diff);
