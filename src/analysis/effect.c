@@ -5,8 +5,8 @@
 /* The usual noise counts as some degrees of freedom, and as more where the runs have few. */
 enum { ASSUMED_FREEDOM = 2, FEWEST_FREEDOM = 6, MOST_FREEDOM = 200 };
 
-#define USUAL_MIX_NOISE 0.07 /* of the logarithm of a part over the rest */
-#define USUAL_SLOPE 0.2      /* of that, against the logarithm of the machine's slowness */
+#define USUAL_MIX_NOISE 0.06 /* of the logarithm of a part over the rest */
+#define USUAL_SLOPE 0.25     /* of that, against the logarithm of the machine's slowness */
 #define LEAST_REST 0.02      /* of the whole */
 #define MISS_CHANCE 0.2
 
@@ -74,7 +74,7 @@ static double stretch_of(const struct effect *effect)
 {
     if (effect->scale != SCALE_OF_REST)
         return effect->scale == SCALE_RATIO;
-    return sin(2 * on_scale(SCALE_OF_REST, effect->means[BEFORE]) + effect->shift) / 4;
+    return sin(2 * effect->start + effect->shift) / 4;
 }
 
 static double slowness_of(struct reading reading, bool by_whole)
@@ -82,9 +82,10 @@ static double slowness_of(struct reading reading, bool by_whole)
     return log(fmax(reading.rest + (by_whole ? reading.part : 0), 0.5));
 }
 
-/* Sums over both sides, of the deviations from each side's mean. x is the slowness. */
+/* x is the slowness, and y the reading on its scale. */
 struct scatter {
-    double xx, xy, yy;
+    double move;       /* of the mean of x, from before to after */
+    double xx, xy, yy; /* sums over both sides, of the deviations from each side's mean */
 };
 
 static struct scatter scatter_of(const struct effect *effect, const struct reading *readings,
@@ -99,9 +100,11 @@ static struct scatter scatter_of(const struct effect *effect, const struct readi
                    weight = (double)i / (double)(i + 1);
             mean_x += dx / (double)(i + 1);
             mean_y += dy / (double)(i + 1);
-            scatter = (struct scatter){scatter.xx + weight * dx * dx, scatter.xy + weight * dx * dy,
-                                       scatter.yy + weight * dy * dy};
+            scatter.xx += weight * dx * dx;
+            scatter.xy += weight * dx * dy;
+            scatter.yy += weight * dy * dy;
         }
+        scatter.move += side == AFTER ? mean_x : -mean_x;
     }
     return scatter;
 }
@@ -113,13 +116,10 @@ static struct scatter scatter_of(const struct effect *effect, const struct readi
  */
 static void settle_variance(struct effect *effect, const struct reading *readings, double sampling)
 {
-    const struct reading *means = effect->means;
-    double moves[2], stretch = stretch_of(effect), freedom = (double)freedom_of(effect);
-    for (int by_whole = 0; by_whole < 2; by_whole++)
-        moves[by_whole] =
-            slowness_of(means[AFTER], by_whole) - slowness_of(means[BEFORE], by_whole);
-    bool by_whole = fabs(moves[true]) < fabs(moves[false]);
-    struct scatter scatter = scatter_of(effect, readings, by_whole);
+    double stretch = stretch_of(effect), freedom = (double)freedom_of(effect);
+    struct scatter by_rest = scatter_of(effect, readings, false),
+                   by_whole = scatter_of(effect, readings, true);
+    struct scatter scatter = fabs(by_whole.move) < fabs(by_rest.move) ? by_whole : by_rest;
     double usual =
         stretch * (effect->scale == SCALE_OF_REST ? USUAL_MIX_NOISE : USUAL_MACHINE_NOISE);
     double squares =
@@ -128,11 +128,25 @@ static void settle_variance(struct effect *effect, const struct reading *reading
         double weight =
             scatter.xx + fmax(squares / freedom, sampling) / pow(USUAL_SLOPE * stretch, 2);
         double slope = scatter.xy / weight;
-        effect->shift -= slope * moves[by_whole];
-        effect->leverage = pow(moves[by_whole], 2) / weight;
+        effect->shift -= slope * scatter.move;
+        effect->leverage = pow(scatter.move, 2) / weight;
         squares -= slope * scatter.xy;
     }
     effect->variance = fmax(squares / freedom, sampling);
+}
+
+/* Each run counts alike, however slow it was. */
+static double centre_of(enum effect_scale scale, const struct reading *readings, size_t count)
+{
+    struct reading shares = {0};
+    double sum = 0;
+    for (const struct reading *reading = readings; reading < readings + count; reading++) {
+        double whole = fmax(reading->part + reading->rest, 0.5);
+        shares.part += reading->part / whole;
+        shares.rest += reading->rest / whole;
+        sum += on_scale(scale, *reading);
+    }
+    return scale == SCALE_OF_REST ? on_scale(scale, shares) : sum / (double)count;
 }
 
 struct effect effect_of(enum effect_scale scale, const struct reading *readings,
@@ -151,7 +165,8 @@ struct effect effect_of(enum effect_scale scale, const struct reading *readings,
         }
         effect.means[side] = (struct reading){sum.part / runs, sum.rest / runs, sum.grain / runs};
     }
-    effect.shift = on_scale(scale, effect.means[AFTER]) - on_scale(scale, effect.means[BEFORE]);
+    effect.start = centre_of(scale, readings + counts[AFTER], counts[BEFORE]);
+    effect.shift = centre_of(scale, readings, counts[AFTER]) - effect.start;
     settle_variance(&effect, readings, sampling / (double)(reading - readings));
     return effect;
 }
@@ -177,10 +192,13 @@ bool effect_has_rest(const struct effect *effect)
 static double change_at(const struct effect *effect, double shift)
 {
     struct reading before = effect->means[BEFORE];
-    double place = on_scale(effect->scale, before) + shift;
+    double place = effect->start + shift;
     if (effect->scale != SCALE_OF_REST)
-        return effect->scale == SCALE_PLAIN ? shift : exp(place) - before.part;
-    return place >= M_PI_2 ? INFINITY : pow(tan(fmax(place, 0)), 2) * before.rest - before.part;
+        return effect->scale == SCALE_PLAIN ? shift
+                                            : expm1(shift) * fmax(before.part, exp(effect->start));
+    return place >= M_PI_2
+               ? INFINITY
+               : (pow(tan(fmax(place, 0)), 2) - pow(tan(effect->start), 2)) * before.rest;
 }
 
 double effect_change(const struct effect *effect)
@@ -201,8 +219,9 @@ double effect_speed(const struct effect *effect)
 struct interval effect_interval(const struct effect *effect, double risk)
 {
     double reach = t_with_tail(risk, freedom_of(effect)) * error_of(effect);
-    return (struct interval){effect_change(effect), change_at(effect, effect->shift - reach),
-                             change_at(effect, effect->shift + reach)};
+    double change = effect_change(effect);
+    return (struct interval){change, fmin(change_at(effect, effect->shift - reach), change),
+                             fmax(change_at(effect, effect->shift + reach), change)};
 }
 
 double effect_detectable(const struct effect *effect, double risk, size_t runs)

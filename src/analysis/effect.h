@@ -30,7 +30,7 @@ struct effect {
     enum effect_scale scale;
     struct reading means[SIDE_COUNT];
     size_t counts[SIDE_COUNT];
-    double shift, variance; /* on the scale: from before to after, and of one run */
+    double start, shift, variance; /* on the scale: before, from there to after, and of one run */
     double leverage; /* times the variance, the doubt in what was put down to the machine's speed */
 };
 
