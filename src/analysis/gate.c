@@ -27,9 +27,9 @@ static struct effect effect_of_total(const struct lineup *lineup, enum effect_sc
     struct reading *readings = xmalloc(pairing->count, sizeof *readings);
     for (size_t i = 0; i < pairing->count; i++) {
         const struct paired_run *run = &pairing->runs[i];
-        readings[i] = (struct reading){
-            (double)(tree_total(run->tree) * (run->side == BEFORE ? lineup->diff->scale : 1)), 0,
-            lineup->grains[i]};
+        readings[i] = (struct reading){(double)tree_total(run->tree) *
+                                           (run->side == BEFORE ? lineup->scale : 1),
+                                       0, lineup->grains[i]};
     }
     struct effect effect = effect_of(scale, readings, pairing->counts);
     free(readings);
@@ -159,15 +159,14 @@ static void add_lines(line_changes *changes, const struct tree *tree, const stru
 }
 
 static void find_line(struct culprit *culprit, const struct comparison *comparison,
-                      struct selection selection)
+                      struct selection selection, double scale)
 {
     const struct pairing *pairing = &comparison->diff.pairing;
     const struct suspect *suspect = &culprit->suspect;
     line_changes changes = {0};
     for (size_t i = 0; i < pairing->count; i++) {
         const struct paired_run *run = &pairing->runs[i];
-        double factor =
-            run->side == AFTER ? effect_speed(&suspect->effect) : -(double)comparison->diff.scale;
+        double factor = run->side == AFTER ? effect_speed(&suspect->effect) : -scale;
         struct diag ignored = {0}; /* lines that cannot follow the selection are not known */
         struct selected by_line = {0};
         selection.metric = run->tree->metric->name;
@@ -197,7 +196,7 @@ static void locate(struct culprit *culprit, const struct lineup *lineup,
                        : most_changed(lineup, culprit, REACH_OWN);
     culprit->own = own ? own : frame ? frame : most_changed(lineup, culprit, REACH_SELF);
     if (culprit->own)
-        find_line(culprit, comparison, *selection);
+        find_line(culprit, comparison, *selection, lineup->scale);
 }
 
 static int compare_culprits(const void *left, const void *right)
@@ -294,10 +293,7 @@ bool gate_judge(struct gate *gate, struct comparison *comparison, const struct s
                 double percent, bool normalize, struct diag *diag)
 {
     struct diff *diff = &comparison->diff;
-    *gate = (struct gate){.diff = diff,
-                          .percent = percent,
-                          .margin = (double)diff->totals[BEFORE] * percent / 100,
-                          .is_steady = runs_are_steady(diff)};
+    *gate = (struct gate){.diff = diff, .percent = percent, .is_steady = runs_are_steady(diff)};
     for (size_t i = 0; i < diff->pairing.count && !gate->is_steady; i++) {
         const struct tree *tree = diff->pairing.runs[i].tree;
         if (!tree_total(tree))
@@ -305,8 +301,9 @@ bool gate_judge(struct gate *gate, struct comparison *comparison, const struct s
                              tree->profile->name ? tree->profile->name : tree->profile->source,
                              tree->metric->name);
     }
-    struct lineup lineup = lineup_of(diff);
+    struct lineup lineup = lineup_of(diff, gate->is_steady ? (double)diff->scale : 1);
     judge_total(gate, &lineup, diff, normalize);
+    gate->margin = gate->total.suspect.effect.means[BEFORE].part * percent / 100;
     suspect_list suspects = gate->is_steady
                                 ? judge_steady(gate, &lineup, diff)
                                 : lineup_suspects(&lineup, gate->total.nodes, gate->margin);

@@ -7,25 +7,26 @@
 
 #define LEAST_WEIGHT 0.01
 
-struct lineup lineup_of(const struct diff *diff)
+struct lineup lineup_of(const struct diff *diff, double scale)
 {
     const struct pairing *pairing = &diff->pairing;
     const struct tree *tree = pairing->tree;
     const struct nodes *nodes = &tree->nodes;
     struct lineup lineup = {diff,
                             tree,
+                            scale,
                             xcalloc(pairing->count * nodes->count, sizeof(double)),
                             grains_by_run(pairing),
                             xcalloc(nodes->count, sizeof(uint32_t)),
                             nodes_outermost(nodes, tree_frame_count(tree))};
     for (size_t i = 0; i < pairing->count; i++) {
         const struct paired_run *run = &pairing->runs[i];
-        double scale = run->side == BEFORE ? (double)diff->scale : 1;
-        lineup.grains[i] *= scale;
+        double factor = run->side == BEFORE ? scale : 1;
+        lineup.grains[i] *= factor;
         for (uint32_t node = 1; node < run->tree->nodes.count; node++)
             if (run->nodes[node] != NO_ID)
                 lineup.selfs[i * nodes->count + run->nodes[node]] +=
-                    (double)run->tree->costs.self[node] * scale;
+                    (double)run->tree->costs.self[node] * factor;
     }
     for (uint32_t node = 1; node < nodes->count; node++)
         lineup.answering[node] = tree_owner(tree, nodes->frame[node]) == OWNER_USER

@@ -25,13 +25,14 @@ typedef VEC(struct suspect) suspect_list;
 struct lineup {
     const struct diff *diff;
     const struct tree *tree;
+    double scale;        /* by which costs before are multiplied */
     double *selfs;       /* by run, then by node */
     double *grains;      /* by run */
     uint32_t *answering; /* by node, the last of the user's frames on its stack, or ROOT_FRAME */
     bool *outermost;
 };
 
-struct lineup lineup_of(const struct diff *diff);
+struct lineup lineup_of(const struct diff *diff, double scale);
 void lineup_free(struct lineup *lineup);
 
 /* The nodes whose selfs make up that cost, of those `among` (NULL for all). The caller frees it. */
