@@ -129,12 +129,12 @@ static bool has_note(const struct profile *profile, const char *note, bool any_f
     return false;
 }
 
-static bool side_has_note(const struct pairing *pairing, enum side side, const char *note)
+static bool all_have_note(const struct pairing *pairing, const char *note)
 {
     for (size_t i = 0; i < pairing->count; i++)
-        if (pairing->runs[i].side == side && has_note(pairing->runs[i].tree->profile, note, false))
-            return true;
-    return false;
+        if (!has_note(pairing->runs[i].tree->profile, note, false))
+            return false;
+    return true;
 }
 
 static void add_messages(const struct pairing *pairing, const struct paired_run *run)
@@ -142,15 +142,11 @@ static void add_messages(const struct pairing *pairing, const struct paired_run 
     struct profile *profile = pairing->profile;
     const struct profile *part = run->tree->profile;
     for (size_t i = 0; i < part->notes.count; i++) {
-        bool shared =
-            side_has_note(pairing, run->side == AFTER ? BEFORE : AFTER, part->notes.at[i]);
-        bool several = pairing->counts[run->side] > 1;
-        char *text = xformat("%s%s%s%s",
-                             shared               ? ""
-                             : run->side == AFTER ? "After"
-                                                  : "Before",
-                             !shared && several ? ", for one run" : "", shared ? "" : ": ",
-                             part->notes.at[i]);
+        const char *note = part->notes.at[i];
+        bool several = pairing->counts[run->side] > 1, shared = all_have_note(pairing, note);
+        char *text = shared ? xstrdup(note)
+                            : xformat("%s%s: %s", run->side == AFTER ? "After" : "Before",
+                                      several ? ", for one run" : "", note);
         if (!has_note(profile, text, several && !shared))
             profile_add_text(profile, &profile->notes, text);
         free(text);

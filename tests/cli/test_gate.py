@@ -30,7 +30,8 @@ class Runs(Case):
     def sides(self, before, after):
         words = []
         for side, texts in ("before", before), ("after", after):
-            words += [f"--{side}", *(self.file(f"{side}/{n}", text) for n, text in enumerate(texts))]
+            words.append(f"--{side}")
+            words += [self.file(f"{side}/{n}", text) for n, text in enumerate(texts)]
         return words
 
     def changed(self, changes, speeds=SPEEDS, base=MIX):
@@ -186,6 +187,10 @@ class Inputs(Runs):
         self.assertEqual(stored["findings"], expected["findings"])
         self.refused("diff", "--before", "db:side=none", "--after", "db",
                      saying="no profile has the tags 'side=none'")
+
+    def test_transforms_apply_to_every_run(self):
+        report = self.judge(self.changed({"main;run;join": 4000}), "regressed", "--hide", "join")
+        self.assertEqual(report["function"], "run")
 
     def test_mistakes_are_named(self):
         self.changed({})
