@@ -164,7 +164,7 @@ static bool is_noise(const struct spread_of_runs *runs, const struct verdict_row
     double calls = 0;
     for (size_t i = pairing->counts[AFTER]; i < pairing->count; i++)
         calls += (double)costs[i].calls / (double)pairing->counts[BEFORE];
-    calls = measure == MEASURE_PER_CALL && calls ? calls : 1;
+    calls = measure == MEASURE_PER_CALL && calls > 0 ? calls : 1;
     for (size_t i = 0; i < pairing->count; i++) {
         const int64_t values[] = {costs[i].self, costs[i].total, costs[i].calls, costs[i].total};
         double part = (double)values[measure];

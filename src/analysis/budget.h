@@ -33,10 +33,10 @@ struct verdict_row {
     unsigned flags;
     enum unit unit;
     long double measured, limit;
-    size_t matches; /* functions that the rule was held against */
-    bool broken;
     long double allowed; /* growth over the baseline */
-    bool is_noise;       /* it is over the limit, but several runs do not bear that out */
+    size_t matches;      /* functions that the rule was held against */
+    bool broken;
+    bool is_noise; /* it is over the limit, but several runs do not bear that out */
 };
 
 typedef VEC(struct verdict_row) verdict_list;

@@ -42,7 +42,7 @@ static struct suspect *find_likeliest(const suspect_list *suspects, double margi
             first = suspect;
     struct suspect *best = first;
     for (struct suspect *suspect = suspects->at; first && suspect < end; suspect++)
-        if (suspect->risk && !agree(suspect, first) &&
+        if (suspect->risk > 0 && !agree(suspect, first) &&
             merit_of(&suspect->effect, &first->effect) > merit_of(&best->effect, &first->effect))
             best = suspect;
     return best;
@@ -95,7 +95,7 @@ static bool *surroundings_of(const struct lineup *lineup, const struct suspect *
     } *marks = xcalloc(tree_frame_count(lineup->tree), sizeof *marks);
     bool *near = xcalloc(nodes->count, sizeof *near),
          *around = xcalloc(nodes->count, sizeof *around);
-    bool is_new = !suspect->effect.means[larger == AFTER ? BEFORE : AFTER].part;
+    bool is_new = suspect->effect.means[larger == AFTER ? BEFORE : AFTER].part == 0;
     for (size_t i = 0; i < diff->changes.count; i++)
         marks[diff->changes.at[i].frame].vanished = !diff->changes.at[i].present[larger];
     for (uint32_t node = 1; node < nodes->count; node++)

@@ -62,7 +62,7 @@ static double on_scale(enum effect_scale scale, struct reading reading)
 /* What sampling alone gives. Against the rest it does not depend on the share, even one of 0. */
 static double sampling_variance(enum effect_scale scale, struct reading reading)
 {
-    if (scale == SCALE_PLAIN || !reading.grain)
+    if (scale == SCALE_PLAIN || reading.grain == 0)
         return 0;
     return scale == SCALE_RATIO
                ? reading.grain / fmax(reading.part, reading.grain)
@@ -173,7 +173,7 @@ struct effect effect_of(enum effect_scale scale, const struct reading *readings,
 
 double effect_strength(const struct effect *effect)
 {
-    return effect->shift ? effect->shift / error_of(effect) : 0;
+    return effect->shift != 0 ? effect->shift / error_of(effect) : 0;
 }
 
 bool effect_is_real(const struct effect *effect, double risk)
@@ -211,7 +211,7 @@ double effect_change(const struct effect *effect)
 double effect_speed(const struct effect *effect)
 {
     double after = effect->means[AFTER].part;
-    return after && effect->scale == SCALE_OF_REST
+    return after > 0 && effect->scale == SCALE_OF_REST
                ? (effect->means[BEFORE].part + effect_change(effect)) / after
                : 1;
 }

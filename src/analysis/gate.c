@@ -208,7 +208,7 @@ static int compare_culprits(const void *left, const void *right)
 static double detectable_in_total(const struct gate *gate, size_t runs)
 {
     const struct suspect *total = &gate->total.suspect;
-    return total->risk ? effect_detectable(&total->effect, total->risk, runs) : INFINITY;
+    return total->risk > 0 ? effect_detectable(&total->effect, total->risk, runs) : INFINITY;
 }
 
 /* A function's growth shows against the rest, or failing that in the total. */
@@ -222,7 +222,8 @@ static double detectable_anywhere(const struct gate *gate, const suspect_list *s
         if (suspect->reach == REACH_TOTAL)
             continue;
         weighed++;
-        worst = fmax(worst, suspect->risk ? effect_detectable(&suspect->effect, suspect->risk, runs)
+        worst =
+            fmax(worst, suspect->risk > 0 ? effect_detectable(&suspect->effect, suspect->risk, runs)
                                           : INFINITY);
     }
     return fmin(worst, in_total);
@@ -232,7 +233,7 @@ static double detectable_anywhere(const struct gate *gate, const suspect_list *s
 static void weigh_doubt(struct gate *gate, const suspect_list *suspects)
 {
     const size_t *counts = gate->diff->pairing.counts;
-    double growth = gate->total.suspect.risk && gate->total.suspect.effect.variance
+    double growth = gate->total.suspect.risk > 0 && gate->total.suspect.effect.variance > 0
                         ? change_of(&gate->total)
                         : 0;
     if (gate->detectable <= gate->margin && growth <= gate->margin)
@@ -240,7 +241,7 @@ static void weigh_doubt(struct gate *gate, const suspect_list *suspects)
     gate->ruling = RULING_INCONCLUSIVE;
     for (size_t i = 0; i < suspects->count; i++) {
         const struct suspect *suspect = &suspects->at[i];
-        if (suspect->risk && effect_change(&suspect->effect) > gate->margin &&
+        if (suspect->risk > 0 && effect_change(&suspect->effect) > gate->margin &&
             suspect->effect.shift > gate->doubtful.effect.shift &&
             effect_is_real(&suspect->effect, RISK_OF_FUNCTIONS) && !suspect_is_guilty(suspect, 0))
             gate->doubtful = *suspect;

@@ -133,7 +133,7 @@ static void share_risk(suspect_list *suspects, double margin)
             weights += suspect->risk;
     }
     for (struct suspect *suspect = suspects->at; suspect < end; suspect++)
-        if (suspect->risk)
+        if (suspect->risk > 0)
             suspect->risk *= RISK_OF_FUNCTIONS / fmax(weights, suspect->risk);
 }
 

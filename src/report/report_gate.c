@@ -6,13 +6,13 @@
 /* Not finite if there was no cost before. */
 static double percent_of(const struct gate *gate, double cost)
 {
-    return cost ? 100 * cost / gate->total.suspect.effect.means[BEFORE].part : 0;
+    return cost != 0 ? 100 * cost / gate->total.suspect.effect.means[BEFORE].part : 0;
 }
 
 static struct interval interval_of(const struct suspect *suspect)
 {
-    return suspect->risk ? effect_interval(&suspect->effect, suspect->risk)
-                         : (struct interval){effect_change(&suspect->effect), NAN, NAN};
+    return suspect->risk > 0 ? effect_interval(&suspect->effect, suspect->risk)
+                             : (struct interval){effect_change(&suspect->effect), NAN, NAN};
 }
 
 static const struct frame *frame_of(const struct gate *gate, uint32_t frame)
@@ -157,7 +157,7 @@ static void write_items(struct report *report, const struct gate *gate)
         strbuf_puts(&text, " only took over cost from other functions, so it is not counted");
         report_item(report, strbuf_text(&text));
     }
-    if (gate->total.suspect.risk) {
+    if (gate->total.suspect.risk > 0) {
         strbuf_truncate(&text, 0);
         strbuf_puts(&text, "The total: ");
         append_change(&text, gate, &gate->total.suspect);
@@ -180,7 +180,7 @@ static void write_power(struct report *report, const struct gate *gate)
     struct strbuf text = {0};
     strbuf_printf(&text, "%zu run%s before and %zu after", counts[BEFORE],
                   counts[BEFORE] == 1 ? "" : "s", counts[AFTER]);
-    if (gate->is_steady && !gate->detectable && !gate->total.suspect.effect.variance)
+    if (gate->is_steady && gate->detectable == 0 && gate->total.suspect.effect.variance == 0)
         strbuf_printf(&text,
                       " are compared exactly, as they are not sampled and show no noise: any "
                       "change%s would show",
