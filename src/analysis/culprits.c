@@ -111,12 +111,28 @@ static bool *surroundings_of(const struct lineup *lineup, const struct suspect *
     return around;
 }
 
-/* As by a new name, a wrapper or inlining: its surroundings surely changed by under half as much.
- */
-static bool has_only_moved(const struct lineup *lineup, const struct suspect *suspect,
-                           const bool *set, const bool *among, double margin)
+/* Its own self, and all that the functions which it calls cost, wherever they are called. */
+static bool *callees_of(const struct lineup *lineup, const struct suspect *suspect,
+                        const bool *among)
 {
-    bool *around = surroundings_of(lineup, suspect, set, among);
+    const struct nodes *nodes = &lineup->tree->nodes;
+    bool *is_callee = xcalloc(tree_frame_count(lineup->tree), sizeof *is_callee),
+         *under = xcalloc(nodes->count, sizeof *under);
+    for (uint32_t node = 1; node < nodes->count; node++)
+        is_callee[nodes->frame[node]] |= nodes->frame[nodes->parent[node]] == suspect->frame;
+    for (uint32_t node = 1; node < nodes->count; node++)
+        under[node] = nodes->frame[node] == suspect->frame || is_callee[nodes->frame[node]] ||
+                      under[nodes->parent[node]];
+    for (uint32_t node = 1; node < nodes->count; node++)
+        under[node] &= among[node];
+    free(is_callee);
+    return under;
+}
+
+/* Whether a wider cost surely changed by under half as much as the suspect. It frees the set. */
+static bool stood_still(const struct lineup *lineup, const struct suspect *suspect, bool *around,
+                        const bool *among, double margin)
+{
     struct suspect wider = {.effect = lineup_effect(lineup, SCALE_OF_REST, around, among),
                             .risk = RISK_OF_TOTAL};
     if (!effect_has_rest(&wider.effect))
@@ -126,6 +142,15 @@ static bool has_only_moved(const struct lineup *lineup, const struct suspect *su
     double claimed = effect_change(&suspect->effect);
     return (claimed > 0 ? interval.high : interval.low) / claimed < 0.5 &&
            !(agree(suspect, &wider) && suspect_is_guilty(&wider, margin));
+}
+
+/* As by a new name, a wrapper or inlining. */
+static bool has_only_moved(const struct lineup *lineup, const struct suspect *suspect,
+                           const bool *set, const bool *among, double margin)
+{
+    return stood_still(lineup, suspect, surroundings_of(lineup, suspect, set, among), among,
+                       margin) ||
+           stood_still(lineup, suspect, callees_of(lineup, suspect, among), among, margin);
 }
 
 /* Sets one more cost aside. False if none is left to find. */
@@ -164,11 +189,21 @@ struct inquiry inquiry_of(const struct lineup *lineup, double margin)
     culprit_list *culprits = &inquiry.culprits;
     while (culprits->count < MOST_CULPRITS && take_next(&inquiry, lineup, margin))
         continue;
+    bool found[2] = {false, false};
+    for (size_t i = 0; i < culprits->count; i++) {
+        struct suspect *suspect = &culprits->at[i].suspect;
+        suspect->effect = lineup_effect(lineup, SCALE_OF_REST, culprits->at[i].nodes, inquiry.rest);
+        found[suspect->effect.shift > 0] |= suspect_is_guilty(suspect, margin);
+    }
+    /* With changes both ways little is left to tell the speed from, so each must show as measured.
+     */
     size_t kept = 0;
     for (size_t i = 0; i < culprits->count; i++) {
         struct culprit culprit = culprits->at[i];
-        culprit.suspect.effect = lineup_effect(lineup, SCALE_OF_REST, culprit.nodes, inquiry.rest);
-        if (suspect_is_guilty(&culprit.suspect, margin))
+        const struct effect *effect = &culprit.suspect.effect;
+        double measured = effect->means[AFTER].part - effect->means[BEFORE].part;
+        if (suspect_is_guilty(&culprit.suspect, margin) &&
+            (!found[effect->shift <= 0] || measured * copysign(1, effect->shift) > margin))
             culprits->at[kept++] = culprit;
         else
             free(culprit.nodes);

@@ -219,8 +219,9 @@ static double detectable_anywhere(const struct gate *gate, const suspect_list *s
     size_t weighed = 0;
     for (size_t i = 0; i < suspects->count && weighed < MOST_WEIGHED; i++) {
         const struct suspect *suspect = &suspects->at[i];
-        if (suspect->reach == REACH_TOTAL)
-            continue;
+        if (suspect->reach == REACH_TOTAL &&
+            suspect->effect.means[BEFORE].part > suspect->effect.means[BEFORE].rest)
+            continue; /* that is nearer to all at once */
         weighed++;
         worst =
             fmax(worst, suspect->risk > 0 ? effect_detectable(&suspect->effect, suspect->risk, runs)

@@ -190,7 +190,7 @@ static void write_power(struct report *report, const struct gate *gate)
                           : "");
     else if (isfinite(anywhere))
         strbuf_printf(&text, " could detect growth of %.1f%% of the total in any one function",
-                      anywhere);
+                      fmax(anywhere, 0.1));
     else
         strbuf_puts(&text, " could miss growth of any size in the heaviest function");
     if (in_total > 0 && isfinite(in_total))

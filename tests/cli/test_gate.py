@@ -93,6 +93,11 @@ class Verdict(Runs):
         self.assertEqual([(finding["name"], round(finding["percent"]))
                           for finding in report["findings"]], [("emit", 12), ("parse", -25)])
 
+    def test_what_stood_still_beside_an_improvement_has_not_regressed(self):
+        changes = {"main;parse": 500, "main;run;join": 1500, "main;run;emit": 1200}
+        report = self.judge(self.changed(changes), "improved")
+        self.assertNotIn("plan", [finding["name"] for finding in report["findings"]])
+
     def test_growth_spread_over_callees_is_their_callers(self):
         base = {f"main;step{n % 5};leaf{n}": 200 for n in range(50)}
         more = {stack: 360 for stack in base if "step3" in stack}
@@ -116,6 +121,9 @@ class Verdict(Runs):
                 report = self.json("diff", *self.changed(changes), "--fail-over", 5)
                 self.assertEqual(report["findings"], [])
         self.judge(self.changed({"main;retry;parse": 3000}), "regressed")
+        shared = {f"{stack};copy": cost for stack, cost in MIX.items()}
+        sides = self.changed({"main;parse;copy": 0, "main;retry;parse;copy": 3000}, base=shared)
+        self.assertEqual(self.json("diff", *sides)["findings"], [])
 
     def test_inconclusive_says_how_many_runs_would_settle_it(self):
         small = {stack: cost / 10 for stack, cost in MIX.items()}
