@@ -42,6 +42,7 @@ struct format {
     const char *name;
     const char *summary;
     unsigned takes;
+    bool is_log; /* of records that recur, so neither a repeated line nor an indent shows a paste */
     bool last_resort; /* it is asked only if no format before it has answered */
     /*
      * Sees the start of the file, unpacked and in UTF-8: 32 kB at first, then 8 MB if no format

@@ -306,6 +306,7 @@ static void hdf5_iod_parse(struct input *in, struct builder *builder,
 const struct format format_hdf5_iod = {
     .name = "hdf5-iod",
     .summary = "debug output of HDF5's FastForward IOD plugin",
+    .is_log = true,
     .sniff = hdf5_iod_sniff,
     .parse = hdf5_iod_parse,
 };

@@ -223,6 +223,7 @@ static void massif_parse(struct input *in, struct builder *builder,
 const struct format format_massif = {
     .name = "massif",
     .summary = "the peak of the heap, from Valgrind's Massif",
+    .is_log = true,
     .sniff = massif_sniff,
     .parse = massif_parse,
 };

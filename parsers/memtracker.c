@@ -341,6 +341,7 @@ static void memtracker_parse(struct input *in, struct builder *builder,
 const struct format format_memtracker = {
     .name = "memtracker",
     .summary = "netCDF-Java's MemTracker report of an HDF5 or HDF4 file",
+    .is_log = true,
     .sniff = memtracker_sniff,
     .parse = memtracker_parse,
 };

@@ -369,6 +369,7 @@ static void callgrind_parse(struct input *in, struct builder *builder,
 const struct format format_callgrind = {
     .name = "callgrind",
     .summary = "call graphs from Valgrind's Callgrind and Cachegrind, and from Xdebug",
+    .is_log = true,
     .sniff = callgrind_sniff,
     .parse = callgrind_parse,
 };

@@ -6,7 +6,7 @@
 const char *format_describe_unknown(struct str head)
 {
     enum { LINES_SEEN = 200 };
-    struct paste paste = unpaste(head, false);
+    struct paste paste = unpaste(head, (struct unpasting){0});
     size_t lines = 0, rows = 0, headers = 0;
     struct str rest = strbuf_str(&paste.text), line;
     bool is_log = paste.marks[PASTE_PREFIX].lines;

@@ -22,22 +22,35 @@ static bool is_one_of(struct str word, const char *words)
     return false;
 }
 
-bool paste_is_label(struct str line)
+/* Without its decoration; empty if it cannot be a label. */
+static struct str label_text(struct str line)
 {
     line = str_trim(line);
     while (line.len && line.ptr[0] && strchr("#*_=-/[ ", line.ptr[0]))
         line = str_after(line, 1);
     while (line.len && line.ptr[line.len - 1] && strchr("*_=-] ", line.ptr[line.len - 1]))
         line.len--;
-    if (line.len > LONGEST_LABEL || str_find(line, STR(";")) || str_find(line, STR("  ")))
-        return false;
-    bool announces = str_ends(line, STR(":"));
+    bool fits =
+        line.len <= LONGEST_LABEL && !str_find(line, STR(";")) && !str_find(line, STR("  "));
+    return fits ? line : STR("");
+}
+
+static bool names_a_side(struct str line)
+{
+    line = label_text(line);
     struct str first = letters_at(line);
-    if (is_one_of(first, "before after") &&
-        (first.len == line.len ||
-         (isupper((unsigned char)first.ptr[0]) && strchr(" ,:", line.ptr[first.len]) &&
-          !is_digit(line.ptr[line.len - 1]))))
+    return is_one_of(first, "before after") &&
+           (first.len == line.len ||
+            (isupper((unsigned char)first.ptr[0]) && strchr(" ,:", line.ptr[first.len]) &&
+             !is_digit(line.ptr[line.len - 1])));
+}
+
+bool paste_is_label(struct str line)
+{
+    if (names_a_side(line))
         return true;
+    line = label_text(line);
+    bool announces = str_ends(line, STR(":"));
     while (announces && line.len)
         if (is_one_of(letters_at(str_cut(&line, ' ')),
                       "before after old new baseline patched without with now"))
@@ -105,8 +118,8 @@ static cut_list find_cuts(const struct paste *paste, const struct format *format
         after_remark = words.len ? is_remark && words.ptr[0] != '#' &&
                                        (paste_is_sentence(words) || str_ends(words, STR(":")))
                                  : after_remark;
-        if (fenced || starts_again || paste_is_label(line) ||
-            (after_blank && header.len && str_equal(words, header)))
+        starts_again |= after_blank && header.len && str_equal(words, header);
+        if (fenced || (format->is_log ? names_a_side(line) : starts_again || paste_is_label(line)))
             VEC_PUSH(cuts, (struct cut){number, (size_t)(line.ptr - text.ptr)});
         else if (!header.len && words.len && !has_digit(words) && tried++ < HEADERS_TRIED &&
                  format->sniff(line, true) == SNIFF_CERTAIN)

@@ -106,7 +106,8 @@ static struct guess clean(struct input *in, struct guess guess, const struct for
         (named && !named->sniff))
         return guess;
     enum confidence before = named ? named->sniff(text, true) : guess.confidence;
-    struct paste paste = unpaste(text, true);
+    struct unpasting how = {.fenced_only = true};
+    struct paste paste = unpaste(text, how);
     bool cleaned = false;
     for (int attempt = 0; !cleaned && needs_cleaning(&paste, before ? guess.best : NULL);
          attempt++) {
@@ -118,7 +119,14 @@ static struct guess clean(struct input *in, struct guess guess, const struct for
         if (cleaned || attempt || !paste.marks[PASTE_OUTSIDE].lines)
             break;
         paste_free(&paste);
-        paste = unpaste(text, false);
+        how.fenced_only = false;
+        paste = unpaste(text, how);
+    }
+    if (cleaned && guess.best->is_log && paste.marks[PASTE_INDENT].lines) {
+        struct paste indented = unpaste(text, (struct unpasting){how.fenced_only, true});
+        bool is_its_own = guess.best->sniff(strbuf_str(&indented.text), true) >= guess.confidence;
+        paste_free(is_its_own ? &paste : &indented);
+        paste = is_its_own ? indented : paste;
     }
     if (cleaned) {
         cleaning->skipped = paste_describe(&paste);

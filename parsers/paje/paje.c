@@ -230,6 +230,7 @@ const struct format format_paje = {
     .name = "paje",
     .summary = "Pajé traces, as from SimGrid, StarPU and EZTrace",
     .takes = TAKES_WINDOW | TAKES_TIME_UNIT | TAKES_STATE_TYPE,
+    .is_log = true,
     .sniff = paje_sniff,
     .parse = paje_parse,
 };

@@ -301,6 +301,7 @@ const struct format format_perf_script = {
     .name = "perf-script",
     .summary = "the text that Linux `perf script` and Android's simpleperf print",
     .takes = TAKES_WINDOW,
+    .is_log = true,
     .sniff = perf_sniff,
     .parse = perf_parse,
 };

@@ -123,6 +123,7 @@ static void thread_dump_parse(struct input *in, struct builder *builder,
 const struct format format_thread_dump = {
     .name = "thread-dump",
     .summary = "thread dumps of Java, Go and gdb, one or many in a row",
+    .is_log = true,
     .sniff = thread_dump_sniff,
     .parse = thread_dump_parse,
 };

@@ -382,7 +382,7 @@ static void strip_indent(struct work *work)
             mark(work, PASTE_INDENT, i);
 }
 
-struct paste unpaste(struct str text, bool fenced_only)
+struct paste unpaste(struct str text, struct unpasting how)
 {
     enum { MOST_LAYERS = 6 };
     struct paste paste = {0};
@@ -397,7 +397,7 @@ struct paste unpaste(struct str text, bool fenced_only)
         layer++;
     for (size_t i = 0; i < work.lines.count; i++)
         strip_markup(&work, i);
-    strip_fences(&work, fenced_only);
+    strip_fences(&work, how.fenced_only);
     if (paste.blocks.count && !strip_quotes(&work))
         strip_prefixes(&work);
     strip_comment_marks(&work);
@@ -409,7 +409,8 @@ struct paste unpaste(struct str text, bool fenced_only)
             drop(&work, PASTE_GAPS, i);
         else
             strip_arrow(&work, i);
-    strip_indent(&work);
+    if (!how.keeps_indent)
+        strip_indent(&work);
     for (size_t i = 0; i < work.lines.count; i++) {
         strbuf_add(&paste.text, work.lines.at[i]);
         if (terminated || i + 1 < work.lines.count)

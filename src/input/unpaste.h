@@ -34,8 +34,12 @@ struct paste {
 
 typedef VEC(struct str) line_list;
 
-/* With `fenced_only`, a text that has fences loses all that is outside them. */
-struct paste unpaste(struct str text, bool fenced_only);
+struct unpasting {
+    bool fenced_only; /* a text that has fences loses all that is outside them */
+    bool keeps_indent;
+};
+
+struct paste unpaste(struct str text, struct unpasting how);
 void paste_free(struct paste *paste);
 /* What was skipped, as a phrase that the caller frees; it may be empty. */
 char *paste_describe(const struct paste *paste);

@@ -26,7 +26,7 @@ class Sample(Case):
                          self.costs("-", stdin=REPORT))
 
     def test_faults_are_reported(self):
-        for text, saying in [(REPORT[:70], "cut short"), (REPORT * 2, "further reports"),
+        for text, saying in [(REPORT[:70], "cut short"), (REPORT * 2, "holds 2 profiles"),
                              (REPORT.replace("+ 3 ", "+ "), "no row.*line 5")]:
             self.assertRegex(self.json("top", "-", stdin=text)["warnings"][0], saying)
 
