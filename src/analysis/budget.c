@@ -185,7 +185,8 @@ static void check_rule(verdict_list *verdicts, const struct budget_rule *rule,
                        const struct spread_of_runs *runs, struct diag *diag)
 {
     enum unit unit = rule->measure == MEASURE_CALLS ? UNIT_COUNT : tree->metric->unit;
-    size_t first = verdicts->count, matched = 0, broken = 0;
+    size_t first = verdicts->count, matched = 0, broken = 0, skipped = 0;
+    uint32_t skipped_frames[SKIPPED_NAMED] = {0};
     if (!rule_applies(rule, tree, unit, diag))
         return;
     for (const struct change *function = functions; function < functions + count && !diag->failed;
@@ -206,6 +207,8 @@ static void check_rule(verdict_list *verdicts, const struct budget_rule *rule,
         broken += row.broken;
         if (!isnan(row.measured) && !isnan(row.limit))
             VEC_PUSH(*verdicts, row);
+        else if (skipped++ < SKIPPED_NAMED)
+            skipped_frames[skipped - 1] = function->frame;
     }
     size_t measured = verdicts->count - first;
     if (!matched || !measured) {
@@ -225,8 +228,11 @@ static void check_rule(verdict_list *verdicts, const struct budget_rule *rule,
     qsort_r(verdicts->at + first, measured, sizeof *verdicts->at, compare_verdicts,
             tree_frames(tree));
     verdicts->count = first + MAX(broken, 1);
-    for (size_t i = first; i < verdicts->count; i++)
+    for (size_t i = first; i < verdicts->count; i++) {
         verdicts->at[i].matches = measured;
+        verdicts->at[i].skipped = skipped;
+        memcpy(verdicts->at[i].skipped_frames, skipped_frames, sizeof skipped_frames);
+    }
 }
 
 verdict_list budget_check(const struct budget *budget, const struct tree *tree,

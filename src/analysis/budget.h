@@ -26,6 +26,8 @@ struct budget {
 bool budget_add_line(struct budget *budget, struct str line, struct diag *diag);
 void budget_free(struct budget *budget);
 
+enum { SKIPPED_NAMED = 5 };
+
 /* A rule held against one function. */
 struct verdict_row {
     const struct budget_rule *rule;
@@ -35,6 +37,8 @@ struct verdict_row {
     long double measured, limit;
     long double allowed; /* growth over the baseline */
     size_t matches;      /* functions that the rule was held against */
+    size_t skipped;      /* matches that lack the figure, of which the first are named */
+    uint32_t skipped_frames[SKIPPED_NAMED];
     bool broken;
     bool is_noise; /* it is over the limit, but several runs do not bear that out */
 };

@@ -56,6 +56,9 @@ void mem_prepare_heap(void)
  */
 static void *advise(void *block, size_t bytes)
 {
+#ifdef SANITIZED /* its heap is sparse, so huge pages would mostly be wasted */
+    bytes = 0;
+#endif
     if (bytes >= ADVISED_FROM) {
         size_t into_page = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
         size_t ahead = bytes < MAPPED_FROM ? HEAP_STEP : 0;

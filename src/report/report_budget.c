@@ -26,6 +26,18 @@ static bool look_alike(const struct verdict_row *verdict)
                   format_mean((double)verdict->limit, verdict->unit).text) == 0;
 }
 
+/* The caller frees it. NULL if there are none. */
+static char *name_skipped(const struct tree *tree, const struct verdict_row *verdict)
+{
+    struct strbuf names = {0};
+    for (size_t i = 0; i < MIN(verdict->skipped, SKIPPED_NAMED); i++)
+        strbuf_printf(&names, "%s%s", i ? ", " : "",
+                      tree_frame(tree, verdict->skipped_frames[i])->name);
+    if (verdict->skipped > SKIPPED_NAMED)
+        strbuf_printf(&names, " and %zu more", verdict->skipped - SKIPPED_NAMED);
+    return names.at;
+}
+
 static void fill_verdict(const void *context, const void *item, struct row *row)
 {
     const struct tree *tree = context;
@@ -52,6 +64,9 @@ static void fill_verdict(const void *context, const void *item, struct row *row)
         text_append_visible(&row->suffix, str_of(VEC_LAST(row->cells).text));
     }
     row_flag(row, "noise", verdict->is_noise);
+    row_value(row, "skipped", NULL, (int64_t)verdict->skipped, UNIT_COUNT);
+    row_text(row, "skipped_names", NULL,
+             verdict->skipped ? row_own(row, name_skipped(tree, verdict)) : NULL);
     if (verdict->broken && look_alike(verdict))
         strbuf_printf(
             &row->suffix, " (%s over)",
@@ -78,6 +93,15 @@ void report_budget(struct report *report, const struct tree *tree, const verdict
     report_gap(report);
     report_sentence(report, TONE_STRONG, "%zu of %zu rule%s %s.", broken ? broken : rules, rules,
                     rules == 1 ? "" : "s", broken ? "broken" : "kept");
+    for (size_t i = 0; i < verdicts->count; i++) {
+        const struct verdict_row *verdict = &verdicts->at[i];
+        char *names = i && verdict->rule == verdict[-1].rule ? NULL : name_skipped(tree, verdict);
+        if (names)
+            report_sentence(report, TONE_DOUBT,
+                            "The rule in line %llu skips matches that lack its figure: %s.",
+                            (unsigned long long)verdict->rule->line, names);
+        free(names);
+    }
     if (doubtful)
         report_sentence(report, TONE_DOUBT,
                         "Growth marked noise is over its limit, but these runs do not tell it from "

@@ -260,10 +260,12 @@ class DeepStack(Confined):
     def test_every_report_in_every_style(self):
         self.file("budget", "^f99999$ self <= 7\n")
         self.file("shallow", "f0 1\n")
-        for command in (["summary"], ["tree"], ["tree", "--invert"], ["top"], ["hot"],
-                        ["calls", "^f99998$"], ["diff", "shallow"], ["diff", "--tree", "shallow"],
-                        ["check", "--budget", "budget"]):
-            for style in STYLES:
+        commands = (["summary"], ["tree"], ["tree", "--invert"], ["top"], ["hot"],
+                    ["calls", "^f99998$"], ["diff", "shallow"], ["diff", "--tree", "shallow"],
+                    ["check", "--budget", "budget"])
+        for number, command in enumerate(commands):
+            # The sanitized build is slow at this, so there the styles take turns.
+            for style in STYLES if self.program == PLAIN_PROGRAM else [STYLES[number % 4]]:
                 with self.subTest(command + style):
                     self.assertTrue("f99999" in self.confined(*command, "deep", *style).stdout)
 

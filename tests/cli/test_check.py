@@ -13,6 +13,15 @@ class Check(Case):
         return self.json("check", self.file("new", profile), "--budget", self.file("rules", rules),
                          *flags, status=status)["rules"]
 
+    def test_matches_that_lack_the_figure_are_named(self):
+        profile = ("100.0% - 9 ms - 1 inv. a.Main.main\n  55.6% - 5 ms - 7 inv. a.Io.read\n"
+                   "  33.3% - 3 ms a.Io.write\n")
+        rule, = self.check("Io calls <= 7", status=0, profile=profile)
+        self.assertEqual((rule["matches"], rule["skipped"], rule["skipped_names"]),
+                         (1, 1, "a.Io.write"))
+        self.assertIn("line 1 skips matches that lack its figure: a.Io.write.",
+                      self.text("check", "new", "--budget", "rules"))
+
     def test_each_form_at_its_limit_and_past_it(self):
         for kept, broken in [("load total <= 700ms", "load total <= 699.9 ms"),
                              ("load self <= 0.5s", "load self <= 499999us"),

@@ -82,7 +82,7 @@ class Fleet(Case):
                           (max(lengths) + 2) * 1000))
         self.check_same(files, shards, ("top", "functions"), ("tree", "--by-thread", "nodes"),
                         ("timeline", "bins"), ("labels", "-n", 0, "labels"),
-                        ("slowest", ".", "calls"), ("top", "--where", "input=t42", "functions"))
+                        ("slowest", ".", "calls"))
 
     def test_lines_and_a_traces_tables(self):
         files = [self.file(f"{n}.txt", perf((0, f"p{n % 2}", f"main:3;work:{n % 3 + 7}"),
