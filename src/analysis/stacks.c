@@ -137,11 +137,12 @@ own_place_list own_places(const struct tree *tree)
         costs[tree->nodes.frame[answering[node]]] += tree->costs.self[node];
     own_place_list places = {0};
     struct interner names = {0};
-    for (uint32_t frame = 0; frame < tree_frame_count(tree); frame++) {
+    for (uint32_t frame = 0, place = 0; frame < tree_frame_count(tree); frame++) {
         if (!costs[frame] || tree_owner(tree, frame) != OWNER_USER)
             continue;
         struct str name = place_of(tree_frame(tree, frame));
-        uint32_t place = intern(&names, name);
+        if (!places.count || !str_is(name, places.at[place].name))
+            place = intern(&names, name);
         if (place >= places.count)
             VEC_PUSH(places, (struct own_place){str_dup(name), 0});
         places.at[place].cost += costs[frame];

@@ -107,8 +107,9 @@ static struct tree *apply_verdict(const struct tree *tree, struct transform tran
     return result;
 }
 
-/* A function with no class or package stands for itself. */
-static uint32_t group_of(struct frame_table *frames, uint32_t id, const char *level)
+/* A function with no class or package stands for itself. `latest` is often the group again. */
+static uint32_t group_of(struct frame_table *frames, uint32_t id, const char *level,
+                         uint32_t *latest)
 {
     struct frame frame = frames->at[id];
     if (frame.kind != FRAME_FUNCTION)
@@ -121,7 +122,9 @@ static uint32_t group_of(struct frame_table *frames, uint32_t id, const char *le
     } else if (!group.len) {
         return frames_marker(frames, "[no module]");
     }
-    return group.len ? frames_intern(frames, FRAME_FUNCTION, group, STR(""), STR("")) : id;
+    if (group.len && !(*latest && str_is(group, frames->at[*latest].name)))
+        *latest = frames_intern(frames, FRAME_FUNCTION, group, STR(""), STR(""));
+    return group.len ? *latest : id;
 }
 
 static struct tree *apply_groups(const struct tree *tree, const char *level)
@@ -130,13 +133,15 @@ static struct tree *apply_groups(const struct tree *tree, const char *level)
     uint32_t *groups = xcalloc(frames->count, sizeof *groups);
     struct interner places = {0};
     VEC(uint32_t) copies = {0};
-    for (uint32_t node = 1; node < tree->nodes.count; node++) {
-        uint32_t frame = tree->nodes.frame[node];
-        if (groups[frame])
+    for (uint32_t node = 1; node < tree->nodes.count; node++)
+        groups[tree->nodes.frame[node]] = NO_ID;
+    /* In the order of their ids, which is that of their names in memory. */
+    for (uint32_t frame = 1, count = (uint32_t)frames->count, latest = 0; frame < count; frame++) {
+        if (!groups[frame])
             continue;
         const struct site *site = tree_site(tree, frame);
         uint32_t number = frames->at[frame].site - 1;
-        groups[frame] = group_of(frames, frame, level);
+        groups[frame] = group_of(frames, frame, level, &latest);
         if (!site)
             continue;
         /* Two members can share a line, where one was inlined. */

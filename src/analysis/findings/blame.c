@@ -12,7 +12,9 @@ bool scope_open(struct scope *scope, const struct finder *finder, const struct m
     selection.metric = metric->name;
     selection.by_label = NULL;
     *scope = (struct scope){.tree = metric == shown->metric ? shown : NULL};
-    if (!fidelity_is_one_level(metric->fidelity) && !(scope->tree && scope->tree->node_of) &&
+    bool will_do = scope->tree &&
+                   (shown->node_of || !(metric->pieces.list.count || metric->pieces.slow.count));
+    if (!fidelity_is_one_level(metric->fidelity) && !will_do &&
         selection_apply(&selection, shown->study, TREE_WITH_PIECES, &scope->selected,
                         &(struct diag){0}))
         scope->tree = scope->selected.tree;
