@@ -1,6 +1,7 @@
-/* From an address to its frames. A module is opened when a stack first has it. */
+/* From an address to its frames. A module is opened when a stack first has it, or sooner. */
 #include "parsers/perf_data/recording.h"
 #include "parsers/perf_script/names.h"
+#include "src/base/workers.h"
 
 enum { NOWHERE }; /* the location of every address that is in no module */
 
@@ -76,6 +77,37 @@ static unsigned open_module(struct perf_recording *recording, struct perf_module
     default:
         return module->kind == MODULE_DATA ? 1u << FLAW_STRAY : 0;
     }
+}
+
+struct listed_modules {
+    struct perf_recording *recording;
+    VEC(uint32_t) ids;
+};
+
+static void open_listed(void *context, size_t index)
+{
+    const struct listed_modules *listed = context;
+    struct perf_module *module = &listed->recording->modules.at[listed->ids.at[index]];
+    module->flaws = open_module(listed->recording, module);
+    module->opened = true;
+}
+
+/* perf lists the build ids of the files that samples fell in, so all of those will be needed. */
+void perf_open_listed_modules(struct perf_recording *recording)
+{
+    struct listed_modules listed = {.recording = recording};
+    for (size_t i = recording->build_ids.count; i-- > 0;) {
+        struct str path = recording->id_paths.keys.at[i];
+        if (str_is(path, KERNEL_NAME) && recording->kernel.core.end)
+            VEC_PUSH(listed.ids, recording->kernel.core.module);
+        else if (str_starts(path, STR("/")) && !str_find(path, STR(".ko")) &&
+                 *recording->build_ids.at[i].hex)
+            VEC_PUSH(listed.ids,
+                     perf_module_of(recording, MODULE_FILE, path, (struct build_id){0}, 0));
+    }
+    work_in_order(
+        &(struct work){.count = listed.ids.count, .context = &listed, .produce = open_listed});
+    free(listed.ids.at);
 }
 
 /* "[snd_pcm]" is the name of "/lib/modules/.../snd-pcm.ko.xz". */

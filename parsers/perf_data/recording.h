@@ -201,6 +201,7 @@ uint32_t perf_module_of(struct perf_recording *recording, enum module_kind kind,
 /* The id of a location. `returns` says that the address is the one after a call. */
 uint32_t perf_locate(struct perf_recording *recording, struct address_space space, uint64_t address,
                      bool returns);
+void perf_open_listed_modules(struct perf_recording *recording);
 void perf_free_modules(struct perf_recording *recording);
 
 /* caveats.c */

@@ -71,7 +71,8 @@ static void charge(struct perf_recording *recording, const struct perf_sample *s
                    struct perf_event *event, uint64_t period, struct found_stack *stack)
 {
     struct builder *builder = recording->builder;
-    recording->seen.samples++;
+    if (!recording->seen.samples++)
+        perf_open_listed_modules(recording);
     recording->seen.has_stack |= sample->event->attr.sample_type & PERF_SAMPLE_CALLCHAIN;
     bool summed = sample->time > INT64_MAX && str_starts(event->name, STR(OFF_CPU_EVENT));
     if (summed && builder_has_window(builder)) {

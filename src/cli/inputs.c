@@ -43,7 +43,7 @@ void job_prepare_loader(struct job *job, const struct command *command)
     *loader = (struct loader){.reading = options->reading,
                               .demangle = options->demangle,
                               .strict = options->strict,
-                              .jobs = workers_allowed((size_t)options->jobs),
+                              .threaded = workers_allow((size_t)options->jobs) > 1,
                               .loaded = tell_warnings};
     loader->reading.progress = progress_bar_start(&job->bar);
     loader->reading.dimensions = command->needs;

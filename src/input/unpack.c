@@ -4,12 +4,12 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
-#include <pthread.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
 #include "src/base/bounds.h"
 #include "src/base/units.h"
+#include "src/base/workers.h"
 
 enum { TAR_MAGIC_AT = 257, GZIP_ONLY = 16, GZIP_BLOCK = 1 << 20, WORTH_A_THREAD = 128 << 10 };
 
@@ -57,8 +57,8 @@ struct gzip {
     int status;
     char *next;
 
-    pthread_t worker;
-    bool busy, threaded, between_members;
+    struct task inflating;
+    bool busy, between_members;
     size_t offered;    /* packed bytes that the worker was given */
     struct str unread; /* of the other block */
     char blocks[2][GZIP_BLOCK];
@@ -80,11 +80,10 @@ static bool start_next_member(struct stream *stream)
     return inflateReset(&gzip->z) == Z_OK;
 }
 
-static void *inflate_block(void *state)
+static void inflate_block(void *state)
 {
     struct gzip *gzip = state;
     gzip->status = inflate(&gzip->z, Z_NO_FLUSH);
-    return NULL;
 }
 
 /* Does nothing at the end of the data. After a short block, a thread is not worth starting. */
@@ -99,25 +98,17 @@ static void start_block(struct stream *stream)
     gzip->z.avail_in = (uInt)packed.len;
     gzip->z.next_out = (Bytef *)gzip->next;
     gzip->z.avail_out = GZIP_BLOCK;
-    gzip->threaded = gzip->unread.len >= WORTH_A_THREAD &&
-                     pthread_create(&gzip->worker, NULL, inflate_block, gzip) == 0;
+    if (gzip->unread.len >= WORTH_A_THREAD)
+        task_start(&gzip->inflating);
     gzip->busy = true;
-}
-
-static void finish_inflating(struct gzip *gzip)
-{
-    if (gzip->threaded)
-        pthread_join(gzip->worker, NULL);
-    else
-        inflate_block(gzip);
-    gzip->busy = gzip->threaded = false;
 }
 
 /* Makes the inflated block the current one, and starts on the one after it. */
 static void take_block(struct stream *stream)
 {
     struct gzip *gzip = stream->state;
-    finish_inflating(gzip);
+    task_finish(&gzip->inflating);
+    gzip->busy = false;
     stream_skip(stream->below, gzip->offered - gzip->z.avail_in);
     gzip->unread = (struct str){gzip->next, GZIP_BLOCK - gzip->z.avail_out};
     gzip->next = gzip->blocks[gzip->next == gzip->blocks[0]];
@@ -147,8 +138,8 @@ static size_t gzip_produce(struct stream *stream, char *out, size_t room)
 static void gzip_release(void *state)
 {
     struct gzip *gzip = state;
-    if (gzip->threaded)
-        finish_inflating(gzip);
+    if (gzip->inflating.threaded)
+        task_finish(&gzip->inflating);
     inflateEnd(&gzip->z);
     free(gzip);
 }
@@ -159,6 +150,7 @@ static struct stream *open_gzip(struct stream *below)
     struct gzip *gzip = xcalloc(1, sizeof *gzip);
     if (inflateInit2(&gzip->z, GZIP_ONLY + MAX_WBITS) != Z_OK)
         mem_exhausted();
+    gzip->inflating = (struct task){.run = inflate_block, .context = gzip};
     gzip->next = gzip->blocks[0];
     gzip->unread = STR("");
     struct stream *stream = stream_new(&producer, gzip, below, below->diag);

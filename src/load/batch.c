@@ -121,7 +121,7 @@ void load_each(const struct loader *loader, const char *const *words, size_t cou
                           taker,
                           diag,
                           xcalloc(count, sizeof *batch.items),
-                          .threaded = count > 1 && loader->jobs > 1};
+                          .threaded = count > 1 && loader->threaded};
     uint64_t *weights = xmalloc(count, sizeof *weights);
     for (size_t i = 0; i < count; i++) {
         weights[i] = weight_of(words[i]);
@@ -129,8 +129,8 @@ void load_each(const struct loader *loader, const char *const *words, size_t cou
         batch.items[i].size = weights[i] == UINT64_MAX ? 0 : weights[i];
     }
     if (!diag->failed)
-        work_in_order(&(struct work){count, loader->jobs, &batch, load_item, hand_over,
-                                     report_progress, weights, mem_limit() / MEMORY_PER_BYTE});
+        work_in_order(&(struct work){count, &batch, load_item, hand_over, report_progress, weights,
+                                     mem_limit() / MEMORY_PER_BYTE});
     if (loader->loaded) /* it ends the progress that was shown */
         loader->loaded(loader->reading.progress.context, "", &(text_list){0});
     for (size_t i = 0; i < count; i++)
