@@ -82,10 +82,18 @@ static void split(struct csv_splitter *splitter, struct str line, struct csv_row
     split_more(splitter, line);
 }
 
+/* Spares the splitting of binary files, and of the long lines of folded stacks. */
+static bool may_be_header(struct str line)
+{
+    enum { LONG_LINE = 300 };
+    return line.len && line.len <= LONGEST_HEADER && !memchr(line.ptr, '\0', line.len) &&
+           (line.len < LONG_LINE || !is_digit(line.ptr[line.len - 1]));
+}
+
 /* The separator under which the line is a header, or 0. */
 static char try_header(struct str line, csv_header_test *is_header, struct csv_row *row)
 {
-    for (const char *separator = ",;\t|"; *separator && line.len <= LONGEST_HEADER; separator++) {
+    for (const char *separator = may_be_header(line) ? ",;\t|" : ""; *separator; separator++) {
         if (!memchr(line.ptr, *separator, line.len))
             continue;
         struct csv_splitter splitter;

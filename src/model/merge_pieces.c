@@ -94,11 +94,14 @@ void merge_costs(struct builder *builder, const struct part_map *map, uint32_t m
     for (uint32_t node = 1; node < part->nodes.count; node++) {
         if (profile_is_thread(part, node))
             continue;
-        struct share share = costs_share(&from->costs, &part->nodes, node);
+        struct share share = from->fidelity == FIDELITY_EXACT
+                                 ? costs_share_if_exact(&from->costs, node)
+                                 : costs_share(&from->costs, &part->nodes, node);
         if (pieces->list.count) /* only what they leave */
             share = (struct share){0, share.own - share.self,
                                    pieces->counts_calls ? 0 : share.calls, share.rounding};
-        builder_add_share(builder, map->nodes[node], metric, share);
+        if (share.self || share.own || share.calls || share.rounding > 0)
+            builder_add_share(builder, map->nodes[node], metric, share);
     }
     add_calls(builder, map, metric, pieces);
 }

@@ -1,5 +1,6 @@
 #include "src/symbols/lists.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <unistd.h>
 
@@ -14,6 +15,7 @@ static bool read_text(struct strbuf *text, char *path)
     text->count = 0;
     if (descriptor < 0)
         return false;
+    VEC_RESERVE(*text, MIN((size_t)status.st_size, MOST_BYTES) + BLOCK + 1);
     for (ssize_t count = 1; count > 0 && text->count < MOST_BYTES;) {
         VEC_RESERVE(*text, text->count + BLOCK + 1);
         count = TEMP_FAILURE_RETRY(read(descriptor, text->at + text->count, BLOCK));
@@ -29,12 +31,11 @@ static bool take_hex(struct str *line, uint64_t *value)
 {
     str_skip(line, STR("0x"));
     size_t length = 0;
-    for (*value = 0; length < line->len; length++) {
-        char digit = line->ptr[length], letter = (char)(digit | 0x20);
-        if (!is_digit(digit) && (letter < 'a' || letter > 'f'))
-            break;
-        *value = *value << 4 | (uint64_t)(is_digit(digit) ? digit - '0' : letter - 'a' + 10);
-    }
+    uint64_t sum = 0;
+    for (unsigned digit;
+         length < line->len && isxdigit((int)(digit = (unsigned char)line->ptr[length])); length++)
+        sum = sum << 4 | ((digit & 15) + 9 * (digit >> 6));
+    *value = sum;
     *line = str_after(*line, length);
     return length && str_skip(line, STR(" "));
 }
