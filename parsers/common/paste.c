@@ -32,7 +32,7 @@ static struct str label_text(struct str line)
         line.len--;
     bool fits =
         line.len <= LONGEST_LABEL && !str_find(line, STR(";")) && !str_find(line, STR("  "));
-    return fits ? line : STR("");
+    return (struct str){line.ptr, fits ? line.len : 0};
 }
 
 static bool names_a_side(struct str line)
