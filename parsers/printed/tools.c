@@ -400,7 +400,7 @@ const struct tool printed_tools[] = {
          "which names no functions; paste the table of `python -m cProfile`"},
         {IGNORED, "^\\s*Performance counter stats for",
          .advice = "this is `perf stat`, which counts events for the whole run; use `perf record "
-         "-g`, then `perf script`"},
+         "-g`, then `proftree perf.data`"},
         {IGNORED, "Source code & Disassembly of", .advice = "this is `perf annotate`, which shows "
          "one function; paste `perf report --stdio`"},
         {IGNORED, "^\\s*ROUTINE ==", .advice = "this is pprof's list of source lines; paste its "

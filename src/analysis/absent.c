@@ -7,6 +7,7 @@ static const struct {
     enum need what;
     const char *format, *advice;
 } advice[] = {
+    {NEED_LINES, "perf-data", "Build with -g, and give --symfs DIR if the binaries have moved"},
     {NEED_LINES, "perf-script", "Build with -g, and print them with `perf script -F +srcline`"},
     {NEED_LINES, "callgrind", "Build the program with -g"},
     {NEED_LINES, "pprof", "Add them with `pprof -proto -symbolize=force PROGRAM FILE`"},
@@ -16,14 +17,14 @@ static const struct {
     {NEED_LINES, "gecko",
      "Record with line numbers, as the Firefox Profiler does once it has symbols"},
     {NEED_LINES, NULL,
-     "Record with JFR, pprof, callgrind, `perf script -F +srcline`, `node --cpu-prof`, the Firefox "
-     "Profiler or `py-spy record -f speedscope`"},
+     "Record with JFR, pprof, callgrind, `perf record`, `node --cpu-prof`, the Firefox Profiler or "
+     "`py-spy record -f speedscope`"},
     {NEED_TIMES, "perf-script", "Print them with `perf script -F +time`"},
     {NEED_TIMES, NULL,
-     "JFR, `perf script`, Chrome and Paje traces, .cpuprofile and the Firefox Profiler have them"},
+     "JFR, perf.data, Chrome and Paje traces, .cpuprofile and the Firefox Profiler have them"},
     {NEED_LABELS, "pprof", "In Go, pprof.Do adds them"},
     {NEED_LABELS, NULL,
-     "JFR, pprof, `perf script` and Chrome traces have them, and so do several inputs merged"},
+     "JFR, pprof, perf.data and Chrome traces have them, and so do several inputs merged"},
     {NEED_SINGLE_CALLS, NULL,
      "Traces time single calls, and JFR its waits; `proftree timeline` shows when samples were "
      "taken"},

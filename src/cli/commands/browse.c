@@ -136,8 +136,9 @@ const struct command command_browse = {
     .fewest = 1,
     .most = ANY_NUMBER,
     .summary = "explore a profile in the terminal",
-    .details = "It opens on the hot path. The digits change the view, ? lists the keys and q "
-               "quits. Keys come from the terminal, so the profile may come from a pipe.",
+    .details = "It opens on the findings and the hot path. The digits change the view, ? lists the "
+               "keys and q quits. Keys come from the terminal, so the profile may come from a "
+               "pipe.",
     .example = "proftree browse new.jfr --baseline old.jfr",
     .needs = {.lines = true, .times = true, .labels = true, .slow_calls = true},
     .run = run,

@@ -116,7 +116,7 @@ const struct command command_diff = {
     .details = "Each function's change in self cost has a cause: calls, per-call, both, new, gone, "
                "same, noise, or cost where there are no call counts. Noise is a change within "
                "three standard errors of the sample counts, or within the rounding of printed "
-               "values.\n"
+               "values. BEFORE alone is a pasted text that holds both profiles.\n"
                "With --before INPUT... --after INPUT... in place of BEFORE and AFTER, each input "
                "is one run, and so is each profile of a folder. "
                "Noise is then measured between the runs, and the report gives a verdict: "

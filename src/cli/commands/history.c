@@ -104,7 +104,8 @@ const struct command command_history = {
     .summary = "a function's cost over the stored profiles, oldest first",
     .details = "The sparkline and the change follow the function's total, in the newest profile's "
                "primary metric unless --metric says otherwise. Text shows the 3 heaviest matches "
-               "unless --limit says otherwise.",
+               "unless --limit says otherwise. With three profiles or more, sampled or timed by a "
+               "clock, it names the clearest change beyond noise.",
     .example = "proftree history 'Parser\\.parse$' runs.db",
     .run = run,
 };

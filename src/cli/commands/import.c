@@ -106,9 +106,8 @@ const struct command command_import = {
     .fewest = 1,
     .most = ANY_NUMBER,
     .summary = "store profiles in a SQLite database",
-    .details = "Each input becomes a profile of its own, unless they are merged. Either all are "
-               "stored or none. The "
-               "database is then an input to every command.",
+    .details = "Each input becomes a profile of its own, unless --merge is given. Either all "
+               "are stored or none. The database is then an input to every command.",
     .example = "proftree import recording.jfr --db runs.db --name nightly-12 --tag commit=4f2a",
     .needs = {.lines = true, .times = true, .labels = true, .slow_calls = true},
     .run = run,
