@@ -59,6 +59,26 @@ class OwnCode(CausesCase):
         self.fires("own-code", reads(100), "A.fetch waits 8 s, .* in Socket.read", line=5)
         self.assertEqual(self.found("own-code", reads(1)), [])
 
+    def test_reads_count_from_a_fifth_of_the_run(self):
+        def reads(each):
+            chunk = Chunk().sample("f", at=10 * SECOND)
+            for n in range(100):
+                chunk.add("jdk.SocketRead", stack(("fetch", JIT, 5), "java/net/Socket:read"),
+                          at=n * 100 * MS, duration=each)
+            return chunk.bytes()
+        self.fires("own-code", reads(21 * MS), "A.fetch waits 2.1 s, in a run of 10.0 s,")
+        self.assertEqual(self.found("own-code", reads(19 * MS)), [])
+
+    def test_exceptions_count_from_a_thousand_a_second(self):
+        def throws(count):
+            chunk = Chunk().sample("f", at=10 * SECOND)
+            for n in range(count):
+                chunk.add("jdk.JavaExceptionThrow",
+                          stack(("parse", JIT, 5), "java/lang/Integer:parseInt"), at=n * MS // 2)
+            return chunk.bytes()
+        self.fires("own-code", throws(10100), "A.parse throws 10,100 times, in a run of 10.0 s,")
+        self.assertEqual(self.found("own-code", throws(9900)), [])
+
 
 class Spike(CausesCase):
     def test_a_stall_in_the_usual_work(self):

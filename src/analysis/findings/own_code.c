@@ -275,7 +275,7 @@ static void find_in_side(struct finder *finder, const struct side *side)
         (side->ns > 0 && !finder->duration) || !scope_open_named(&scope, finder, side->metric))
         return;
     double whole = side->ns > 0
-                       ? (double)finder->duration / side->ns > 0
+                       ? (double)finder->duration / side->ns
                        : (double)(tree_total(scope.tree) -
                                   cost_of_activity(scope.tree, scope.stacks, ACTIVITY_IDLE));
     struct books books = open_books(finder, &scope, (int64_t)(side->least * whole));
