@@ -76,6 +76,14 @@ bool *nodes_that(const struct scope *scope, enum activity activity)
     return nodes;
 }
 
+bool *busy_nodes(const struct scope *scope)
+{
+    bool *busy = nodes_that(scope, ACTIVITY_IDLE);
+    for (uint32_t node = 1; node < scope->tree->nodes.count; node++)
+        busy[node] = !busy[node];
+    return busy;
+}
+
 struct blame blame_for(struct part part)
 {
     const struct tree *tree = part.scope->tree;

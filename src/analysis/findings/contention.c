@@ -100,9 +100,7 @@ static void report_waits(struct finder *finder, struct part part, struct label c
 static void find_in_lock_metric(struct finder *finder, const struct scope *scope)
 {
     const struct divisions *divisions = &scope->tree->profile->divisions;
-    bool *busy = nodes_that(scope, ACTIVITY_IDLE);
-    for (uint32_t node = 1; node < scope->tree->nodes.count; node++)
-        busy[node] = !busy[node];
+    bool *busy = busy_nodes(scope);
     struct ranking classes = rank_labels((struct part){scope, busy, NULL}, "class");
     bool *sets = classes.values.count ? sets_with(divisions, classes.values.at[0].label) : NULL;
     report_waits(finder, (struct part){scope, busy, sets},

@@ -11,10 +11,7 @@ enum { MOST_DEADLOCKS = 2 };
 
 int64_t count_dumps(const struct profile *profile)
 {
-    for (size_t i = 0; i < profile->counts.count; i++)
-        if (strcmp(profile->counts.at[i].key, "dumps") == 0)
-            return profile->counts.at[i].value;
-    return 0;
+    return recorded_count(profile, "dumps");
 }
 
 static const struct label *label_at(const struct finder *finder, uint32_t label)
@@ -118,9 +115,7 @@ static void find_queue(struct finder *finder)
 {
     const struct scope *scope = &finder->shown;
     const struct divisions *divisions = &scope->tree->profile->divisions;
-    bool *busy = nodes_that(scope, ACTIVITY_IDLE);
-    for (uint32_t node = 1; node < scope->tree->nodes.count; node++)
-        busy[node] = !busy[node];
+    bool *busy = busy_nodes(scope);
     uint32_t *waiters = labels_by_set(divisions, "waiters");
     bool *crowded = xmalloc(divisions->sets.count, sizeof *crowded);
     for (size_t set = 0; set < divisions->sets.count; set++)

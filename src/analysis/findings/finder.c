@@ -60,3 +60,11 @@ bool is_well_sampled(const struct tree *tree, int64_t cost)
     double samples = samples_in(tree, (double)cost);
     return samples < 0 || samples >= ENOUGH_SAMPLES_OF_ONE;
 }
+
+int64_t recorded_count(const struct profile *profile, const char *key)
+{
+    for (size_t i = 0; i < profile->counts.count; i++)
+        if (strcmp(profile->counts.at[i].key, key) == 0)
+            return profile->counts.at[i].value;
+    return 0;
+}

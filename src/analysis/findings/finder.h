@@ -25,8 +25,8 @@ struct finder {
     thread_list threads;
     id_list branches; /* of 1% or more */
     int64_t duration; /* of what is chosen of the recording, or 0 if that is not known */
-    double running; /* the share of it that no pause or wait takes; it scales what the shown metric
-                       says */
+    /* The share of that which no pause or wait takes. It scales what the shown metric says. */
+    double running;
     char *(*name)(const struct frame *);
     VEC(char *) texts;
     finding_list found;
@@ -63,6 +63,8 @@ static inline bool has_a_name(const struct tree *tree, uint32_t frame)
 double samples_in(const struct tree *tree, double cost);
 /* False if it rests on a handful of samples. */
 bool is_well_sampled(const struct tree *tree, int64_t cost);
+/* One of the counts that a parser keeps of the whole file; 0 if it has no such key. */
+int64_t recorded_count(const struct profile *profile, const char *key);
 
 /* False, with nothing to close, if there is no cost or the selection does not fit the metric. */
 bool scope_open(struct scope *scope, const struct finder *finder, const struct metric *metric);
@@ -80,6 +82,8 @@ struct part {
 int64_t *part_by_node(struct part part);
 /* By node, whether its stack does this. The caller frees it. */
 bool *nodes_that(const struct scope *scope, enum activity activity);
+/* Likewise, whether it does anything but idle. */
+bool *busy_nodes(const struct scope *scope);
 
 /* A function that answers for some of a part, and its line with most of that. */
 struct blame {

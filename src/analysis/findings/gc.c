@@ -4,14 +4,6 @@
 #define PAUSED 0.1     /* of the run */
 #define COLLECTING 0.2 /* of the samples */
 
-static int64_t count_of(const struct profile *profile, const char *key)
-{
-    for (size_t i = 0; i < profile->counts.count; i++)
-        if (strcmp(profile->counts.at[i].key, key) == 0)
-            return profile->counts.at[i].value;
-    return 0;
-}
-
 /* " Cart.add allocates 80% of the bytes, mostly int[], at Cart.java:9." */
 static void report_gc(struct finder *finder, double weight, const char *opening, struct part part,
                       const char *of_what)
@@ -48,20 +40,20 @@ void find_gc(struct finder *finder)
     const struct profile *profile = finder->tree->profile;
     const struct scope *shown = &finder->shown;
     /* The counts are those of the whole import. */
-    double paused =
-        finder->selection->by_time
-            ? 0
-            : MIN(fraction_of(count_of(profile, "gc_pause_ns"), count_of(profile, "duration_ns")),
-                  1);
+    double paused = finder->selection->by_time
+                        ? 0
+                        : MIN(fraction_of(recorded_count(profile, "gc_pause_ns"),
+                                          recorded_count(profile, "duration_ns")),
+                              1);
     int64_t collecting = cost_of_activity(shown->tree, shown->stacks, ACTIVITY_COLLECTS_GARBAGE);
     const char *opening;
     if (paused >= PAUSED)
-        opening = finder_text(finder,
-                              "Garbage collection stops the program for %s of the run, in %s "
-                              "collections; the longest pause is %s.",
-                              format_percent(paused).text,
-                              format_count(count_of(profile, "gc_count")).text,
-                              format_value(count_of(profile, "gc_longest_pause_ns"), UNIT_NS).text);
+        opening = finder_text(
+            finder,
+            "Garbage collection stops the program for %s of the run, in %s "
+            "collections; the longest pause is %s.",
+            format_percent(paused).text, format_count(recorded_count(profile, "gc_count")).text,
+            format_value(recorded_count(profile, "gc_longest_pause_ns"), UNIT_NS).text);
     else if (share(finder, collecting) >= COLLECTING && is_well_sampled(shown->tree, collecting) &&
              shown->tree->metric->unit != UNIT_BYTES)
         opening = finder_text(finder, "Garbage collection takes %s of %s.",
