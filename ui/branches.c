@@ -100,7 +100,8 @@ static void go_down_hot_path(struct branches *branches, uint32_t from)
     branches_refresh(branches, target);
 }
 
-void branches_open_hot_path(struct branches *branches, uint32_t from, size_t max_rows)
+/* Opens the hot path below a branch so that it fits, and moves to its first fork or its end. */
+static void open_hot_path(struct branches *branches, uint32_t from, size_t max_rows)
 {
     layout_open_hot_path(&branches->rules, branches->outline, from, max_rows);
     go_down_hot_path(branches, from);
@@ -207,7 +208,7 @@ bool branches_act(struct branches *branches, enum action action, bool *stopped)
         return true;
     }
     if (action == ACT_HOT_PATH) {
-        branches_open_hot_path(branches, row.id, MAX(branches->list.drawn.height, 8) - 2);
+        open_hot_path(branches, row.id, MAX(branches->list.drawn.height, 8) - 2);
         return true;
     }
     if (action == ACT_OPEN)

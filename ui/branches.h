@@ -20,8 +20,6 @@ uint32_t branches_cursor(const struct branches *branches);
 void branches_refresh(struct branches *branches, uint32_t id);
 /* Opens the way to a branch, and moves to it. */
 void branches_reveal(struct branches *branches, uint32_t target);
-/* Opens the hot path below a branch so that it fits, and moves to its first fork or its end. */
-void branches_open_hot_path(struct branches *branches, uint32_t from, size_t max_rows);
 void branches_open_overview(struct branches *branches, size_t max_rows);
 /* Hides all but the marked functions; top down, the ways to them stay, and are opened. */
 void branches_filter(struct branches *branches, const bool *frames);

@@ -88,12 +88,13 @@ static size_t memory_produce(struct stream *stream, char *out, size_t room)
     return count;
 }
 
+static const struct producer from_memory = {.produce = memory_produce, .release = free};
+
 struct input *input_from_memory(struct str bytes, struct diag *diag)
 {
-    static const struct producer producer = {.produce = memory_produce, .release = free};
     struct str *left = xmalloc(1, sizeof *left);
     *left = bytes;
-    return input_over(stream_new(&producer, left, NULL, diag), NULL);
+    return input_over(stream_new(&from_memory, left, NULL, diag), NULL);
 }
 
 static void unwrap(struct input *in)
@@ -113,11 +114,10 @@ static char find_line_end(struct input *in)
 
 void input_replace(struct input *in, struct str text)
 {
-    static const struct producer producer = {.produce = memory_produce, .release = free};
     struct str *left = xmalloc(sizeof *left + text.len, 1);
     *left = (struct str){memcpy(left + 1, text.ptr, text.len), text.len};
     stream_skip(in->top, stream_peek(in->top, 1).len);
-    in->top = stream_new(&producer, left, in->top, in->diag);
+    in->top = stream_new(&from_memory, left, in->top, in->diag);
     in->line_end = find_line_end(in);
 }
 

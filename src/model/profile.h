@@ -134,6 +134,13 @@ bool profile_validate(const struct profile *profile, struct diag *diag);
 /* The part of that which concerns pieces. */
 bool pieces_validate(const struct profile *profile, struct diag *diag);
 
+/* Whether an id, which may be out of range, is that of a function or a marker. */
+static inline bool profile_has_function(const struct profile *profile, uint32_t frame)
+{
+    return frame != ROOT_FRAME && frame < profile->frames.count &&
+           !profile->frames.is_thread.at[frame];
+}
+
 static inline bool profile_is_thread(const struct profile *profile, uint32_t node)
 {
     return profile->frames.is_thread.at[profile->nodes.frame[node]];

@@ -100,12 +100,6 @@ static bool is_thread_or_none(const struct profile *profile, uint32_t frame)
     return frame == NO_ID || (frame < profile->frames.count && profile->frames.is_thread.at[frame]);
 }
 
-static bool is_function(const struct profile *profile, uint32_t frame)
-{
-    return frame != ROOT_FRAME && frame < profile->frames.count &&
-           !profile->frames.is_thread.at[frame];
-}
-
 static bool tally_is_sound(const struct profile *profile, const struct tally *tally,
                            uint32_t buckets)
 {
@@ -122,8 +116,8 @@ static bool check_details(const struct profile *profile, const struct metric *me
 {
     for (size_t i = 0; i < metric->edges.count; i++) {
         const struct edge *edge = &metric->edges.at[i];
-        if (!is_function(profile, edge->caller) || !is_function(profile, edge->callee) ||
-            edge->total < 0 || edge->calls < 0)
+        if (!profile_has_function(profile, edge->caller) ||
+            !profile_has_function(profile, edge->callee) || edge->total < 0 || edge->calls < 0)
             return broken(diag, "an edge of the call graph is not valid");
     }
     for (size_t i = 0; i < metric->spreads.count; i++) {

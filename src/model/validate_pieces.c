@@ -1,18 +1,12 @@
 /* What passes here can be indexed by, and summed, without further checks. */
 #include "src/model/profile.h"
 
-static bool is_function(const struct profile *profile, uint32_t frame)
-{
-    return frame != ROOT_FRAME && frame < profile->frames.count &&
-           !profile->frames.is_thread.at[frame];
-}
-
 static bool trails_are_sound(const struct profile *profile)
 {
     const struct divisions *all = &profile->divisions;
     const struct nodes *nodes = &profile->nodes;
     for (size_t i = 0; i < all->sites.count; i++)
-        if (!is_function(profile, all->sites.at[i].frame) || !all->sites.at[i].line)
+        if (!profile_has_function(profile, all->sites.at[i].frame) || !all->sites.at[i].line)
             return false;
     for (uint32_t i = 0; i < all->trails.count; i++) {
         struct trail trail = all->trails.at[i];
@@ -96,8 +90,8 @@ static bool metric_is_sound(const struct profile *profile, const struct metric *
     }
     for (size_t i = 0; i < pieces->call_lines.count; i++) {
         const struct call_line *line = &pieces->call_lines.at[i];
-        if (line->site >= profile->divisions.sites.count || !is_function(profile, line->callee) ||
-            line->total < 0 || line->calls < 0)
+        if (line->site >= profile->divisions.sites.count ||
+            !profile_has_function(profile, line->callee) || line->total < 0 || line->calls < 0)
             return false;
     }
     return (!pieces->list.count && !pieces->timed) || pieces_add_up(profile, metric);
