@@ -1,8 +1,8 @@
 /*
  * What Python's cProfile and profile save: a call graph, as one marshalled dictionary.
  *
- *     {(file, line, name): (outer calls, calls, self, total, {caller: (calls, outer, self,
- * total)})}
+ *     {(file, line, name): (outer calls, calls, self, total,
+ *                           {caller: (calls, outer, self, total)})}
  *
  * The two counts swap places in a caller's tuple, and `profile` has only a count there.
  */

@@ -71,8 +71,7 @@ static void *serve(void *state)
     return NULL;
 }
 
-/* The end of the items that may be held beside `first`: one in work and one done for each thread.
- */
+/* The end of the items that may be held beside `first`: one in work and one done a thread. */
 static size_t end_of_window(const struct work *work, size_t first, size_t threads)
 {
     size_t end = first;

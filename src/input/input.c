@@ -173,7 +173,7 @@ bool input_next_file(struct input *in)
     return input_ok(in);
 }
 
-/* Unpacks the start of the file, once and for nothing. */
+/* Unpacks the start of the file once, only to measure it. What a pipe gives for that is kept. */
 static bool file_unpacks_too_far(const struct stream *bottom)
 {
     struct file *file = bottom->state;

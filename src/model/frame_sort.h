@@ -10,8 +10,8 @@ struct frame_ordering {
     uint64_t (*key)(const void *item, size_t figure, void *context);
     void *context;
     size_t figures;
-    const struct frame_table
-        *frames;     /* NULL if the figures' keys may tie where `compare` does not */
+    /* NULL if the figures' keys may tie where `compare` does not. */
+    const struct frame_table *frames;
     size_t frame_at; /* the offset of the frame's id in an item */
 };
 

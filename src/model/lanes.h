@@ -30,7 +30,9 @@ struct lane {
     /* For labels that depend on a span's callers, which are open when it is called; or NULL. */
     void (*before_span)(struct lane *lane, const struct span *span);
 
-    /* The stretches of self time that are not pieces yet. They wait only while spans may overlap.
+    /*
+     * The stretches of self time that are not pieces yet. A call holds back a few, or all of them
+     * where spans may overlap, since its self may then be less than their sum.
      */
     VEC(struct window) gaps;
     bool may_overlap;
