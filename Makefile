@@ -5,7 +5,7 @@
 # make install         also release, uninstall, deb and dist; PREFIX and DESTDIR apply
 # docs/development.md has the rest: lint, coverage, bench, fuzz, test-page, test-corpus.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config

@@ -108,6 +108,9 @@ bool pair_open(struct pair_of_inputs *pair, struct job *job, const char *before,
                               &pair->profiles.at[AFTER], &job->diag) &&
                comparison_make(&pair->comparison, pair->profiles.at, &job->options.selection, form,
                                job->options.normalize, &job->diag);
+    if (is_folder(before) || is_folder(job->arguments[first]))
+        tell_user("warning: the profiles of a folder are added up; to compare them as runs, name "
+                  "the sides with --before and --after");
     return (pair->profiles.at[BEFORE] = load_input(&job->loader, before, DEPTH_TREE, &job->diag)) &&
            (pair->profiles.at[AFTER] =
                 load_merged(&job->loader, job->arguments + first, job->argument_count - first,

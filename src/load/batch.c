@@ -53,6 +53,7 @@ static void load_item(void *context, size_t index)
     struct item *item = &batch->items[index];
     struct loader loader = *batch->loader;
     struct diag diag = {0};
+    loader.always_merges = false;
     if (batch->threaded) {
         loader.reading.progress = (struct progress){note_progress, item};
         loader.loaded = note_warnings;

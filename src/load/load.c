@@ -237,7 +237,7 @@ static struct profile *load_sources(struct sources *sources, enum depth depth)
 {
     const char *const *words = (const char *const *)sources->all.paths.at;
     size_t count = sources->folders.count;
-    if (count == 1)
+    if (count == 1 && !sources->loader->always_merges)
         return load_one(sources->loader, words[0], depth, sources->diag);
     if (sources->all.is_series && sources->folders.at[0] == VEC_LAST(sources->folders))
         return load_series(sources);

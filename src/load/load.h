@@ -22,8 +22,9 @@ struct loader {
     struct read_options reading;
     const char *file_option; /* one that was given and cannot act on a database, or NULL */
     bool demangle;
-    bool strict;   /* a warning is an error */
-    bool threaded; /* several inputs may be read at once */
+    bool always_merges; /* even one file, so that its cost gets the label "input" */
+    bool strict;        /* a warning is an error */
+    bool threaded;      /* several inputs may be read at once */
     /* Called after inputs, even failed ones. Gets reading.progress.context. May be NULL. */
     void (*loaded)(void *context, const char *word, const text_list *warnings);
 };

@@ -233,7 +233,7 @@ static void name_the_whole(struct merger *merger)
         strbuf_printf(&text, "%s%s", i ? "+" : "", merger->formats.at[i]);
     whole->format = profile_text(whole, strbuf_str(&text));
     strbuf_truncate(&text, 0);
-    strbuf_printf(&text, "%zu inputs merged", merger->parts);
+    strbuf_printf(&text, "%zu input%s merged", merger->parts, merger->parts == 1 ? "" : "s");
     whole->source = profile_text(whole, strbuf_str(&text));
     free(text.at);
 }

@@ -12,6 +12,11 @@ class Folder(Case):
         self.file("ranks/rank-2", "main;solve 5\nmain;wait 1\n")
         self.file("ranks/rank-10.gz", gzip.compress(b"main;solve 7\n"))
 
+    def test_diff_says_that_it_adds_a_folder_up(self):
+        for name in "old/1", "old/2", "new/1":
+            self.file(name, "a;b 5\n")
+        self.assertIn("are added up", self.proftree("diff", "old", "new").stderr)
+
     def test_it_stands_for_its_profiles(self):
         self.assertEqual(self.costs("ranks", "--strict"),
                          {"main": (0, 13, None), "solve": (12, 12, None), "wait": (1, 1, None)})

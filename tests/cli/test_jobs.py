@@ -87,7 +87,7 @@ class Fleet(Case):
     def test_lines_and_a_traces_tables(self):
         files = [self.file(f"{n}.txt", perf((0, f"p{n % 2}", f"main:3;work:{n % 3 + 7}"),
                                             (n, "p", "main:4"))) for n in range(6)]
-        shards = self.shards(files, 4)
+        shards = self.shards(files, 5)  # The second is of one file.
         self.assertEqual([(row["line"], row["self"]) for row in
                           self.json("lines", "work", *shards)["lines"]],
                          [(line, 2_000_000) for line in (7, 8, 9)])

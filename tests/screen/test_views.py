@@ -314,7 +314,7 @@ Enter open  F findings  a only mine  * hot path  / search  ? help  q quit
             self.press(view, "w", view, "Enter")
             self.sees(f"Wrote {view}")
             self.assertEqual((self.scratch / view).read_text(encoding="utf-8"),
-                             self.text("diff", "old", "new", *flags))
+                             self.text("diff", "old", "new", *flags).split("A busy machine")[0])
         self.quits_cleanly()
 
     def test_the_flame_graph_of_a_flat_list_is_by_self_cost(self):

@@ -52,10 +52,9 @@ static void save(void *context, size_t index, struct profile *profile, const cha
     if (profile && !import->store)
         import->store = store_open(options->database, STORE_CREATE, &job->diag);
     if (profile && import->store) {
-        const char *name = options->name ? profile_text(profile, str_of(options->name))
-                           : options->merge && job->argument_count > 1
-                               ? "merged"
-                               : input_default_name(profile, job->arguments[index]);
+        const char *name = options->name    ? profile_text(profile, str_of(options->name))
+                           : options->merge ? "merged"
+                                            : input_default_name(profile, job->arguments[index]);
         const struct metric *metric = &profile->metrics.at[profile->primary];
         add_tags(profile, &options->tags);
         store_save(import->store, profile, name);
@@ -76,6 +75,7 @@ static void run(struct job *job)
                   "--name can name only one input; import them one by one, or --merge them");
     outfile_clean_up_on_signals(store_remove_unfinished);
     struct import import = {.job = job};
+    job->loader.always_merges = options->merge;
     if (options->merge && !job->diag.failed)
         save(&import, 0,
              load_merged(&job->loader, job->arguments, job->argument_count, DEPTH_TREE, &job->diag),
