@@ -22,24 +22,26 @@ static bool is_one_of(struct str word, const char *words)
     return false;
 }
 
-/* Without its decoration; empty if it cannot be a label. */
-static struct str label_text(struct str line)
+static struct str without_decoration(struct str line)
 {
     line = str_trim(line);
     while (line.len && line.ptr[0] && strchr("#*_=-/[ ", line.ptr[0]))
         line = str_after(line, 1);
     while (line.len && line.ptr[line.len - 1] && strchr("*_=-] ", line.ptr[line.len - 1]))
         line.len--;
-    bool fits =
-        line.len <= LONGEST_LABEL && !str_find(line, STR(";")) && !str_find(line, STR("  "));
-    return (struct str){line.ptr, fits ? line.len : 0};
+    return line;
+}
+
+static bool is_short_phrase(struct str line)
+{
+    return line.len <= LONGEST_LABEL && !str_find(line, STR(";")) && !str_find(line, STR("  "));
 }
 
 static bool names_a_side(struct str line)
 {
-    line = label_text(line);
+    line = without_decoration(line);
     struct str first = letters_at(line);
-    return is_one_of(first, "before after") &&
+    return is_one_of(first, "before after") && is_short_phrase(line) &&
            (first.len == line.len ||
             (isupper((unsigned char)first.ptr[0]) && strchr(" ,:", line.ptr[first.len]) &&
              !is_digit(line.ptr[line.len - 1])));
@@ -49,8 +51,8 @@ bool paste_is_label(struct str line)
 {
     if (names_a_side(line))
         return true;
-    line = label_text(line);
-    bool announces = str_ends(line, STR(":"));
+    line = without_decoration(line);
+    bool announces = str_ends(line, STR(":")) && is_short_phrase(line);
     while (announces && line.len)
         if (is_one_of(letters_at(str_cut(&line, ' ')),
                       "before after old new baseline patched without with now"))
@@ -110,6 +112,11 @@ static cut_list find_cuts(const struct paste *paste, const struct format *format
     for (size_t number = 1; cuts.count < MOST_PARTS && str_next_line(&rest, &line); number++) {
         bool fenced = block < paste->blocks.count && paste->blocks.at[block] == number;
         block += fenced;
+        if (format->is_log) {
+            if (fenced || names_a_side(line))
+                VEC_PUSH(cuts, (struct cut){number, (size_t)(line.ptr - text.ptr)});
+            continue;
+        }
         struct str words = str_trim(line);
         bool is_remark = paste_is_sentence(words) || !has_digit(words);
         bool starts_again =
@@ -119,7 +126,7 @@ static cut_list find_cuts(const struct paste *paste, const struct format *format
                                        (paste_is_sentence(words) || str_ends(words, STR(":")))
                                  : after_remark;
         starts_again |= after_blank && header.len && str_equal(words, header);
-        if (fenced || (format->is_log ? names_a_side(line) : starts_again || paste_is_label(line)))
+        if (fenced || starts_again || paste_is_label(line))
             VEC_PUSH(cuts, (struct cut){number, (size_t)(line.ptr - text.ptr)});
         else if (!header.len && words.len && !has_digit(words) && tried++ < HEADERS_TRIED &&
                  format->sniff(line, true) == SNIFF_CERTAIN)

@@ -93,6 +93,24 @@ static bool needs_cleaning(const struct paste *paste, const struct format *forma
     return false;
 }
 
+/* What pasting does shows at the ends, so a long text that a format is sure of is looked at there.
+ */
+static bool is_plainly_a_file(struct str text, struct guess guess)
+{
+    enum { END = 8 << 10 };
+    if (text.len < 8 * END || guess.confidence < SNIFF_LIKELY || guess.best->takes & TAKES_PART)
+        return false;
+    struct str head = {text.ptr, END}, tail = str_after(text, text.len - END);
+    str_next_line(&tail, &(struct str){0});
+    bool plain = true;
+    for (int i = 0; i < 2; i++) {
+        struct paste paste = unpaste(i ? tail : head, (struct unpasting){.keeps_indent = i});
+        plain &= !needs_cleaning(&paste, guess.best);
+        paste_free(&paste);
+    }
+    return plain;
+}
+
 /*
  * Undoes what pasting did to a small text, and keeps one profile of several. `guess` is for the
  * text as it came, which stays unless a format is as sure of the cleaned one.
@@ -107,7 +125,7 @@ static struct guess clean(struct input *in, struct guess guess, const struct for
         return guess;
     enum confidence before = named ? named->sniff(text, true) : guess.confidence;
     struct unpasting how = {.fenced_only = true};
-    struct paste paste = unpaste(text, how);
+    struct paste paste = is_plainly_a_file(text, guess) ? (struct paste){0} : unpaste(text, how);
     bool cleaned = false;
     for (int attempt = 0; !cleaned && needs_cleaning(&paste, before ? guess.best : NULL);
          attempt++) {

@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "src/base/sixteen.h"
 #include "src/base/word.h"
 
 bool str_is_folded(struct str s, const char *text)
@@ -29,6 +30,11 @@ bool str_next_line(struct str *s, struct str *line)
     if (!s->len)
         return false;
     size_t length = 0;
+    for (; length + sizeof(sixteen_bytes) <= s->len; length += sizeof(sixteen_bytes)) {
+        sixteen_bytes bytes = sixteen_at(s->ptr + length);
+        if (BITS_WHERE((bytes == '\n') | (bytes == '\r')))
+            break;
+    }
     while (length < s->len && s->ptr[length] != '\n' && s->ptr[length] != '\r')
         length++;
     *line = (struct str){s->ptr, length};

@@ -60,6 +60,13 @@ class Mangled(Case):
             (node["depth"], "".join(node["name"].split()), node["self"], node["total"] or 0,
              node["calls"] or 0) for node in tree["nodes"])
 
+    def test_a_long_text_is_cleaned_and_divided_too(self):
+        stacks = "".join(f"main;work{n} 2\n" for n in range(9000))
+        for text in (stacks, f"```\n{stacks}```\nIt took 7\n", f"{stacks}```\n",
+                     "".join(f"> {line}\n" for line in stacks.splitlines()),
+                     f"{stacks}After:\n{stacks}"):
+            self.assertEqual(self.outline("-", "--depth", 1, stdin=text), [(0, "main", 18000)])
+
     def test_the_same_numbers_or_a_refusal(self):
         for path in texts():
             text = path.read_text(encoding="utf-8-sig")
