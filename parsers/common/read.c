@@ -97,8 +97,9 @@ static bool needs_cleaning(const struct paste *paste, const struct format *forma
  */
 static bool is_plainly_a_file(struct str text, struct guess guess)
 {
-    enum { END = 8 << 10 };
-    if (text.len < 8 * END || guess.confidence < SNIFF_LIKELY || guess.best->takes & TAKES_PART)
+    enum { END = 8 << 10, LONG_TEXT = 64 << 10 };
+    if (text.len < LONG_TEXT || !guess.best || guess.confidence < SNIFF_LIKELY ||
+        guess.best->takes & TAKES_PART)
         return false;
     struct str head = {text.ptr, END}, tail = str_after(text, text.len - END);
     str_next_line(&tail, &(struct str){0});
