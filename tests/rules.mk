@@ -37,7 +37,7 @@ test: test-programs
 # A build of its own, since ThreadSanitizer cannot join the others.
 test-threads: test-packages all
 	@$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-Og -g1 -DSANITIZED -fsanitize=thread' all
-	PROFTREE=$(abspath $(BUILD)/threads/proftree) $(PYTHON) tests/run.py jobs folder merge unpacking
+	PROFTREE=$(abspath $(BUILD)/threads/proftree) $(PYTHON) tests/run.py jobs folder merge unpacking perf_symbols
 
 test-corpus: all
 	@set -e; for folder in $$($(BUILD)/proftree formats --csv | cut -d, -f1) quirks faults; do \
