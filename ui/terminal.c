@@ -127,6 +127,13 @@ bool terminal_open(bool color, struct diag *diag)
         terminal_close();
         return false;
     }
+    /*
+     * A screen is sent whole. Until its first endwin, ncurses writes at every move of the cursor,
+     * and unless told not to, it leaves a screen half drawn when a key is waiting.
+     */
+    endwin();
+    refresh();
+    typeahead(-1);
     cbreak();
     noecho();
     keypad(stdscr, TRUE);

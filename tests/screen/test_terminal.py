@@ -2,6 +2,8 @@
 import re
 import shlex
 import subprocess
+import unittest
+from pathlib import Path
 
 from screen.tmux import ScreenCase
 from support import FIXTURES, PROGRAM
@@ -33,6 +35,20 @@ class Terminal(ScreenCase):
         self.tmux("resize-window", "-x", 80, "-y", 24)
         self.sees(re.escape(first.splitlines()[0]) + "(.|\n)*q quit")
         self.quits_cleanly()
+
+    @unittest.skipUnless(Path("/proc/self/io").exists(), "the kernel does not count writes")
+    def test_a_screen_is_sent_whole(self):
+        """Row by row, it would tear over a slow link. It may fill the buffer of ncurses once."""
+        def writes():
+            counts = Path(f"/proc/{(self.scratch / 'pid').read_text().strip()}/io").read_text()
+            return int(re.search(r"syscw: (\d+)", counts)[1])
+
+        self.shell(f"echo $$ >pid; exec {shlex.join([PROGRAM, str(SHOP)])}")
+        self.sees("q quit")
+        before = writes()
+        self.press("2")
+        self.sees("function, by self")
+        self.assertIn(writes() - before, (1, 2))
 
     def test_no_color(self):
         self.browse(SHOP, before="NO_COLOR=1")

@@ -3,11 +3,22 @@ import re
 import shlex
 import subprocess
 import time
+from contextlib import suppress
+from pathlib import Path
 
 from support import ENVIRONMENT, PROGRAM, Case
 
 PATIENCE = 30  # seconds; only a failing test waits this long
 REVERSE = re.compile(r"^(?:\033\[[\d;]*m)*?\033\[(?:\d+;)*7(?:;\d+)*m", re.M)
+
+
+def is_busy(pid):
+    """Whether a process, or one below it, has work to do, as far as /proc tells."""
+    with suppress(OSError):
+        task = Path(f"/proc/{pid}/task/{pid}")
+        return ((task / "stat").read_text().rpartition(") ")[2][0] not in "STZ"
+                or any(map(is_busy, (task / "children").read_text().split())))
+    return False
 
 
 class ScreenCase(Case):
@@ -17,8 +28,9 @@ class ScreenCase(Case):
                               check=True, stdin=subprocess.DEVNULL).stdout.decode()
 
     def shell(self, command, size=(80, 24)):
-        self.tmux("new-session", "-d", "-x", size[0], "-y", size[1], "-c", self.scratch,
-                  "bash", "--norc", "-c", command)
+        self.server = int(self.tmux("new-session", "-d", "-P", "-F", "#{pid}", "-x", size[0],
+                                    "-y", size[1], "-c", self.scratch,
+                                    "bash", "--norc", "-c", command))
         self.addCleanup(self.tmux, "kill-server")
 
     def browse(self, *arguments, size=(80, 24), before="", ready="q quit"):
@@ -30,9 +42,10 @@ class ScreenCase(Case):
         return self.tmux("capture-pane", "-p", *flags)
 
     def wait(self, look, pattern):
-        """Looks twice, so as not to return a screen that is half drawn."""
+        """Returns a screen that is at rest: not half drawn, and not between two keys."""
         deadline = time.monotonic() + PATIENCE
-        while not re.search(pattern, text := look(), re.M) or text != look():
+        while (not re.search(pattern, text := look(), re.M) or is_busy(self.server)
+               or text != look()):
             if time.monotonic() > deadline:
                 self.fail(f"{pattern!r} is not in {text!r}, on this screen:\n{self.screen()}")
             time.sleep(0.01)
