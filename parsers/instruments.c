@@ -25,6 +25,7 @@ struct instruments_reader {
     bool name_is_last; /* so it has every piece that its commas split it into */
     struct printed_row previous;
     struct remainder outermost;
+    size_t outermost_rows;
     int64_t outermost_indent;
     uint32_t metric;
     int64_t function_indent; /* of the outermost open function, or INT64_MAX */
@@ -176,6 +177,7 @@ static void read_row(struct instruments_reader *reader)
     row.frame = frame_of(reader, cell_trim(cells[NAME]), row.indent);
     if (row.indent <= reader->outermost_indent) {
         reader->outermost_indent = row.indent;
+        reader->outermost_rows++;
         remainder_count(&reader->outermost, row.values[0].total, cell_last_percent(cells[TOTAL]));
     }
     printed_add(reader->tree, &row);
@@ -211,7 +213,7 @@ static void instruments_parse(struct input *in, struct builder *builder,
     else
         input_fail(in, "found no row under the header");
     /* One outermost function was copied for its own sake. */
-    if (reader.outermost.rows > 1 || reader.function_indent != reader.outermost_indent)
+    if (reader.outermost_rows > 1 || reader.function_indent != reader.outermost_indent)
         remainder_add(&reader.outermost, builder, reader.metric, false);
 }
 

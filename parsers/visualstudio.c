@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "parsers/common/cells.h"
+#include "parsers/common/remainder.h"
 #include "parsers/format.h"
 #include "src/input/csv.h"
 
@@ -19,7 +20,8 @@ enum field {
     TIME = 6,
     PERCENT = 8,
     AVERAGE = 10,
-    FIELD_COUNT = 12
+    SAMPLES_PERCENT = 12,
+    FIELD_COUNT
 };
 
 static const char *const titles[FIELD_COUNT] = {
@@ -34,7 +36,8 @@ static const char *const titles[FIELD_COUNT] = {
     "Elapsed Inclusive Time %",
     "Elapsed Exclusive Time %",
     "Avg Elapsed Inclusive Time",
-    "Avg Elapsed Exclusive Time"};
+    "Avg Elapsed Exclusive Time",
+    "Inclusive Samples %"};
 
 static const double MILLISECOND = 1e6, LAST_DIGIT = 0.01;
 
@@ -51,6 +54,7 @@ struct visualstudio_reader {
     struct cell_style style;
     enum field kind; /* SAMPLES, TIME or PERCENT: the figures that the costs come from */
     VEC(struct relative_row) held;
+    struct remainder largest;
 };
 
 static bool is_header(const struct csv_row *row)
@@ -105,9 +109,15 @@ static void read_row(struct visualstudio_reader *reader, const struct str *cells
     if (!cell_calls(cells[CALLS], &held.row.calls, diag))
         return;
     if (reader->kind != PERCENT) {
-        if (cell_costs(cells[reader->kind], cells[reader->kind + 1], &reader->style,
-                       &held.row.values[0], diag))
-            printed_add(reader->tree, &held.row);
+        if (!cell_costs(cells[reader->kind], cells[reader->kind + 1], &reader->style,
+                        &held.row.values[0], diag))
+            return;
+        struct str percent = cells[reader->kind == SAMPLES ? SAMPLES_PERCENT : PERCENT];
+        remainder_consider(&reader->largest,
+                           (struct remainder){(double)held.row.values[0].total,
+                                              percent.ptr ? cell_percent(cell_trim(percent)) : -1,
+                                              LAST_DIGIT});
+        printed_add(reader->tree, &held.row);
         return;
     }
     for (size_t i = 0; i < 2; i++) {
@@ -152,6 +162,7 @@ static void add_held_rows(struct visualstudio_reader *reader)
     if (reader->held.count && !(one_percent > 0))
         diag_fail(diag, "the outermost rows' averages are all 0, so no time can be worked out; "
                         "add the column Elapsed Inclusive Time and export again");
+    remainder_consider(&reader->largest, (struct remainder){100 * one_percent, 100, 0});
     for (size_t i = 0; i < reader->held.count && !diag->failed; i++) {
         struct relative_row *held = &reader->held.at[i];
         double per_average = (double)MAX(held->row.calls, 0) * MILLISECOND;
@@ -218,6 +229,7 @@ static void visualstudio_parse(struct input *in, struct builder *builder,
     csv_close(csv);
     add_held_rows(&reader);
     printed_end(reader.tree);
+    remainder_add(&reader.largest, builder, metric, false);
 }
 
 const struct format format_visualstudio = {

@@ -5,6 +5,7 @@
  */
 #include "parsers/common/cells.h"
 #include "parsers/common/method_list.h"
+#include "parsers/common/remainder.h"
 #include "parsers/format.h"
 #include "src/input/csv.h"
 #include "src/input/xml.h"
@@ -17,6 +18,7 @@ struct yourkit_reader {
     struct cell_style style;
     struct printed_tree *tree; /* NULL for a flat list */
     struct method_list list;
+    struct remainder largest;
     bool may_be_tree;      /* the list becomes one if a row stands under another */
     bool is_list, is_tree; /* by the description of an XML view */
     int64_t first_depth;   /* just below the outermost rows in XML; 0 before the first */
@@ -107,6 +109,10 @@ static void add_row(struct yourkit_reader *reader, int64_t indent, const struct 
         !cell_costs(cells[TIME], cells[OWN_TIME], &reader->style, &row.values[0], diag) ||
         !cell_calls(cells[CALLS], &row.calls, diag))
         return;
+    /* With no percents, the whole is still no less than any row. */
+    double percent = cell_last_percent(cells[TIME]);
+    remainder_consider(&reader->largest, (struct remainder){(double)row.values[0].total,
+                                                            percent < 0 ? 100 : percent, 1});
     if (reader->tree)
         printed_add(reader->tree, &row);
     else if (row.values[0].self == UNKNOWN)
@@ -232,10 +238,12 @@ static void yourkit_parse(struct input *in, struct builder *builder,
         read_table(in, &reader);
     if (reader.may_be_tree && reader.list.rows.count == 1)
         begin_tree(&reader); /* a root that was closed */
-    if (reader.tree)
-        printed_end(reader.tree);
-    else
+    bool flat = !reader.tree;
+    if (flat)
         method_list_finish(&reader.list, builder, &reader.metric, 1);
+    else
+        printed_end(reader.tree);
+    remainder_add(&reader.largest, builder, reader.metric, flat);
 }
 
 const struct format format_yourkit = {

@@ -189,7 +189,10 @@ enum unit builder_metric_unit(const struct builder *builder, uint32_t metric)
 
 int64_t builder_total(const struct builder *builder, uint32_t metric)
 {
-    return builder->metrics.at[metric].gained - builder->metrics.at[metric].lost;
+    const struct metric_state *sums = &builder->metrics.at[metric];
+    return fidelity_is_one_level(builder->profile->metrics.at[metric].fidelity)
+               ? sums->self
+               : sums->gained - sums->lost;
 }
 
 int64_t builder_calls(const struct builder *builder, uint32_t metric)

@@ -47,7 +47,7 @@ uint32_t builder_metric_count(const struct builder *builder);
 uint32_t builder_find_metric(const struct builder *builder, const char *name);
 const char *builder_metric_name(const struct builder *builder, uint32_t metric);
 enum unit builder_metric_unit(const struct builder *builder, uint32_t metric);
-/* What has been added so far: the outermost totals, and all the calls. */
+/* What has been added so far: the outermost totals, or a list's selfs; and all the calls. */
 int64_t builder_total(const struct builder *builder, uint32_t metric);
 int64_t builder_calls(const struct builder *builder, uint32_t metric);
 

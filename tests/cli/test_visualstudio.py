@@ -26,3 +26,16 @@ class VisualStudio(Case):
         self.refused("top", "-", stdin="Level,Function Name,Elapsed Inclusive Time %\n1,f,100\n",
                      saying="no column to take costs from")
         self.refused("top", "-", stdin=RELATIVE.replace("5.000,00", "0,00"), saying="are all 0")
+
+    def test_a_part_keeps_its_percents(self):
+        sampled = ("Level,Function Name,Inclusive Samples,Exclusive Samples,Inclusive Samples %\n"
+                   "2,parse,500,100,25.00\n3,decode,400,400,20.00\n")
+        timed = sampled.replace("Inclusive Samples", "Elapsed Inclusive Time").replace(
+            "Exclusive Samples", "Elapsed Exclusive Time")
+        relative = RELATIVE[:RELATIVE.index("1;")] + "1;App.Main();2;40,00;40,00;500,00;500,00\n"
+        for text, whole, rest in ((sampled, 2000, 1500), (timed, 2000 * MS, 1500 * MS),
+                                  (relative, 2500 * MS, 1500 * MS)):
+            report = self.json("top", "-", stdin=text)
+            first = report["functions"][0]
+            self.assertEqual((report["total"], first["name"], first["self"]),
+                             (whole, "[not in the text]", rest))

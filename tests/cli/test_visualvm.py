@@ -72,3 +72,11 @@ class VisualVm(Case):
     def test_other_tables_are_refused(self):
         self.refused("top", "-", stdin="Name,Total Time\nlogin,10\n", saying="known format")
         self.refused("top", "-", stdin=HEADER + "a.B.f(),10,10,1\n", saying="'10' has no unit")
+
+    def test_a_part_of_the_hot_spots_keeps_its_percents_and_totals(self):
+        text = ('"Name","Self Time","Self Time (CPU)","Total Time"\n'
+                '"a.Db.scan ()","300 ms (30%)","300 ms (30%)","900 ms (20%)"\n'
+                '"a.Db.open ()","100 ms (10%)","100 ms (10%)","950 ms (21%)"\n')
+        self.assertEqual(self.costs("-", stdin=text), {
+            "a.Db.scan": (300 * MS, 900 * MS, None), "a.Db.open": (100 * MS, 950 * MS, None),
+            "[not in the text]": (600 * MS, 600 * MS, None)})

@@ -23,6 +23,15 @@ class YourKit(Case):
         text = "Monday;;\n\n" + TREE.replace('","', ";").replace('"', "").replace(";1500", ";1.500")
         self.assertEqual(self.costs("-", "--strict", stdin=text), COSTS)
 
+    def test_a_part_of_a_list_keeps_its_percents(self):
+        drawn = ("| Method | Time (ms) | Own Time (ms) |\n| a.App.main() | 800  80% | 100 |\n"
+                 "| a.Net.read() | 300  30% | 300 |\n")
+        bare = '"Method","Time (ms)","Own Time (ms)"\n"a.App.main()","800","100"\n'
+        for text, rest in (drawn, 600), (bare, 700):
+            costs = self.costs("-", stdin=text)
+            self.assertEqual((costs["[not in the text]"][0], costs["a.App.main"][1]),
+                             (rest * MS, 800 * MS))
+
     def test_no_break_spaces(self):
         self.assertEqual(self.costs("-", "--strict", stdin=TREE.replace(" ", "\xa0")), COSTS)
 
