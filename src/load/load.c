@@ -62,19 +62,14 @@ static struct profile *read_file(const struct read_options *reading, const char 
                        shown, diag);
 }
 
-/* Hands over its warnings, and frees it if they are an error. `word` names it in messages. */
-static struct profile *announce(const struct loader *loader, struct profile *profile,
-                                const char *word, struct diag *diag)
+/* Hands over warnings; false if they are an error. `word` names their input in messages. */
+static bool announce(const struct loader *loader, const text_list *warnings, const char *word,
+                     struct diag *diag)
 {
     if (loader->loaded)
-        loader->loaded(loader->reading.progress.context, word,
-                       profile ? &profile->warnings : &(text_list){0});
-    if (profile && profile->warnings.count && loader->strict) {
-        diag_fail(diag, "%s: stopped by --strict: %s", word, profile->warnings.at[0]);
-        profile_free(profile);
-        return NULL;
-    }
-    return profile;
+        loader->loaded(loader->reading.progress.context, word, warnings);
+    return !warnings->count || !loader->strict ||
+           diag_fail(diag, "%s: stopped by --strict: %s", word, warnings->at[0]);
 }
 
 /* What every loaded profile goes through. */
@@ -83,7 +78,10 @@ static struct profile *admit(const struct loader *loader, struct profile *profil
 {
     if (profile && loader->demangle)
         profile = merge_renamed(profile, demangled, diag);
-    return announce(loader, profile, word, diag);
+    if (announce(loader, profile ? &profile->warnings : &(text_list){0}, word, diag))
+        return profile;
+    profile_free(profile);
+    return NULL;
 }
 
 struct profile *load_stored(const struct loader *loader, struct store *store, const char *name,
@@ -150,8 +148,7 @@ bool load_two_parts(const struct loader *loader, const char *word, struct profil
     return !diag->failed;
 }
 
-/* By word, what its cost is labelled with: the file's name, or the word if that name comes twice.
- */
+/* By word, its label: the file's name, or the word if that name comes twice. */
 static const char **input_names(const char *const *words, size_t count)
 {
     const char **names = xmalloc(count, sizeof *names);
@@ -177,10 +174,11 @@ static const char **input_names(const char *const *words, size_t count)
 static void announce_skipped(const struct loader *loader, const struct folder_listing *listing,
                              size_t first, const char *word, struct diag *diag)
 {
-    struct profile *folder = profile_new(); /* it has nothing but warnings */
+    text_list fresh = {0};
     for (size_t i = first; i < listing->warnings.count; i++)
-        profile_add_text(folder, &folder->warnings, listing->warnings.at[i]);
-    profile_free(announce(loader, folder, word, diag));
+        VEC_PUSH(fresh, listing->warnings.at[i]);
+    announce(loader, &fresh, word, diag);
+    free(fresh.at);
 }
 
 /* The inputs that some words stand for. */
@@ -233,6 +231,22 @@ static struct profile *load_series(struct sources *sources)
     return admit(sources->loader, read_opened(reading, in, shown, diag), shown, diag);
 }
 
+/* Percents do not say how long each run was. They are summed, so that shards lose nothing. */
+static struct profile *warn_of_percents(const struct sources *sources, struct profile *whole)
+{
+    const char *text = "they give only percents, so each counts the same however long it ran; "
+                       "self and total are their sums, and self% and total% their means";
+    if (!whole || whole->metrics.at[whole->primary].unit != UNIT_SHARE ||
+        sources->folders.count - sources->skipped < 2)
+        return whole;
+    profile_add_text(whole, &whole->warnings, text);
+    if (announce(sources->loader, &(text_list){.at = &text, .count = 1}, whole->source,
+                 sources->diag))
+        return whole;
+    profile_free(whole);
+    return NULL;
+}
+
 static struct profile *load_sources(struct sources *sources, enum depth depth)
 {
     const char *const *words = (const char *const *)sources->all.paths.at;
@@ -246,7 +260,7 @@ static struct profile *load_sources(struct sources *sources, enum depth depth)
     load_each(sources->loader, words, count, MAX(depth, DEPTH_TREE),
               (struct taker){merge_part, sources}, sources->diag);
     free(sources->names);
-    return merge_finish(sources->merger);
+    return warn_of_percents(sources, merge_finish(sources->merger));
 }
 
 bool load_list(const struct loader *loader, const char *word, struct folder_listing *listing,

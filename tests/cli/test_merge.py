@@ -15,6 +15,14 @@ class Merge(Case):
         self.assertEqual(self.costs(*self.hosts()),
                          {"f": (23_000, 23_000, 3), "g": (9000, 13_000, 2), "h": (7000, 7000, 2)})
 
+    def test_reports_of_percents_alone_say_that_they_count_the_same(self):
+        files = [self.file(f"{n}.txt", f"  {n}.00%  app  [.] load\n  30.00%  app  [.] save\n")
+                 for n in (60, 40)]
+        done = self.proftree("top", *files)
+        self.assertRegex(done.stdout, r"50.0% +100% +load")
+        self.assertIn("only percents, so each counts the same", done.stderr)
+        self.refused("top", *files, "--strict", saying="only percents")
+
     def test_the_order_does_not_matter(self):
         for command in ["summary"], ["top", "--json"], ["tree", "--by-thread"]:
             reports = {self.text(*command, *order)
