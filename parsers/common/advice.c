@@ -78,6 +78,10 @@ const char *format_advice(struct str head)
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (str_starts(head, known[i].magic))
             return known[i].advice;
+    if (str_starts(head, STR("<!DOCTYPE html>")) &&
+        str_find(head, STR("<meta name=\"generator\" content=\"proftree ")))
+        return "this is a page that proftree exported; open it in a web browser, or ask its sender "
+               "for the profile or a database";
     if (is_pprof_text(head))
         return "this is a profile in pprof's old text format; " WITH_PPROF
                ", or fetch it from a Go program without debug=1";

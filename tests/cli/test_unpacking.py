@@ -217,6 +217,7 @@ class KnownButNotRead(Case):
                 (b"\x04\x22\x4d\x18\x64\x40\xa7", "lz4 -dc"),
                 (b"7z\xbc\xaf\x27\x1c\0\4", "7z x"),
                 (b"\x7fELF\2\1\1" + bytes(57), "a program, not a profile"),
+                (self.text("export", "-", "--to", "html", stdin="a;b 1\n"), "page that proftree"),
                 (perfetto_packet(b"draw") * 3, "traceconv json")):
             with self.subTest(advice):
                 self.refused("top", self.file("known", content),

@@ -36,7 +36,7 @@ WORDS = ["\xff" * 8 + "\x7f", "\xff" * 9 + "\x01", "\x80" * 9 + "\x01", "\x80" *
 SOURCES = {"cpuprofile": "parsers/v8/*.c", "budget": "src/analysis/budget.c",
            "v8-heap": "parsers/v8/*.c", "flamegraph-svg": "parsers/flame/*.c",
            "async-flame": "parsers/flame/*.c",
-           "detect": "parsers/advice.c", "database": "src/store/load.c"}
+           "detect": "parsers/common/advice.c", "database": "src/store/load.c"}
 
 
 def unpacked(path):
