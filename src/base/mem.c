@@ -18,13 +18,25 @@ void mem_on_exhaustion(void (*report)(void))
     report_exhaustion = report;
 }
 
-uint64_t mem_limit(void)
+static uint64_t limit = UINT64_MAX;
+
+/* The kernel keeps the limit, so that it covers the libraries too. */
+void mem_set_limit(uint64_t wanted)
 {
+    rlim_t half = (rlim_t)sysconf(_SC_PHYS_PAGES) * (rlim_t)sysconf(_SC_PAGESIZE) / 2;
     struct rlimit data, space;
     getrlimit(RLIMIT_DATA, &data);
     getrlimit(RLIMIT_AS, &space);
-    rlim_t half = (rlim_t)sysconf(_SC_PHYS_PAGES) * (rlim_t)sysconf(_SC_PAGESIZE) / 2;
-    return MIN(data.rlim_cur == RLIM_INFINITY ? half : data.rlim_cur, space.rlim_cur);
+    data.rlim_cur = MIN(data.rlim_cur, wanted ? wanted : half);
+#ifndef SANITIZED /* AddressSanitizer maps terabytes for itself */
+    setrlimit(RLIMIT_DATA, &data);
+#endif
+    limit = MIN(data.rlim_cur, space.rlim_cur);
+}
+
+uint64_t mem_limit(void)
+{
+    return limit;
 }
 
 void mem_exhausted(void)

@@ -25,7 +25,8 @@ char *xvformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0)
 
 /* Lets the heap grow in steps that huge pages fit. For the start of the program. */
 void mem_prepare_heap(void);
-/* The bytes that the kernel lets this process reserve; with no limit, half the machine's. */
+/* Limits the process to `wanted` bytes, or for 0 to half the machine's. A lower ulimit stays. */
+void mem_set_limit(uint64_t wanted);
 uint64_t mem_limit(void);
 /* Ends the program with status 2. For allocations that a library failed to make. */
 _Noreturn void mem_exhausted(void);

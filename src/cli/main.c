@@ -3,7 +3,6 @@
 #include <locale.h>
 #include <signal.h>
 #include <sys/ioctl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "src/base/outfile.h"
@@ -11,8 +10,6 @@
 #include "ui/terminal.h"
 
 enum { REDIRECTED_WIDTH = 100 };
-
-static struct short_text memory_limit;
 
 static void report_exhaustion(void)
 {
@@ -24,22 +21,7 @@ static void report_exhaustion(void)
     for (const char *c = source; c && *c; c++)
         putc((unsigned char)*c < ' ' ? '?' : *c, stderr);
     fprintf(stderr, "%sout of memory: the limit is %s (see --max-memory and ulimit)\n",
-            source ? ": " : "", memory_limit.text);
-}
-
-/* The kernel keeps the limit, so that it covers the libraries too. */
-static void limit_memory(int64_t wanted)
-{
-    rlim_t half = (rlim_t)sysconf(_SC_PHYS_PAGES) * (rlim_t)sysconf(_SC_PAGESIZE) / 2;
-    struct rlimit data, space;
-    getrlimit(RLIMIT_DATA, &data);
-    getrlimit(RLIMIT_AS, &space);
-    data.rlim_cur = MIN(data.rlim_cur, wanted ? (rlim_t)wanted : half);
-#ifndef SANITIZED /* AddressSanitizer maps terabytes for itself */
-    setrlimit(RLIMIT_DATA, &data);
-#endif
-    memory_limit = format_mean((double)MIN(data.rlim_cur, space.rlim_cur), UNIT_BYTES);
-    mem_on_exhaustion(report_exhaustion);
+            source ? ": " : "", format_mean((double)mem_limit(), UNIT_BYTES).text);
 }
 
 /* A terminal gets what its locale can show: UTF-8 or ASCII. Files and pipes always get UTF-8. */
@@ -139,7 +121,8 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN); /* so that a full file is an error like a full disk */
     if (options_parse(&job.options, argc, argv, &job.diag)) {
         choose_character_set(to_terminal);
-        limit_memory(job.options.max_memory);
+        mem_set_limit((uint64_t)job.options.max_memory);
+        mem_on_exhaustion(report_exhaustion);
         mem_prepare_heap();
         job.report = report_for(&job.options, to_terminal);
         for (size_t i = 0; i < job.diag.warnings.count; i++)
