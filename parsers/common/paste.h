@@ -16,6 +16,5 @@ typedef VEC(size_t) line_numbers;
  * each piece that the format reads by itself. If there are several, only `wanted` (from 0) is left.
  */
 line_numbers paste_keep_part(struct paste *paste, const struct format *format, size_t wanted);
-/* Warns of several profiles, unless --part chose one. False, after an error, if there is no such
- * part. */
+/* Warns of several profiles, unless --part chose one. Fails if there is no such part. */
 bool paste_tell_parts(const size_t *starts, size_t count, int64_t part, struct diag *diag);

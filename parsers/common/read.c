@@ -1,13 +1,8 @@
 /* Chooses the parser for an input, and runs it. */
-#include "parsers/common/paste.h"
+#include "parsers/common/cleaning.h"
 #include "src/input/json.h"
 
-enum {
-    FIRST_HEAD = 32 << 10,
-    SECOND_HEAD = 8 << 20,
-    LONGEST_PASTE = 1 << 20,
-    MOST_LINES_ABOVE = 20
-};
+enum { MOST_LINES_ABOVE = 20 };
 
 static char *format_names(void)
 {
@@ -28,147 +23,13 @@ static const struct format *find_named(const char *name, struct diag *diag)
     return NULL;
 }
 
-/* The surest format, and another that is as sure. Either may be NULL. */
-struct guess {
-    const struct format *best, *rival;
-    enum confidence confidence;
-};
-
-/* `head` is longer than `size` unless it is the whole file. */
-static struct guess sniff_head(struct str head, size_t size)
-{
-    bool whole = head.len <= size;
-    head.len = MIN(head.len, size);
-    struct guess guess = {0};
-    enum confidence surest = SNIFF_NO;
-    for (size_t i = 0; i < formats_count && head.len; i++) {
-        bool asked = formats[i]->sniff && !(formats[i]->last_resort && surest);
-        enum confidence confidence = asked ? formats[i]->sniff(head, whole) : SNIFF_NO;
-        if (confidence > surest) {
-            surest = confidence;
-            guess = (struct guess){formats[i], NULL, confidence};
-        } else if (confidence && confidence == surest) {
-            guess.rival = formats[i];
-        }
-    }
-    return surest <= SNIFF_MAYBE && format_advice(head) ? (struct guess){0} : guess;
-}
-
-static struct guess sniff(struct input *in)
-{
-    struct str head = input_peek(in, FIRST_HEAD + 1);
-    struct guess guess = sniff_head(head, FIRST_HEAD);
-    return guess.best || head.len <= FIRST_HEAD || format_advice(head)
-               ? guess
-               : sniff_head(input_peek(in, SECOND_HEAD + 1), SECOND_HEAD);
-}
-
-static struct guess sniff_text(struct str text, const struct format *named)
-{
-    if (named)
-        return (struct guess){named, NULL, named->sniff(text, true)};
-    struct guess guess = sniff_head(text, FIRST_HEAD);
-    return guess.best || text.len <= FIRST_HEAD ? guess : sniff_head(text, SECOND_HEAD);
-}
-
-/* What happened to the text on its way to the parser. */
-struct cleaning {
-    char *skipped; /* or NULL */
-    bool has_gaps;
-    line_numbers parts;
-};
-
-/* Colours and odd blanks on a few lines may be part of a name, unless the text is for people. */
-static bool needs_cleaning(const struct paste *paste, const struct format *format)
-{
-    for (enum paste_mark mark = 0; mark < PASTE_MARK_COUNT; mark++) {
-        size_t lines = paste->marks[mark].lines;
-        bool in_names = mark == PASTE_COLOURS || mark == PASTE_SPACES;
-        if (lines &&
-            (!format || format->takes & TAKES_PART ||
-             (in_names ? lines > 2 && 2 * lines > paste->filled_lines
-                       : mark != PASTE_GAPS && mark != PASTE_BARS && mark != PASTE_MARKUP)))
-            return true;
-    }
-    return false;
-}
-
-/* What pasting does shows at the ends, so a long text that a format is sure of is looked at there.
- */
-static bool is_plainly_a_file(struct str text, struct guess guess)
-{
-    enum { END = 8 << 10, LONG_TEXT = 64 << 10 };
-    if (text.len < LONG_TEXT || !guess.best || guess.confidence < SNIFF_LIKELY ||
-        guess.best->takes & TAKES_PART)
-        return false;
-    struct str head = {text.ptr, END}, tail = str_after(text, text.len - END);
-    str_next_line(&tail, &(struct str){0});
-    bool plain = true;
-    for (int i = 0; i < 2; i++) {
-        struct paste paste = unpaste(i ? tail : head, (struct unpasting){.keeps_indent = i});
-        plain &= !needs_cleaning(&paste, guess.best);
-        paste_free(&paste);
-    }
-    return plain;
-}
-
-/*
- * Undoes what pasting did to a small text, and keeps one profile of several. `guess` is for the
- * text as it came, which stays unless a format is as sure of the cleaned one.
- */
-static struct guess clean(struct input *in, struct guess guess, const struct format *named,
-                          size_t part, struct cleaning *cleaning)
-{
-    size_t limit = guess.best ? LONGEST_PASTE : SECOND_HEAD;
-    struct str text = input_peek(in, limit + 1);
-    if (!text.len || text.len > limit || memchr(text.ptr, '\0', text.len) ||
-        (named && !named->sniff))
-        return guess;
-    enum confidence before = named ? named->sniff(text, true) : guess.confidence;
-    struct unpasting how = {.fenced_only = true};
-    struct paste paste = is_plainly_a_file(text, guess) ? (struct paste){0} : unpaste(text, how);
-    bool cleaned = false;
-    for (int attempt = 0; !cleaned && needs_cleaning(&paste, before ? guess.best : NULL);
-         attempt++) {
-        struct guess after = sniff_text(strbuf_str(&paste.text), named);
-        bool is_log = after.confidence == SNIFF_MAYBE && paste.marks[PASTE_PREFIX].lines && !named;
-        cleaned =
-            after.confidence && !is_log && (after.best == guess.best || after.confidence >= before);
-        guess = cleaned ? after : guess;
-        if (cleaned || attempt || !paste.marks[PASTE_OUTSIDE].lines)
-            break;
-        paste_free(&paste);
-        how.fenced_only = false;
-        paste = unpaste(text, how);
-    }
-    if (cleaned && guess.best->is_log && paste.marks[PASTE_INDENT].lines) {
-        struct paste indented = unpaste(text, (struct unpasting){how.fenced_only, true});
-        bool is_its_own = guess.best->sniff(strbuf_str(&indented.text), true) >= guess.confidence;
-        paste_free(is_its_own ? &paste : &indented);
-        paste = is_its_own ? indented : paste;
-    }
-    if (cleaned) {
-        cleaning->skipped = paste_describe(&paste);
-        cleaning->has_gaps = paste.marks[PASTE_GAPS].lines;
-    } else {
-        strbuf_truncate(&paste.text, 0);
-        strbuf_add(&paste.text, text);
-    }
-    if (guess.best && !guess.rival)
-        cleaning->parts = paste_keep_part(&paste, guess.best, part);
-    if (cleaned || cleaning->parts.count > 1)
-        input_replace(in, strbuf_str(&paste.text));
-    paste_free(&paste);
-    return guess;
-}
-
 /* JSON and XML allow nothing before them, such as a ticket's fence or a line of a log. */
 static void blame_text_above(struct input *in, struct str head)
 {
     struct str line;
     for (int above = 1; above <= MOST_LINES_ABOVE && str_next_line(&head, &line); above++) {
         bool opens = head.len && head.ptr[0] && strchr("{[<", head.ptr[0]);
-        const struct format *format = opens ? sniff_head(head, FIRST_HEAD).best : NULL;
+        const struct format *format = opens ? guess_from_head(head, FIRST_HEAD).best : NULL;
         if (format)
             input_fail(in, "a %s profile seems to start at line %d; remove the text around it",
                        format->name, above + 1);
@@ -212,8 +73,9 @@ static const struct format *find_profile(struct input *in, const struct format *
     char *advice = NULL;
     struct guess guess = {0};
     while (!guess.best && input_ok(in) && input_next_file(in)) {
-        guess = named && input_peek(in, 1).len ? (struct guess){.best = named} : sniff(in);
-        guess = clean(in, guess, named, part, cleaning);
+        guess =
+            named && input_peek(in, 1).len ? (struct guess){.best = named} : guess_from_input(in);
+        guess = cleaning_apply(in, guess, named, part, cleaning);
         const char *own = guess.best || advice ? NULL : advice_for(in);
         if (own)
             advice =
@@ -233,10 +95,9 @@ const struct format *format_guess(struct input *in)
     const struct format *format = NULL;
     while (!format && input_ok(in) && input_next_file(in)) {
         struct cleaning cleaning = {0};
-        struct guess guess = sniff(in);
-        format = guess.best ? guess.best : clean(in, guess, NULL, 0, &cleaning).best;
-        free(cleaning.skipped);
-        free(cleaning.parts.at);
+        struct guess guess = guess_from_input(in);
+        format = guess.best ? guess.best : cleaning_apply(in, guess, NULL, 0, &cleaning).best;
+        cleaning_free(&cleaning);
     }
     return format;
 }
@@ -279,19 +140,9 @@ static void warn_of_other_members(struct input *in)
 {
     diag_leave_place(in->diag);
     while (input_ok(in) && input_next_file(in))
-        if (sniff(in).best)
+        if (guess_from_input(in).best)
             diag_warn(in->diag, "only the first profile in the archive is read, not '%s'",
                       in->member);
-}
-
-static void record_cleaning(struct builder *builder, const struct cleaning *cleaning)
-{
-    if (cleaning->skipped && *cleaning->skipped)
-        builder_note(builder, "Skipped in the pasted text: %s.", cleaning->skipped);
-    if (cleaning->has_gaps)
-        builder_note(builder,
-                     "Rows are left out. In a tree, their cost may count as their caller's "
-                     "self, and a row after the gap may stand under the wrong caller.");
 }
 
 static struct profile *read_as(const struct format *format, struct input *in,
@@ -308,7 +159,7 @@ static struct profile *read_as(const struct format *format, struct input *in,
     in->diag->source = source;
     free(inside);
     record_options(builder, options);
-    record_cleaning(builder, cleaning);
+    cleaning_record(cleaning, builder);
     warn_of_other_members(in);
     return builder_finish(builder);
 }
@@ -328,7 +179,6 @@ struct profile *format_read(struct input *in, const struct read_options *options
     struct profile *profile = format && input_ok(in) && check_options(format, options, in->diag)
                                   ? read_as(format, in, &remaining, &cleaning)
                                   : NULL;
-    free(cleaning.skipped);
-    free(cleaning.parts.at);
+    cleaning_free(&cleaning);
     return profile;
 }
