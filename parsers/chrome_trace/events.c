@@ -169,6 +169,9 @@ static uint32_t frame_of(struct trace *trace, const struct event_fields *event)
         return definitions_frame(&trace->definitions, trace->builder,
                                  definitions_add(&trace->definitions, place));
     }
+    if (event->from_samples && event->name.count)
+        return builder_function_in(trace->builder, strbuf_str(&event->name), STR(""),
+                                   strbuf_str(&event->file));
     return event->name.count ? builder_function(trace->builder, strbuf_str(&event->name))
                              : builder_marker(trace->builder, "[unnamed]");
 }

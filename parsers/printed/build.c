@@ -42,7 +42,7 @@ static struct definition definition_of(const struct row *row, struct strbuf *nam
     strbuf_truncate(name, 0);
     strbuf_add(name, row->owner);
     strbuf_puts(name, row->owner.len ? "." : "");
-    strbuf_add(name, row->name);
+    strbuf_add(name, row->name.len || !row->file.len ? row->name : STR("[unknown]"));
     return (struct definition){strbuf_str(name), row->module.len ? row->module : STR(""),
                                row->file.len ? row->file : STR(""), 0, 0};
 }
@@ -52,6 +52,36 @@ static struct definition definition_of(const struct row *row, struct strbuf *nam
         for (struct row *row = (part)->sheets.at[sheet_].rows.at,                                  \
                         *end_ = row + (part)->sheets.at[sheet_].rows.count;                        \
              row < end_; row++)
+
+/* What follows the ellipsis in a path that was cut to fit; its ptr is NULL for a whole one. */
+static struct str tail_of(struct str file)
+{
+    const char *cut = str_find(file, STR("…"));
+    return cut ? str_between(cut + STR("…").len, file.ptr + file.len) : (struct str){0};
+}
+
+/* A path is cut by more at each depth, so it takes the fullest form that its function has. */
+static void restore_files(struct report_part *part)
+{
+    struct interner names = {0};
+    VEC(struct str) fullest = {0};
+    for (int restoring = 0; restoring < 2; restoring++)
+        FOR_ROWS(row, part)
+        {
+            if (!row->file.len || !row->name.len)
+                continue;
+            uint32_t id = intern(&names, row->name);
+            if (id == fullest.count)
+                VEC_PUSH(fullest, row->file);
+            struct str *full = &fullest.at[id], tail = tail_of(row->file), its = tail_of(*full);
+            if (restoring && tail.ptr && str_ends(*full, tail))
+                row->file = *full;
+            else if (!restoring && its.ptr && str_ends(row->file, its))
+                *full = row->file;
+        }
+    interner_free(&names);
+    free(fullest.at);
+}
 
 /* A row that gives only a name, as branches do, means the function that another row describes. */
 static void name_frames(struct build *build)
@@ -193,9 +223,10 @@ static void add_tree(struct build *build, const struct sheet *sheet)
                                               : site_of(build, row);
         struct printed_row printed = printed_blank_row(frame, row->indent);
         struct figure self = row->cost[SELF], total = is_sum ? NO_FIGURE : row->cost[TOTAL];
-        if (row->id.len || (build->part->tool->traits & OWN_ROWS &&
-                            figures_agree(figure_sum(self, row->below), total)))
+        if (row->id.len || (build->part->tool->traits & OWN_ROWS && !row->lacks_callees))
             self = NO_FIGURE;
+        else if (row->lacks_callees && !has(self))
+            self = (struct figure){0, 0};
         printed.values[0] =
             (struct printed_value){amount(build, total.value), amount(build, self.value),
                                    MAX(rounding(build, total), rounding(build, self))};
@@ -393,6 +424,7 @@ void report_build(struct report_part *part, struct builder *builder)
                      detail->rows.at[0].line);
         detail = NULL;
     }
+    restore_files(part);
     name_frames(&build);
     add_sheets(&build, list, detail);
 }

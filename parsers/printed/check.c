@@ -239,7 +239,8 @@ void sheet_check(struct sheet *sheet, const struct report_part *part, struct dia
 {
     struct checker checker = {sheet, part, diag};
     bool has_costs = has(largest_cost(sheet));
-    if (has(part->whole.figure) && !has(sheet->whole) && !sheet->unitless &&
+    bool root_is_whole = sheet->nesting == TREE && part->tool->traits & ONE_ROOT;
+    if (has(part->whole.figure) && !has(sheet->whole) && !sheet->unitless && !root_is_whole &&
         (!sheet->unit_known || sheet->unit == part->whole.unit)) {
         sheet->whole = part->whole.figure;
         sheet->unit = part->whole.unit;

@@ -95,6 +95,37 @@ static bool find_parents(struct sheet *sheet, struct diag *diag)
     return nests;
 }
 
+/* Where the text breaks off, the marks of the branches show whose callees are still to come. */
+static void find_cuts(struct sheet *sheet)
+{
+    struct row *rows = sheet->rows.at;
+    bool *is_open = xcalloc(sheet->rows.count, sizeof *is_open);
+    for (size_t i = sheet->rows.count; i-- > 0;) {
+        is_open[i] |= i + 1 == sheet->rows.count || rows[i + 1].follows_gap;
+        if (is_open[i] && rows[i].parent != NO_ROW) {
+            is_open[rows[i].parent] = true;
+            rows[rows[i].parent].lacks_callees |= rows[i].drawn_more;
+        }
+    }
+    free(is_open);
+}
+
+/* Its rows in brackets repeat what is in the selfs of the others. */
+static void turn_to_list(struct sheet *sheet)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < sheet->rows.count; i++) {
+        struct row row = sheet->rows.at[i];
+        row.cost[SELF] = row.cost[TOTAL];
+        row.percent[SELF] = row.percent[TOTAL];
+        row.cost[TOTAL] = row.percent[TOTAL] = NO_FIGURE;
+        if (!str_starts(row.name, STR("[")))
+            sheet->rows.at[kept++] = row;
+    }
+    sheet->rows.count = kept;
+    sheet->nesting = LIST;
+}
+
 static void plain_to_total(struct sheet *sheet)
 {
     for (size_t i = 0; i < sheet->rows.count; i++) {
@@ -140,7 +171,11 @@ void sheet_nest(struct sheet *sheet, const struct tool *tool, struct diag *diag)
         return;
     const struct row *first = &sheet->rows.at[0];
     bool has_self = has(first->cost[SELF]) || has(first->percent[SELF]);
-    if (!find_parents(sheet, diag)) {
+    bool nests = find_parents(sheet, diag);
+    find_cuts(sheet);
+    if (!nests && tool->traits & ONE_ROOT && sheet->rows.count > 1 && !first->indent) {
+        turn_to_list(sheet);
+    } else if (!nests) {
         bool one_chain = !has_self && !first->thread.len && sheet->rows.count > 1;
         if (has_self && !VEC_LAST(sheet->rows).id.len)
             sheet->nesting = LIST;

@@ -79,6 +79,8 @@ static void tell_how_it_was_read(const struct report_part *part, struct builder 
 {
     const struct tool *tool = part->tool;
     builder_meta(builder, STR("printed by"), str_of(tool->name));
+    if (tool->traits & DEFINED_AT)
+        builder_meta(builder, STR("lines"), STR("where functions start"));
     if (tool->note)
         builder_note(builder, "%s", tool->note);
     for (size_t i = 0; i < part->sheets.count; i++) {

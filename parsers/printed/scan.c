@@ -24,7 +24,8 @@ struct scanner {
     bool ignoring;
     unsigned lacking; /* the groups that its header rules out */
     size_t line, block;
-    bool follows_row;
+    bool follows_row, follows_gap;
+    size_t header;        /* the line of the last */
     size_t damaged;       /* a line since the last row that looks like one, or 0 */
     size_t remark, stray; /* the last line that was skipped; the last right under a row */
     struct str thread;
@@ -129,7 +130,9 @@ static struct figure read_row_cost(struct scanner *scanner, enum group group)
 {
     struct cell_reading cell = read_cost(scanner, group);
     struct sheet *sheet = scanner->sheet;
-    if (cell.figure.value == 0 && cell.figure.step >= 1e9) /* "0 s" is not rounded to seconds */
+    bool is_blank = scanner->groups[group].ptr && !scanner->groups[group].len;
+    /* "0 s" is not rounded to seconds. */
+    if (is_blank || (cell.figure.value == 0 && cell.figure.step >= 1e9))
         return (struct figure){0, 0};
     if (cell.figure.value > 0 && sheet->unit_known && cell.unit != sheet->unit)
         fail_at(scanner->diag, scanner->line, "'%.*s' is not in %s, as the values before it are",
@@ -249,6 +252,10 @@ static void add_row(struct scanner *scanner, enum row_kind kind)
         indent.ptr ? cell_indent_width(indent) + read_whole_number(scanner, G_DEEPER, 0) : CHAINED;
     row.drawn_last = str_ends(indent, STR("└─ ")) || str_ends(indent, STR("`- ")) ||
                      str_ends(indent, STR("`---"));
+    row.drawn_more = str_ends(indent, STR("├─ ")) || str_ends(indent, STR("|- ")) ||
+                     str_ends(indent, STR("+---"));
+    row.follows_gap = scanner->follows_gap;
+    scanner->follows_gap = false;
     if (scanner->tool->traits & TABBED) {
         const char *start = scanner->request->lines.at[scanner->line - 1].ptr;
         row.self_column = (int32_t)cell_indent_width(str_between(start, groups[G_SELF].ptr));
@@ -352,7 +359,11 @@ static bool take_header(struct scanner *scanner, struct str line)
             continue;
         if (by_titles)
             return take_table(scanner, layout);
+        /* Titles right under a heading belong to it. */
+        if (scanner->sheet && scanner->header + 1 == scanner->line)
+            return true;
         open_sheet(scanner, layout, true);
+        scanner->header = scanner->line;
         for (unsigned group = 0; group < GROUP_COUNT; group++)
             if (header->groups[group] >= 0 && !scanner->groups[group].ptr)
                 scanner->lacking |= 1u << group;
@@ -410,6 +421,7 @@ static void scan_line(struct scanner *scanner, struct str line)
     if (!str_trim(line).len || line_is_rule(line)) {
         bool divides = line.len && memchr(line.ptr, '-', line.len);
         scanner->block += divides;
+        scanner->follows_gap |= !line.len;
         scanner->follows_row &= !divides && line.len && memchr(line.ptr, '|', line.len);
     } else if (take_header(scanner, line) || take_facts(scanner, line) ||
                match(scanner, &scanner->known, scanner->tool->known, line)) {

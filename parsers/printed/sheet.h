@@ -27,12 +27,15 @@ struct row {
     int64_t calls;                      /* or UNKNOWN */
     int64_t indent;
     int32_t self_column, indent_column, name_column; /* only if the tool is TABBED */
-    bool drawn_last; /* its branch mark says that no sibling follows */
-    size_t block;    /* how many rules stand above it */
+    bool drawn_last,
+        drawn_more; /* its branch mark says that no sibling follows, or that one does */
+    bool follows_gap;
+    size_t block; /* how many rules stand above it */
     struct figure cost[SIDES], percent[SIDES], each[SIDES];
 
     size_t parent;       /* or NO_ROW */
     struct figure below; /* the sum of its children */
+    bool lacks_callees;  /* the text is cut among them */
     uint32_t frame;
 };
 

@@ -5,6 +5,7 @@
  *
  *   name, owner (a class before the name), module, file, line, column
  *   self, total, children (total less self), selfpct, totalpct, calls, recursive (more calls)
+ *             A cost that takes part and is empty is 0.
  *   each      the self cost per call, which is only checked
  *   indent    its width is the depth, to which `deeper` adds a number. In a tree, a row without
  *             it is the only child of the row above.
@@ -43,7 +44,7 @@ struct layout {
 
 enum tool_trait {
     SECTIONS = 1,      /* a header that comes again goes on with the same profile */
-    ONE_ROOT = 2,      /* a second outermost row starts another profile */
+    ONE_ROOT = 2,      /* a second outermost row starts another profile, unless all are a list */
     LOOSE = 4,         /* its own figures can disagree, which is then only a warning */
     POWERS_OF_TWO = 8, /* a kB is 1024 bytes */
     SIXTIETHS = 16,    /* 1.030 m is one minute and 30 seconds */

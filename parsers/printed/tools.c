@@ -25,16 +25,39 @@
     AS(total, ATTACHED) GAP PERCENT(totalpct) GAP
 #define GHC_NAMES AS(name, "\\S++") GAP AS(module, "[A-Z]\\S*+") "(?:" GAP "(?:" \
     AS(file, "[^\\s:]++") ":\\(?" AS(line, "\\d++") "\\S*+|<.*?>))?" GAP
-#define JULIA_FRAME AS(file, "\\S.*?") ":" "(?:" AS(line, "\\d++") "|-1|\\?);?" GAP NAME
+#define JULIA_FRAME "(?:" AS(file, "\\S.*?") ":(?:" AS(line, "\\d++") "|-1|\\?);?(?:" GAP "|$)|" \
+    "(?=\\[unk))" AS(name, ".*")
 #define R_NAME "^\\s*+\"?" AS(name, "[^\"\\s][^\"]*?") "\"?" GAP
 #define R_MEMORY "(?:" GAP NUMBER ")?"
+#define R_BY_TOTAL R_NAME AS(total, NUMBER) GAP AS(totalpct, NUMBER) R_MEMORY GAP AS(self, NUMBER) \
+    GAP AS(selfpct, NUMBER) "$"
+#define R_BY_SELF R_NAME AS(self, NUMBER) GAP AS(selfpct, NUMBER) GAP AS(total, NUMBER) GAP \
+    AS(totalpct, NUMBER) R_MEMORY "$"
 /* A function with no callees has one time for both. */
 #define VIM_ROW "^\\s*+" AS(calls, "\\d++") GAP "(?=" AS(total, NUMBER) ")(?:" NUMBER GAP ")?" \
     AS(self, NUMBER) GAP AS(name, "\\S++\\(\\)|\\S+") "$"
 #define CALLGRIND_NAME "(?:\\?\\?\\?|" AS(file, "[^\\s:]++") "):" AS(name, ".+?") \
     "(?:'\\d++)?(?: \\[(?:\\?\\?\\?|" AS(module, "[^]]++") ")\\])?$"
 #define NODE_KIND "(?:JS|LazyCompile|Function|Script|Eval):"
+/* A count of more than five characters is cut, as in "180..". */
+#define YAPPI_CALLS "(?:\\d++\\.\\.|" AS(calls, "\\d++") "(?:/\\d*+\\.*+)?)"
 #define UFTRACE_TIME "(?:" AS(total, SPACED) ")?"
+#define RUBY_PROF(hint, ...) \
+    {"printed", "ruby-prof", hint, \
+     __VA_ARGS__, .traits = LOOSE, \
+     .facts = "^\\s*Total(?: Time)?: " AS(whole, NUMBER) "$", \
+     .known = "^\\s*(?:Measure Mode|Thread ID|Fiber ID|Sort by|\\* .*recursively|Columns are|" \
+        "\\S+\\s+- [A-Z])", \
+     .frame = "^\\*?" AS(name, "\\S.*?") "(?:" GAP PLACE ")?$", \
+     .layouts = { \
+        {GRAPH, "^\\s*%total\\s+%self\\s+total\\s+self\\s+wait\\s+child\\s+calls", \
+         "^\\s*+" PERCENT(totalpct) GAP PERCENT(selfpct) GAP AS(total, NUMBER) GAP \
+         AS(self, NUMBER) GAP NUMBER GAP NUMBER GAP AS(calls, "\\d++") GAP NAME, \
+         "^\\s*+" AS(total, NUMBER) GAP NUMBER GAP NUMBER GAP NUMBER GAP AS(calls, "\\d++") \
+         "/\\d++" GAP NAME}, \
+        {LIST, "^\\s*%self\\s+total\\s+self\\s+wait\\s+child\\s+calls", \
+         "^\\s*+" "(?:NaN|" AS(selfpct, NUMBER) ")" GAP AS(total, NUMBER) GAP AS(self, NUMBER) \
+         GAP NUMBER GAP NUMBER GAP AS(calls, "\\d++") GAP NAME}}}
 
 const struct tool printed_tools[] = {
     {"perf-report", "perf report", "[.] \n[k] \nOverhead\nChildren",
@@ -116,16 +139,17 @@ const struct tool printed_tools[] = {
         {IGNORED, "^\\W*Index by function name"}}},
 
     {"pyinstrument", "pyinstrument", "├─ \n└─ \n|- \n`- \nRecorded: ",
-     .unit = "s", .traits = ONE_ROOT | OWN_ROWS | DEFINED_AT,
+     .unit = "s", .traits = ONE_ROOT | OWN_ROWS | DEFINED_AT | MAY_BE_TOTALS,
      .facts = "Recorded: .*Samples: ",
-     .known = "\\[\\d+ frames hidden\\]|Duration: .*CPU time|^\\W*v\\d[\\w.]*$|^\\s*Program: |"
+     .footer = "Duration: " AS(whole, NUMBER) " .*CPU time",
+     .known = "\\[\\d+ frames hidden\\]|^\\W*v\\d[\\w.]*$|^\\s*Program: |"
         "--load-prev|^\\s*To view this",
      .note = "The self of a row includes the frames under it that pyinstrument hides or drops.",
      .layouts = {
-        {TREE, .row = "^" AS(indent, "(?:[\\s|`-]|│|├|└|─)*+") "(?:" AS(total, "\\d++\\.\\d{3}")
+        {TREE, .row = "^" AS(indent, "(?:[\\s|`-]|│|├|└|─)*+") "(?:" AS(total, "\\d++\\.\\d{3,}+")
          "|" PERCENT(totalpct) ") (?:" AS(own, "") "(?=\\[self\\]))?" AS(name, "\\S.*?")
-         "(?:\\s++(?:<built-in>|None|" AS(file, "<[^>]+>|(?<=  )\\S.*?|\\S+?") "(?::"
-         AS(line, "\\d++") "|(?<=\\.py)))|(?<=\\]))$", .headless = true}}},
+         "(?:\\s++(?:None|" AS(file, "<[^>]+>|(?<=  )\\S.*?|\\S+?") "(?::"
+         AS(line, "\\d++") "|(?<=\\.py|<built-in>)))|(?<=\\]))$", .headless = true}}},
 
     {"arthas", "Arthas trace", "---[",
      .traits = ONE_CALL_A_ROW | ECHOES,
@@ -238,10 +262,11 @@ const struct tool printed_tools[] = {
 
     {"printed", "Julia", ".jl",
      .traits = LOOSE,
+     .facts = "^\\s*(?:Thread \\d|Task 0x).*Total snapshots: " AS(whole, "\\d++"),
      .footer = "Total snapshots: " AS(whole, "\\d++"),
      .frame = "^" AS(name, "[^(]+") "\\(",
      .layouts = {
-        {TREE, "^\\s*Overhead ╎", "^\\s*+" AS(self, "\\d++") "?\\s*╎"
+        {TREE, "^\\s*Overhead ╎", "^\\s*+" AS(self, "\\d*+") "\\s*╎"
          AS(indent, "(?:\\s|╎)*+(?:\\+" AS(deeper, "\\d++") " )?") AS(total, "\\d++") GAP
          JULIA_FRAME, .headless = true},
         {LIST, "^\\s*Count\\s+Overhead\\s+File\\s+Line\\s+Function",
@@ -267,28 +292,13 @@ const struct tool printed_tools[] = {
      .unit = "s",
      .known = "^\\s*(?:\\$[a-z.]+|\\[1\\] .*)$",
      .layouts = {
-        {LIST, "^\\s*self.time\\s+self.pct\\s+total.time\\s+total.pct",
-         R_NAME AS(self, NUMBER) GAP AS(selfpct, NUMBER) GAP AS(total, NUMBER) GAP
-         AS(totalpct, NUMBER) R_MEMORY "$"},
-        {LIST, "^\\s*total.time\\s+total.pct\\s.*self.time\\s+self.pct",
-         R_NAME AS(total, NUMBER) GAP AS(totalpct, NUMBER) R_MEMORY GAP AS(self, NUMBER) GAP
-         AS(selfpct, NUMBER) "$"}}},
+        {LIST, "^\\s*self.time\\s+self.pct\\s+total.time\\s+total.pct", R_BY_SELF},
+        {LIST, "^\\s*\\$by\\.line$", R_BY_SELF},
+        {LIST, "^\\s*total.time\\s+total.pct\\s.*self.time\\s+self.pct", R_BY_TOTAL}}},
 
-    {"printed", "ruby-prof", "%self",
-     .unit = "s", .traits = LOOSE,
-     .facts = "^\\s*Total(?: Time)?: " AS(whole, NUMBER) "$",
-     .known = "^\\s*(?:Measure Mode|Thread ID|Fiber ID|Sort by|\\* .*recursively|Columns are|"
-        "\\S+\\s+- [A-Z])",
-     .frame = "^\\*?" AS(name, "\\S.*?") "(?:" GAP PLACE ")?$",
-     .layouts = {
-        {GRAPH, "^\\s*%total\\s+%self\\s+total\\s+self\\s+wait\\s+child\\s+calls",
-         "^\\s*+" PERCENT(totalpct) GAP PERCENT(selfpct) GAP AS(total, NUMBER) GAP
-         AS(self, NUMBER) GAP NUMBER GAP NUMBER GAP AS(calls, "\\d++") GAP NAME,
-         "^\\s*+" AS(total, NUMBER) GAP NUMBER GAP NUMBER GAP NUMBER GAP AS(calls, "\\d++")
-         "/\\d++" GAP NAME},
-        {LIST, "^\\s*%self\\s+total\\s+self\\s+wait\\s+child\\s+calls",
-         "^\\s*+" AS(selfpct, NUMBER) GAP AS(total, NUMBER) GAP AS(self, NUMBER) GAP NUMBER GAP
-         NUMBER GAP AS(calls, "\\d++") GAP NAME}}},
+    RUBY_PROF("Measure Mode: memory", .unit = "B"),
+    RUBY_PROF("Measure Mode: allocations", .metric = "allocations"),
+    RUBY_PROF("%self", .unit = "s"),
 
     {"printed", "stackprof", "%)",
      .traits = LOOSE,
@@ -306,9 +316,9 @@ const struct tool printed_tools[] = {
      .layouts = {
         {IGNORED, "^\\s*name\\s+(?:id\\s+)?tid\\s+ttot"},
         {LIST, "^\\s*name\\s+(?:ncall|#n)\\s+tsub\\s+ttot\\s+tavg",
-         "^\\s*+" AS(name, "\\S.*?") GAP AS(calls, "\\d++") "(?:/\\d*+\\.*+)?" GAP
+         "^\\s*+" AS(name, "\\S.*?") GAP YAPPI_CALLS GAP
          AS(self, NUMBER) GAP AS(total, NUMBER) GAP NUMBER "$"},
-        {LIST, .row = "^\\s*+" AS(name, "\\S+:\\d++ \\S++") GAP AS(calls, "\\d++") "(?:/\\d++)?" GAP
+        {LIST, .row = "^\\s*+" AS(name, "\\S+:\\d++ \\S++") GAP YAPPI_CALLS GAP
          AS(self, DECIMALS(6)) GAP AS(total, DECIMALS(6)) GAP DECIMALS(6) "$", .headless = true}}},
 
     {"printed", "strace -c", "usecs/call\n 0.0\n 0,0",
@@ -396,8 +406,8 @@ const struct tool printed_tools[] = {
     {"printed", "a tool that prints no functions", "Line Contents\nPerformance counter "
         "stats\nSource code & Disassembly\nBaseline\nROUTINE ==",
      .layouts = {
-        {IGNORED, "^\\s*Line #\\s.*Line Contents", .advice = "this is a profile of source lines, "
-         "which names no functions; paste the table of `python -m cProfile`"},
+        {IGNORED, "^\\s*Line #\\s.*Line Contents", .advice = "this is a profile of single "
+         "lines, whose times overlap; paste the table of `python -m cProfile`, or record with py-spy"},
         {IGNORED, "^\\s*Performance counter stats for",
          .advice = "this is `perf stat`, which counts events for the whole run; use `perf record "
          "-g`, then `proftree perf.data`"},

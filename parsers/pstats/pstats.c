@@ -13,8 +13,8 @@
 #include "src/model/definitions.h"
 
 enum { KEY_FILE, KEY_LINE, KEY_NAME, KEY_FIELDS };
-enum { CALLS = 1, SELF, TOTAL, CALLERS, ENTRY_FIELDS };
-enum { ARC_CALLS = 0, ARC_TOTAL = 3, ARC_FIELDS };
+enum { OUTER_CALLS, CALLS, SELF, TOTAL, CALLERS, ENTRY_FIELDS };
+enum { ARC_TOTAL = 3, ARC_FIELDS };
 /* References let a small file name one long text, or one long list, again and again. */
 enum { MOST_GROWTH = 64, FREE_GROWTH = 1 << 20, COST_OF_KEY = 64 };
 
@@ -63,8 +63,19 @@ static object item(const struct reader *reader, object holder, size_t index)
 static int64_t count_of(struct reader *reader, object value)
 {
     if (expect(reader, value, MARSHAL_INTEGER, 0, "a number of calls") && value->integer < 0)
-        diag_fail(reader->diag, "a number of calls is negative");
+        diag_fail(reader->diag, "a number of calls is negative%s",
+                  value->integer == -1 ? ", as in pyinstrument's export, whose totals count a "
+                                         "recursion many times; use its `-r json`"
+                                       : "");
     return reader->diag->failed ? 0 : value->integer;
+}
+
+/* All calls are the larger of the two counts, which writers put in either order. */
+static int64_t calls_of(struct reader *reader, object figures)
+{
+    int64_t first = count_of(reader, item(reader, figures, OUTER_CALLS)),
+            second = count_of(reader, item(reader, figures, CALLS));
+    return MAX(first, second);
 }
 
 static int64_t time_of(struct reader *reader, object value)
@@ -116,7 +127,7 @@ static void read_arc(struct reader *reader, struct flat_row callee, object key, 
         arc.total = llround((double)callee.total * fmin(fraction_of(arc.calls, callee.calls), 1));
         reader->shares_out = true;
     } else if (expect(reader, figures, MARSHAL_TUPLE, ARC_FIELDS, "the figures of a caller")) {
-        arc.calls = count_of(reader, item(reader, figures, ARC_CALLS));
+        arc.calls = calls_of(reader, figures);
         arc.total = time_of(reader, item(reader, figures, ARC_TOTAL));
     }
     arc.total = MIN(arc.total, callee.total);
@@ -128,7 +139,7 @@ static void read_function(struct reader *reader, object key, object entry)
     struct flat_row row = {.frame = definition_of(reader, key)};
     if (!expect(reader, entry, MARSHAL_TUPLE, ENTRY_FIELDS, "the five figures of a function"))
         return;
-    row.calls = count_of(reader, item(reader, entry, CALLS));
+    row.calls = calls_of(reader, entry);
     row.self = time_of(reader, item(reader, entry, SELF));
     row.total = time_of(reader, item(reader, entry, TOTAL));
     row.total = MAX(row.total, row.self);
@@ -137,6 +148,24 @@ static void read_function(struct reader *reader, object key, object entry)
     expect(reader, callers, MARSHAL_DICT, 0, "a dictionary of callers");
     for (size_t i = 0; !reader->diag->failed && i < callers->count; i += 2)
         read_arc(reader, row, item(reader, callers, i), item(reader, callers, i + 1));
+}
+
+/* yappi leaves the time of built-in functions out of every self, and in the totals. */
+static void add_remainder(struct reader *reader, uint32_t metric)
+{
+    int64_t largest = 0;
+    for (size_t i = 0; i < reader->rows.count; i++)
+        largest = MAX(largest, reader->rows.at[i].total);
+    int64_t rest = largest;
+    for (size_t i = 0; i < reader->rows.count; i++)
+        rest -= MIN(rest, reader->rows.at[i].self);
+    if (rest <= largest / 100)
+        return;
+    uint32_t frame = builder_marker(reader->builder, "[in no function's self]");
+    builder_add_flat(reader->builder, metric,
+                     (struct flat_row){.frame = frame, .self = rest, .total = rest});
+    builder_note(reader->builder, "The selfs add up to less than the largest total; the rest is "
+                                  "shown as [in no function's self].");
 }
 
 static void build(struct reader *reader)
@@ -157,6 +186,7 @@ static void build(struct reader *reader)
         arc.callee = definitions_frame(&reader->definitions, builder, arc.callee);
         builder_add_edge(builder, metric, arc);
     }
+    add_remainder(reader, metric);
     if (reader->shares_out)
         builder_note(builder, "The `profile` module does not time calls by caller, so a function's "
                               "time is shared among its callers by their numbers of calls.");

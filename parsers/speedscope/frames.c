@@ -37,10 +37,11 @@ static void add_lines(struct speedscope *file)
         placed++;
     }
     id_map_free(&first);
-    if (placed && !varies)
-        builder_note(file->builder,
-                     "Each function has one line only. If py-spy ran with --function, "
-                     "that is its first, and there is no cost by line.");
+    if (!placed || varies)
+        return;
+    builder_meta(file->builder, STR("lines"), STR("where functions start"));
+    builder_note(file->builder, "Each function has one line only. If py-spy ran with --function, "
+                                "that is its first, and there is no cost by line.");
 }
 
 bool speedscope_add_frames(struct speedscope *file)

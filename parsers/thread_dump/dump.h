@@ -67,7 +67,12 @@ struct dialect {
     void (*end_thread)(struct dump *dump);
 };
 
-extern const struct dialect dialect_java, dialect_go, dialect_go_grouped, dialect_gdb;
+extern const struct dialect dialect_java, dialect_java_file, dialect_go, dialect_go_grouped,
+    dialect_gdb, dialect_python;
+
+/* The JSON of jcmd's Thread.dump_to_file. */
+bool java_json_sniff(struct str head);
+void java_json_read(struct dump *dump);
 
 uint32_t dump_text(struct dump *dump, struct str text);
 /* A thread with no name is a group. An `id` that the dump already has starts the next dump. */

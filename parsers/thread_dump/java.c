@@ -5,9 +5,17 @@
  *        java.lang.Thread.State: BLOCKED (on object monitor)
  *         at shop.Stock.take(Stock.java:40)
  *         - waiting to lock <0x000000069dc00e20> (a shop.Stock)
+ *
+ * jcmd Thread.dump_to_file, which alone has all virtual threads, as text or JSON. JDK 21 has no
+ * states, no locks and no "at".
+ *
+ *     #24 "" virtual BLOCKED 2026-01-30T05:23:57.42Z
+ *         at shop.Stock.take(Stock.java:40)
+ *         - waiting to lock <shop.Stock@1f64484a>
  */
 #include "parsers/jfr/classes.h"
 #include "parsers/thread_dump/dump.h"
+#include "src/input/json.h"
 #include "src/model/definitions.h"
 
 static const char *const states[] = {"RUNNABLE", "BLOCKED",    "TIMED_WAITING",
@@ -73,7 +81,8 @@ static uint32_t read_object(struct dump *dump, struct str text, struct str *clas
         *class = str_cut(class, ')');
         return dump_text(dump, str_cut(&text, '>'));
     }
-    struct str word = str_cut(&text, ' '), hash = word;
+    struct str word = str_skip(&text, STR("<")) ? str_cut(&text, '>') : str_cut(&text, ' '),
+               hash = word;
     *class = str_cut(&hash, '@');
     return hash.len ? dump_text(dump, word) : NO_ID;
 }
@@ -116,6 +125,15 @@ static void read_header(struct dump *dump, struct str line)
     }
 }
 
+/* A thread in Object.wait is shown to have locked what it has let go of. */
+static void read_held(struct dump *dump, struct str text)
+{
+    struct str class;
+    uint32_t object = read_object(dump, text, &class);
+    if (object != NO_ID && object != dump_thread(dump)->awaited)
+        *id_map_at(&dump->owners, object) = (uint32_t)dump->threads.count - 1;
+}
+
 static void read_lock_line(struct dump *dump, struct str line)
 {
     const struct str waits[] = {STR("waiting to lock"), STR("waiting to re-lock in wait()"),
@@ -126,15 +144,9 @@ static void read_lock_line(struct dump *dump, struct str line)
             return;
         }
     }
-    bool is_monitor = str_skip(&line, STR("locked"));
-    struct str class;
-    uint32_t object = read_object(dump, line, &class);
-    /* A thread in Object.wait is shown to have locked what it has let go of. */
-    struct dumped_thread *thread = dump_thread(dump);
-    if (is_monitor && thread->has_released)
+    if (str_skip(&line, STR("locked")) && dump_thread(dump)->has_released)
         read_wait(dump, line);
-    if (object != NO_ID && object != thread->awaited)
-        *id_map_at(&dump->owners, object) = (uint32_t)dump->threads.count - 1;
+    read_held(dump, line);
 }
 
 /* Removes "java.base@17.0.2/" or "app//", but not the slash in "Shop$$Lambda/0x4e040888.run". */
@@ -234,3 +246,136 @@ static bool read_other(struct dump *dump, struct str line)
 
 const struct dialect dialect_java = {is_header, is_frame,   read_header, read_line,
                                      is_title,  read_other, NULL};
+
+static bool split_file_header(struct str line, struct str *id, struct str *name, struct str *fields)
+{
+    if (!str_skip(&line, STR("#")))
+        return false;
+    *id = str_cut(&line, ' ');
+    struct str rest = *id;
+    *name = (struct str){0};
+    *fields = split_header(line, name);
+    return skip_digits(&rest) && !rest.len && name->ptr;
+}
+
+static bool is_file_header(struct str line)
+{
+    struct str id, name, fields;
+    return split_file_header(line, &id, &name, &fields);
+}
+
+static bool is_file_frame(struct str line)
+{
+    str_skip(&line, STR("at "));
+    struct str name = str_cut(&line, '(');
+    return str_ends(line, STR(")")) && memchr(name.ptr, '.', name.len) &&
+           !memchr(name.ptr, ' ', name.len);
+}
+
+/* Virtual threads seldom have names, and a holder needs one. */
+static void add_file_thread(struct dump *dump, struct str name, struct str id)
+{
+    char *numbered = xformat("#%.*s", STR_SHOWN(id));
+    dump_add_thread(dump, name.len ? name : str_of(numbered), id);
+    free(numbered);
+}
+
+static void read_file_header(struct dump *dump, struct str line)
+{
+    struct str id, name, fields;
+    if (!split_file_header(line, &id, &name, &fields))
+        return;
+    add_file_thread(dump, name, id);
+    read_state(dump, fields);
+}
+
+static bool read_file_line(struct dump *dump, struct str line, size_t indent)
+{
+    if (is_frame(line) || !is_file_frame(line))
+        return read_line(dump, line, indent);
+    read_frame(dump, line);
+    return true;
+}
+
+const struct dialect dialect_java_file = {.is_header = is_file_header,
+                                          .is_frame = is_file_frame,
+                                          .read_header = read_file_header,
+                                          .read_line = read_file_line};
+
+bool java_json_sniff(struct str head)
+{
+    static const char *const path = "threadDump.threadContainers";
+    return json_find_paths(head, &path, 1);
+}
+
+/* Moves to the value of this key, in an object that was entered. False at the object's end. */
+static bool find_key(struct json *json, const char *wanted)
+{
+    for (struct str key; json_key(json, &key); json_skip(json))
+        if (str_is(key, wanted))
+            return true;
+    return false;
+}
+
+static void read_json_monitors(struct dump *dump, struct json *json)
+{
+    for (bool more = json_array(json); more && json_item(json);)
+        for (bool inside = json_object(json); inside && find_key(json, "locks");)
+            for (bool locks = json_array(json); locks && json_item(json);)
+                read_held(dump, json_text(json));
+}
+
+/* The JDK writes a thread's id and name first, and then its state, its wait and its locks. */
+static void read_json_thread(struct dump *dump, struct json *json, struct strbuf *id)
+{
+    bool is_named = false;
+    strbuf_truncate(id, 0);
+    for (struct str key; json_key(json, &key);) {
+        if (str_is(key, "tid")) {
+            json_copy(json, id);
+        } else if (!is_named && str_is(key, "name")) {
+            add_file_thread(dump, json_text(json), strbuf_str(id));
+            is_named = true;
+        } else if (!is_named) {
+            if (str_is(key, "stack"))
+                diag_count(dump->in->diag, "skipped stacks that stand before their thread's name");
+            json_skip(json);
+        } else if (str_is(key, "state")) {
+            read_state(dump, json_text(json));
+        } else if (str_is(key, "blockedOn") || str_is(key, "waitingOn")) {
+            read_wait(dump, json_text(json));
+        } else if (str_is(key, "parkBlocker")) {
+            for (bool inside = json_object(json); inside && find_key(json, "object");)
+                read_wait(dump, json_text(json));
+        } else if (str_is(key, "stack")) {
+            for (bool more = json_array(json); more && json_item(json);)
+                read_frame(dump, json_text(json));
+        } else if (str_is(key, "monitorsOwned")) {
+            read_json_monitors(dump, json);
+        } else {
+            json_skip(json);
+        }
+    }
+}
+
+static void read_json_container(struct dump *dump, struct json *json, struct strbuf *id)
+{
+    while (find_key(json, "threads"))
+        for (bool more = json_array(json); more && json_item(json);)
+            if (json_object(json))
+                read_json_thread(dump, json, id);
+}
+
+void java_json_read(struct dump *dump)
+{
+    struct json json;
+    struct strbuf id = {0};
+    json_open(&json, dump->in);
+    for (bool in_file = json_object(&json); in_file && find_key(&json, "threadDump");)
+        for (bool inside = json_object(&json); inside && find_key(&json, "threadContainers");)
+            for (bool more = json_array(&json); more && json_item(&json);)
+                if (json_object(&json))
+                    read_json_container(dump, &json, &id);
+    json_close(&json);
+    free(id.at);
+}

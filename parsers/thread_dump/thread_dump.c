@@ -7,10 +7,11 @@
 #include "parsers/thread_dump/dump.h"
 
 /* Between a header and its first frame there may be a state, or labels. */
-enum { MOST_LINES_BETWEEN = 2 };
+enum { MOST_LINES_BETWEEN = 2, JSON_HEAD = 4096 };
 
-static const struct dialect *const dialects[] = {&dialect_java, &dialect_go, &dialect_go_grouped,
-                                                 &dialect_gdb, NULL};
+static const struct dialect *const dialects[] = {
+    &dialect_java, &dialect_java_file, &dialect_go, &dialect_go_grouped,
+    &dialect_gdb,  &dialect_python,    NULL};
 
 static const struct dialect *dialect_of_header(struct str line)
 {
@@ -23,6 +24,8 @@ static const struct dialect *dialect_of_header(struct str line)
 static enum confidence thread_dump_sniff(struct str head, bool whole)
 {
     (void)whole;
+    if (java_json_sniff(head))
+        return SNIFF_CERTAIN;
     const struct dialect *dialect = NULL;
     bool has_goroutines = false; /* Go's other profiles have groups of the same shape */
     size_t since = 0;
@@ -98,7 +101,10 @@ static void thread_dump_parse(struct input *in, struct builder *builder,
     struct dump *dump = &reader.dump;
     struct strbuf plain = {0};
     bool may_be_cut = false;
-    for (struct str raw; cell_next_line(in, &plain, &raw);) {
+    bool is_json = java_json_sniff(input_peek(in, JSON_HEAD));
+    if (is_json)
+        java_json_read(dump);
+    for (struct str raw; !is_json && cell_next_line(in, &plain, &raw);) {
         size_t indent = (size_t)cell_take_indent(&raw);
         struct str line = str_trim(raw);
         if (line.len)
@@ -112,7 +118,7 @@ static void thread_dump_parse(struct input *in, struct builder *builder,
     dump_flush(dump);
     diag_leave_place(in->diag);
     if (!dump->dumps)
-        input_fail(in, "found no thread with a stack, as jstack, Go or gdb print them");
+        input_fail(in, "found no thread with a stack, as jstack, Go, gdb or py-spy print them");
     builder_count(builder, "dumps", dump->dumps);
     builder_note(builder, "Each thread counts once in each dump, whether it runs or waits, so this "
                           "is not CPU time.");
@@ -122,7 +128,7 @@ static void thread_dump_parse(struct input *in, struct builder *builder,
 
 const struct format format_thread_dump = {
     .name = "thread-dump",
-    .summary = "thread dumps of Java, Go and gdb, one or many in a row",
+    .summary = "thread dumps of Java, Go, gdb and py-spy, one or many in a row",
     .is_log = true,
     .sniff = thread_dump_sniff,
     .parse = thread_dump_parse,

@@ -18,13 +18,14 @@ const struct owner_rule owner_rules[] = {
      .pattern = "^\\[kernel|^vmlinu|\\.ko(?:\\.\\w+)?$|^ntoskrnl|\\.sys$"},
     {OWNER_KERNEL, PART_NAME, .pattern = "_\\[k\\]$|^\\[kernel"},
     {OWNER_RUNTIME, PART_NAME,
-     .pattern = "^\\((?:program|idle|root|garbage collector)\\)$|^\\[(?:Garbage collection|"
+     .pattern = "^\\((?:program|idle|root|garbage collect(?:or|ion))\\)$|^\\[(?:Garbage collection|"
                 "Native|External Code|Thread Pool|GC)|^(?:RegExp|Builtin|BytecodeHandler|Stub|"
                 "Handler):|^[Vv]8\\.|^[<{](?:built-in|method ')|^<frozen |\\[c function\\]|"
                 "\\(unknown:?\\d*\\)$"},
     {OWNER_UNKNOWN, PART_BARE_NAME,
-     .pattern = "^\\[.*\\]$|^0x[0-9a-fA-F]+$|^<?[Uu]nknown|^\\?\\?|^/[\\w./+-]+$|^(?:[Pp]rocess|"
-                "[Tt]hread) [(\\d]|^[PT]\\d+$"},
+     .pattern =
+         "^\\[.*\\]$|^0x[0-9a-fA-F]+(?:$| \\()|^<?[Uu]nknown|^\\?\\?|^/[\\w./+-]+$|^(?:[Pp]rocess|"
+         "[Tt]hread) [(\\d]|^[PT]\\d+$"},
 
     /* Dependency folders, and then the places of standard libraries. */
     {OWNER_LIBRARY, PART_FILE,
@@ -33,13 +34,16 @@ const struct owner_rule owner_rules[] = {
                 "@v\\d+\\.\\d+[^/]*/|/include/(?!c\\+\\+/)(?:boost|eigen3|Eigen)/"},
     {OWNER_RUNTIME, PART_FILE,
      .pattern = "^(?:node:|native |internal/.*\\.js|ext:|resource://|chrome://|self-hosted|"
-                "php:internal)|<frozen |<internal:|[/\\\\](?:lib(?:64)?/(?:python|pypy)[\\d.]+t?|"
+                "php:internal)|<frozen "
+                "|<built-in>|<internal:|[/\\\\](?:lib(?:64)?/(?:python|pypy)[\\d.]+t?|"
                 "(?i:python)\\d*[/\\\\]Lib|lib/ruby)[/\\\\]",
      .is_managed = true},
     {OWNER_RUNTIME, PART_FILE,
      .pattern = "^/usr/(?:local/)?(?:include|lib/gcc|lib/llvm[^/]*|go|lib/go[^/]*)/|"
                 "/include/c\\+\\+/|^System\\.[\\w.]+$|^/?rustc/|/rustlib/|^library/(?:std|core|"
                 "alloc)/|/sysdeps/|glibc-|^\\./nptl/"},
+    {OWNER_RUNTIME, PART_FILE,
+     .pattern = "^@(?:Base|Compiler|julialib|juliasrc|stdlib)/|/julia/(?:base|stdlib)/"},
     /* Some profilers give a Python file as it would be imported. */
     {OWNER_RUNTIME, PART_FILE,
      .pattern = RELATIVE_PATH
@@ -147,6 +151,8 @@ const struct owner_rule owner_rules[] = {
          "to[dl]+)|v?[fs]?n?printf|qsort(?:_r)?|msort_with_tmp|clock_(?:gettime|"
          "nanosleep)|gettimeofday|[un]?(?:ano)?sleep|epoll_p?wait|sched_yield|syscall)" C_NAME_END
          ")|@(?:plt|@?GLIBC)"},
+    /* py-spy's native frames: "read (libc.so.6)". */
+    {OWNER_RUNTIME, PART_FILE, .pattern = " \\(lib(?:c|m|pthread|python[\\d.]+|stdc\\+\\+)[-.]"},
     /* States of a trace. */
     {OWNER_RUNTIME, PART_BARE_NAME,
      .pattern = "^(?:Waiting|Sleeping|Idle|Blocked|Sending|Receiving|Barrier)$"},
@@ -178,16 +184,18 @@ const struct activity_rule activity_rules[] = {
              "\\(\\*TCPListener\\)\\.Accept|LowLevelLifoSemaphore\\.Wait"},
     {ACTIVITY_WAITS_FOR_WORK, .name = "^(?:select|get|accept|join)" WORD_END,
      .file = "\\b(?:selectors|queues?|socket|threading)\\.py"},
+    {ACTIVITY_WAITS_FOR_WORK, .name = "^poptask$", .file = "\\btask\\.jl$"},
     {ACTIVITY_WAITS_FOR_PEERS,
      .name = "^P?MPI_(?i:wait|barrier|recv|s?send|probe|all|reduce|bcast|gather|scatter|scan|"
              "win_fence|finalize)|^(?:gomp_\\w*barrier|GOMP_barrier|__kmpc?_\\w*(?:barrier|"
              "wait)|_*pthread_barrier_wait)|^\\[lib(?:gomp|i?omp5?)\\.so|^(?:Sending|"
              "Receiving|Barrier)$|CyclicBarrier[.:;]+await|Phaser[.:;]+\\w*[aA]waitAdvance"},
     {ACTIVITY_COLLECTS_GARBAGE,
-     .name = "^(?:\\(garbage collector\\)|\\[Garbage collection|runtime\\.(?:gcBgMarkWorker|"
-             "gcAssistAlloc|bgsweep|gcStart)$|gc_collect_main|(?:G1|CM|PS|Z|"
-             "Shenandoah)\\w*Task::work|\\w+Task::do_it|\\((?:sweeping|marking)\\)|"
-             "v8::internal::Heap::CollectGarbage)"},
+     .name =
+         "^(?:\\(garbage collect(?:or|ion)\\)|\\[Garbage collection|runtime\\.(?:gcBgMarkWorker|"
+         "gcAssistAlloc|bgsweep|gcStart)$|gc_collect_main|(?:G1|CM|PS|Z|"
+         "Shenandoah)\\w*Task::work|\\w+Task::do_it|\\((?:sweeping|marking)\\)|"
+         "v8::internal::Heap::CollectGarbage)"},
     {ACTIVITY_WAITS_FOR_LOCK,
      .name = "^(?:__lll_lock_wait|__psynch_mutexwait|(?:native_)?queued_spin_lock_slowpath|"
              "_*pthread_spin_lock|"

@@ -176,8 +176,9 @@ class ChromeTrace(TraceCase):
             each["args"] = {"filename": "a.py", "line": line}
         rows = self.json("top", self.trace(*events), "--strict")["functions"]
         self.assertEqual([(row["name"], row["file"] or "", row["self"], row["calls"])
-                          for row in rows if row["name"] != "main"],
-                         [("<lambda>", "a.py:3", 3000, None), ("<lambda>", "a.py:9", 2000, None)])
+                          for row in rows],
+                         [("<lambda>", "a.py:3", 3000, None), ("main", "a.py", 2000, None),
+                          ("<lambda>", "a.py:9", 2000, None)])
 
 
 class Ends(TraceCase):

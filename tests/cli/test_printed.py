@@ -125,6 +125,93 @@ class Reports(Case):
                      saying="perf stat.*perf record")
 
 
+BANNER = """\
+  _     ._   __/__   _ _  _  _ _/_   Recorded: 05:22:46  Samples:  1822
+ /_//_/// /_\\ / //_// / //_'/ //     Duration: 2.187     CPU time: 1.770
+
+"""
+PYINSTRUMENT = BANNER + """\
+2.185 main  shop.py:29
+├─ 1.996 Cart.discount  shop.py:9
+│  └─ 1.984 deepcopy  copy.py:118
+│        [19 frames hidden]  copy, <built-in>
+│           1.472 deepcopy  copy.py:118
+│           ├─ 0.308 dict.get  <built-in>
+│           └─ 0.483 [self]  copy.py
+└─ 0.098 render  shop.py:16
+"""
+JULIA = """\
+Overhead ╎ [+additional indent] Count File:Line  Function
+    ╎1806 @Base/task.jl:1228  wait()
+1806╎ 1806 @Base/task.jl:1216  poptask(W::Base.IntrusiveLinkedListSynchronized{Task})
+    ╎1796 /lib/libc.so.6:?
+    ╎ 1796 [unknown stackframe]
+    ╎  84   /srv/shop/shop.jl:9  fib
+  84╎   84   …hop/shop.jl:9  fib(n::Int64)
+    ╎  1712 /srv/shop/shop.jl:5  grow
+    ╎   1712 @Base/array.jl:2269  vcat(::Vector{Int64}, ::Vector{Int64})
+1712╎    1712 @Base/boot.jl:588  GenericMemory
+"""
+
+
+def first_lines(text, count):
+    return "".join(text.splitlines(keepends=True)[:count])
+
+
+class Recordings(Case):
+    """Extracts of what pyinstrument 5.1, Julia 1.12, yappi 1.4, ruby-prof 1.4 and R printed."""
+
+    def findings(self, text):
+        return [row["text"] for row in self.json("summary", "-", stdin=text)["findings"]]
+
+    def test_hidden_and_built_in_frames_count_for_their_caller(self):
+        self.assertEqual(self.findings(PYINSTRUMENT), [
+            "Cart.discount spends 90.8% of all time in deepcopy, from shop.py:9 or below."])
+
+    def test_callees_that_are_cut_off_are_no_self(self):
+        self.assertEqual(self.costs("-", stdin=first_lines(PYINSTRUMENT, 6))["main"][:2],
+                         (0, 2185 * MS))
+        self.assertEqual(self.costs("-", stdin=first_lines(JULIA, 8))["grow"][:2], (0, 1712))
+        self.assertRegex(self.findings(first_lines(PYINSTRUMENT, 6).replace("2.185", "4.000"))[0],
+                         "spends at least 49.6% ")
+
+    def test_the_flat_list_of_pyinstrument(self):
+        top = self.json("top", "-", stdin=BANNER + "1.263 [self]  copy.py\n"
+                        "0.912 deepcopy  copy.py:118\n0.308 dict.get  <built-in>\n")
+        self.assertEqual([(row["name"], row["self"] // MS) for row in top["functions"]],
+                         [(REST, 967), ("deepcopy", 912), ("dict.get", 308)])
+        self.assertEqual(self.costs("-", stdin=BANNER + "2.185 main  shop.py:29\n"
+                                    "1.996 discount  shop.py:9\n")["main"][:2], (0, 2185 * MS))
+
+    def test_julia_has_a_runtime_an_idle_thread_and_cut_paths(self):
+        self.assertEqual(self.findings(JULIA),
+                         ["grow spends 95.3% of the busy total in vcat, from shop.jl:5."])
+        self.assertEqual([row["file"] for row in self.json("top", "-", stdin=JULIA)["functions"]
+                          if row["name"] == "fib"], ["/srv/shop/shop.jl"])
+
+    def test_each_of_julias_threads_has_its_own_total(self):
+        text = "".join(f"Thread {n} (default) Total snapshots: {n}0. Utilization: 100%\n"
+                       f"{n}0╎{n}0 shop.jl:5  grow\n\n" for n in (1, 2))
+        self.assertEqual(self.json("top", "-", "--part", "2", stdin=text)["total"], 20)
+
+    def test_a_count_that_yappi_cut_is_unknown(self):
+        row = self.functions("-", "--strict", stdin="name  ncall  tsub  ttot  tavg\n"
+                             "..copy.py:128 deepcopy  180..  1.384386  3.203415  0.000018\n")
+        self.assertEqual((row["deepcopy"]["self"], row["deepcopy"]["calls"]), (1384386000, None))
+
+    def test_ruby_prof_measures_more_than_time(self):
+        for mode, unit in ("memory", "bytes"), ("allocations", "count"):
+            top = self.json("top", "-", stdin=f"Measure Mode: {mode}\nTotal: 400.000000\n"
+                            " %self total self wait child calls name\n"
+                            "100.00 400.000 400.000 0.000 0.000 5 String#*\n")
+            self.assertEqual((top["unit"], top["total"]), (unit, 400))
+
+    def test_the_lines_of_r_are_no_second_profile(self):
+        table = " self.time self.pct total.time total.pct\nshop.R#3 0.68 100.00 0.68 100.00\n\n"
+        self.assertEqual(self.json("top", "-", "--strict",
+                                   stdin=f"$by.self\n{table}$by.line\n{table}")["total"], 680 * MS)
+
+
 class Guesses(Case):
     def test_it_says_how_it_read_each_column(self):
         self.assertRegex(self.proftree("top", FIXTURES / "table/running-sum.txt").stderr,

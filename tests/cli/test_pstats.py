@@ -31,9 +31,14 @@ class Pstats(Case):
         self.assertEqual(report["total"], 6 * SECOND)
         self.assertRegex(report["warnings"][0], "negative")
 
+    def test_yappi_swaps_the_counts_and_its_selfs_fall_short(self):
+        top = self.json("top", "-", stdin=marshal.dumps({MAIN: (90, 3, 1.0, 4.0, {})}))
+        self.assertEqual((top["total"], top["functions"][1]["calls"]), (4 * SECOND, 90))
+
     def test_refusals(self):
         callers = {("a.py", line, "f"): 1 for line in range(2000)}
         for stats, saying in (({MAIN: (1, 1, 1.0)}, "offset \\d+: expected the five"),
+                              ({MAIN: (-1, -1, 1.0, 1.0, {})}, "pyinstrument.*-r json"),
                               ({MAIN: (1, 1, float("nan"), 1.0, {})}, "limit"),
                               ({MAIN: compile("1", "a.py", "eval")}, "code object.*cProfile"),
                               ({key: (1, 1, 0, 0, callers) for key in callers}, "repeats")):

@@ -1,4 +1,6 @@
 """Thread dumps, their labels, and the findings on their locks."""
+import json
+
 from support import FIXTURES, Case
 
 DEPOT = FIXTURES / "thread-dump/depot.jstack"
@@ -101,6 +103,34 @@ class ThreadDump(Case):
         self.assertEqual({name: row["module"] for name, row in rows.items()},
                          {"shop.Stock.take": None, "java.lang.Thread.run": "java.base",
                           "[truncated stacks]": None})
+
+    def test_dump_to_file(self):
+        lock, take = "shop.Stock@1f64484a", "shop.Stock.take(Stock.java:8)"
+        run = "java.base/java.lang.VirtualThread.run(VirtualThread.java:456)"
+        waiting = {"state": "BLOCKED", "blockedOn": lock, "stack": [take, run]}
+        holding = {"state": "RUNNABLE", "stack": [take, run],
+                   "monitorsOwned": [{"depth": 0, "locks": [lock]}]}
+        threads = [{"tid": str(n), "name": "", **(waiting if n > 22 else holding)}
+                   for n in range(22, 26)]
+        text = "".join(f'#{row["tid"]} "" virtual {row["state"]} 2026-01-30T05:23:57.42Z\n'
+                       f'    at {take}\n'
+                       f'    - {"waiting to lock" if "blockedOn" in row else "locked"} <{lock}>\n'
+                       f'    at {run}\n\n' for row in threads)
+        for dump in text, json.dumps({"threadDump": {"threadContainers": [{"threads": threads}]}}):
+            self.assertRegex(self.lock_findings("-", stdin=dump)[0]["text"],
+                             "^3 threads .* class Stock, .*Stock.java:8. The thread #22 holds it")
+        self.assertEqual(self.outline("-", stdin=f'#1 "main"\n      {take}\n      {run}\n'),
+                         [(0, "java.lang.VirtualThread.run", 1), (1, "shop.Stock.take", 1)])
+
+    def test_py_spy(self):
+        text = ('Thread 66 (active+gil): "MainThread"\n    discount (shop (old).py:10)\n'
+                '        Locals:\n            pair: (1, 2)\n    main (shop.py:34)\n'
+                'Thread 0x7F68 (idle)\n    clock_nanosleep (libc.so.6)\n    poll (shop.py:27)\n')
+        rows = self.functions("-", "--metric", "runnable", "--strict", stdin=text)
+        self.assertEqual({name: (row["file"], row["self"]) for name, row in rows.items()
+                          if row["total"]},
+                         {"discount": ("shop (old).py", 1), "main": ("shop.py", 0)})
+        self.assertEqual(self.functions("-", stdin=text)["clock_nanosleep"]["module"], "libc.so.6")
 
     def test_go(self):
         def waiting(number, address):

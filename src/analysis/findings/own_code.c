@@ -1,5 +1,6 @@
 /* own-code: the user's functions that answer for most, by what they call or by themselves. */
 #include "src/analysis/findings/finder.h"
+#include "src/model/printed.h"
 
 enum { SEVERAL_PERCENT = 15, SELF_PERCENT = 25, MOST_TRIED = 3 };
 
@@ -177,6 +178,19 @@ static const char *name_with_owner(struct finder *finder, uint32_t frame)
                        tree_owner(finder->tree, frame) == OWNER_USER ? "" : ", in a library,");
 }
 
+/* Cost that the file gives to no function, as where a text is cut, may be more of the same. */
+static const char *bound_of(const struct tree *tree, int64_t cost)
+{
+    int64_t unplaced = tree_total(tree);
+    for (uint32_t node = 1; node < tree->nodes.count; node++) {
+        const char *name = tree_frame(tree, tree->nodes.frame[node])->name;
+        if (*name != '[' ||
+            (strcmp(name, PRINTED_REMAINDER) != 0 && strcmp(name, "[in no function's self]") != 0))
+            unplaced -= MIN(tree->costs.self[node], unplaced);
+    }
+    return unplaced > cost / 10 ? "at least " : "";
+}
+
 static void report_callee(struct finder *finder, const struct books *books,
                           const struct account *account)
 {
@@ -189,7 +203,8 @@ static void report_callee(struct finder *finder, const struct books *books,
     struct blame blame = trace(finder, books, account->frame, account->callee, account->in_callee);
     if (blame.frame == NO_ID)
         return;
-    const char *mark = tree->metric->fidelity >= FIDELITY_INFERRED ? "~" : "";
+    const char *mark = finder_text(finder, "%s%s", bound_of(tree, cost),
+                                   tree->metric->fidelity >= FIDELITY_INFERRED ? "~" : "");
     const char *part = alone ? ""
                              : finder_text(finder, "what it calls, %s%s in ", mark,
                                            format_percent(share(finder, account->in_callee)).text);
