@@ -7,6 +7,7 @@
  */
 #include <math.h>
 
+#include "parsers/flame/flame.h"
 #include "parsers/folded/lines.h"
 #include "parsers/folded/prose.h"
 
@@ -77,6 +78,14 @@ static struct str cut_name(struct str *stack)
     return name;
 }
 
+/* py-spy's "main (run.py:12)" has a place, as in its flame graphs. */
+static uint32_t function_of(struct builder *builder, struct str name)
+{
+    return name.ptr[name.len - 1] == ')' && str_find(name, STR(".py"))
+               ? flame_function(builder, name, STR(""))
+               : builder_function(builder, name);
+}
+
 /* Most files are sorted, so only the frames that differ from the line before are looked up. */
 static uint32_t find_node(struct reader *reader, struct str stack)
 {
@@ -94,8 +103,7 @@ static uint32_t find_node(struct reader *reader, struct str stack)
         if (!name.len)
             continue;
         step.end = (uint32_t)(name.ptr + name.len - stack.ptr);
-        step.node =
-            builder_child(reader->builder, step.node, builder_function(reader->builder, name));
+        step.node = builder_child(reader->builder, step.node, function_of(reader->builder, name));
         VEC_PUSH(reader->steps, step);
         if (reader->steps.count > MAX_STACK_DEPTH)
             profile_too_deep(reader->in->diag);

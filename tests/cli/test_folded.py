@@ -6,6 +6,11 @@ class Folded(Case):
     def selfs(self, text, *args):
         return {name: row["self"] for name, row in self.functions("-", *args, stdin=text).items()}
 
+    def test_py_spy_gives_lines_and_native_frames(self):
+        text = "0x7f (libc.so.6);pay (shop.py:10);loads (json/decoder.py:3);0x7f (_json.so) 90.5\n"
+        found = self.json("summary", "-", stdin=text * 2)["findings"]
+        self.assertEqual([(row["file"], row["line"]) for row in found], [("shop.py", 10)])
+
     def test_a_name_that_extends_the_one_before_is_another_function(self):
         self.assertEqual(self.outline("-", stdin="a;bc 8\na;b 4\na;bc;d 2\na;b;d 1\na;bc 16\n"),
                          [(0, "a", 31), (1, "bc", 26), (2, "d", 2), (1, "b", 5), (2, "d", 1)])
