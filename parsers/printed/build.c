@@ -71,7 +71,7 @@ static void restore_files(struct report_part *part)
             if (!row->file.len || !row->name.len)
                 continue;
             uint32_t id = intern(&names, row->name);
-            if (id == fullest.count)
+            while (id >= fullest.count)
                 VEC_PUSH(fullest, row->file);
             struct str *full = &fullest.at[id], tail = tail_of(row->file), its = tail_of(*full);
             if (restoring && tail.ptr && str_ends(*full, tail))
@@ -365,6 +365,7 @@ static void add_sheets(struct build *build, const struct sheet *list, const stru
     struct builder *builder = build->builder;
     enum nesting nesting = detail ? detail->nesting : LIST;
     const struct sheet *first = list && nesting != TREE ? list : detail;
+    assert(first);
     uint32_t frames = builder_frame_count(builder);
     build->functions = xcalloc(frames, sizeof *build->functions);
     add_metric(build, first);

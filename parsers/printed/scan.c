@@ -360,7 +360,7 @@ static bool take_header(struct scanner *scanner, struct str line)
         if (by_titles)
             return take_table(scanner, layout);
         /* Titles right under a heading belong to it. */
-        if (scanner->sheet && scanner->header + 1 == scanner->line)
+        if (scanner->sheet && scanner->header && scanner->header + 1 == scanner->line)
             return true;
         open_sheet(scanner, layout, true);
         scanner->header = scanner->line;

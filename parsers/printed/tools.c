@@ -407,7 +407,8 @@ const struct tool printed_tools[] = {
         "stats\nSource code & Disassembly\nBaseline\nROUTINE ==",
      .layouts = {
         {IGNORED, "^\\s*Line #\\s.*Line Contents", .advice = "this is a profile of single "
-         "lines, whose times overlap; paste the table of `python -m cProfile`, or record with py-spy"},
+         "lines, whose times overlap; paste the table of `python -m cProfile`, or record with "
+         "py-spy"},
         {IGNORED, "^\\s*Performance counter stats for",
          .advice = "this is `perf stat`, which counts events for the whole run; use `perf record "
          "-g`, then `proftree perf.data`"},
