@@ -303,7 +303,7 @@ bool gate_judge(struct gate *gate, struct comparison *comparison, const struct s
                              tree->profile->name ? tree->profile->name : tree->profile->source,
                              tree->metric->name);
     }
-    struct lineup lineup = lineup_of(diff, gate->is_steady ? (double)diff->scale : 1);
+    struct lineup lineup = lineup_of(diff, gate->is_steady);
     judge_total(gate, &lineup, diff, normalize);
     gate->margin = gate->total.suspect.effect.means[BEFORE].part * percent / 100;
     suspect_list suspects = gate->is_steady

@@ -216,3 +216,6 @@ const struct activity_rule activity_rules[] = {
 
 const size_t owner_rule_count = COUNT_OF(owner_rules),
              activity_rule_count = COUNT_OF(activity_rules);
+
+const char interruptions[] = "^(?:runtime\\.asyncPreempt|asm_sysvec_\\w+|(?:asm_)?common_interrupt|"
+                             "apic_timer_interrupt|el[01]\\w*_irq)(?:\\.abi0|_\\[k\\])?$";

@@ -33,3 +33,6 @@ struct activity_rule {
 extern const struct owner_rule owner_rules[];
 extern const struct activity_rule activity_rules[];
 extern const size_t owner_rule_count, activity_rule_count;
+
+/* The names of frames that break into other code, and do so more on a busy machine. */
+extern const char interruptions[];

@@ -3,15 +3,35 @@
 #include <math.h>
 
 #include "src/analysis/growth.h"
+#include "src/analysis/known_code.h"
 #include "src/analysis/ownership.h"
+#include "src/analysis/transform.h"
 
 #define LEAST_WEIGHT 0.01
 
-struct lineup lineup_of(const struct diff *diff, double scale)
+/* By node, the one that its self counts for: itself, or the one that was interrupted. */
+static uint32_t *nodes_charged(const struct tree *tree, bool is_steady)
+{
+    const struct nodes *nodes = &tree->nodes;
+    bool *interrupts = frames_matching(tree, interruptions, false, &(struct diag){0});
+    uint32_t *charged = xcalloc(nodes->count, sizeof *charged);
+    for (uint32_t node = 1; node < nodes->count; node++) {
+        uint32_t parent = nodes->parent[node];
+        bool breaks_in =
+            !is_steady && parent != ROOT && interrupts && interrupts[nodes->frame[node]];
+        charged[node] = breaks_in || charged[parent] != parent ? charged[parent] : node;
+    }
+    free(interrupts);
+    return charged;
+}
+
+struct lineup lineup_of(const struct diff *diff, bool is_steady)
 {
     const struct pairing *pairing = &diff->pairing;
     const struct tree *tree = pairing->tree;
     const struct nodes *nodes = &tree->nodes;
+    double scale = is_steady ? (double)diff->scale : 1;
+    uint32_t *charged = nodes_charged(tree, is_steady);
     struct lineup lineup = {diff,
                             tree,
                             scale,
@@ -25,9 +45,10 @@ struct lineup lineup_of(const struct diff *diff, double scale)
         lineup.grains[i] *= factor;
         for (uint32_t node = 1; node < run->tree->nodes.count; node++)
             if (run->nodes[node] != NO_ID)
-                lineup.selfs[i * nodes->count + run->nodes[node]] +=
+                lineup.selfs[i * nodes->count + charged[run->nodes[node]]] +=
                     (double)run->tree->costs.self[node] * factor;
     }
+    free(charged);
     for (uint32_t node = 1; node < nodes->count; node++)
         lineup.answering[node] = tree_owner(tree, nodes->frame[node]) == OWNER_USER
                                      ? nodes->frame[node]

@@ -32,7 +32,7 @@ struct lineup {
     bool *outermost;
 };
 
-struct lineup lineup_of(const struct diff *diff, double scale);
+struct lineup lineup_of(const struct diff *diff, bool is_steady);
 void lineup_free(struct lineup *lineup);
 
 /* The nodes whose selfs make up that cost, of those `among` (NULL for all). The caller frees it. */

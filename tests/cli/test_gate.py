@@ -125,6 +125,12 @@ class Verdict(Runs):
         sides = self.changed({"main;parse;copy": 0, "main;retry;parse;copy": 3000}, base=shared)
         self.assertEqual(self.json("diff", *sides)["findings"], [])
 
+    def test_an_interruption_counts_for_what_it_broke_into(self):
+        for frames in "runtime.asyncPreempt", "asm_sysvec_apic_timer_interrupt;irq_exit_rcu":
+            changes = {**{stack: 0.7 * cost for stack, cost in MIX.items()},
+                       **{f"{stack};{frames}": 0.3 * cost for stack, cost in MIX.items()}}
+            self.assertEqual(self.json("diff", *self.changed(changes))["findings"], [])
+
     def test_inconclusive_says_how_many_runs_would_settle_it(self):
         small = {stack: cost / 10 for stack, cost in MIX.items()}
         report = self.judge(self.changed({}, SAME, small), "inconclusive")
