@@ -1,5 +1,7 @@
 #include "src/export/stacks.h"
 
+#include <math.h>
+
 #include "src/report/header.h"
 
 enum { MOST_FRAMES = 1000000000 };
@@ -42,6 +44,13 @@ void stacks_note_fidelity(struct export_job *job, const struct tree *tree)
 {
     if (stacks_caveat(tree))
         diag_warn(&job->notes, "%s", stacks_caveat(tree));
+    double selfs = 0;
+    for (uint32_t node = 1; node < tree->nodes.count; node++)
+        selfs += fraction_of(tree->costs.self[node], tree_total(tree));
+    if (selfs > 0 && fabs(selfs - 1) > 0.01)
+        diag_warn(&job->notes,
+                  "the self costs, which are what is written, add up to %s of the total",
+                  format_percent(selfs).text);
     if (header_collapsed_key(tree))
         diag_warn(&job->notes, "some rows were exported collapsed, so their self cost includes "
                                "callees that the input leaves out");

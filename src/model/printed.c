@@ -77,8 +77,9 @@ static void add_total(struct printed_tree *tree, int64_t *sum, int64_t value)
         add_checked(sum, value, "a sum of rows", tree->builder->diag);
 }
 
-static void check_fit(struct printed_tree *tree, const struct open_row *closed, size_t i,
-                      struct share share)
+/* Returns the cost of the callees that are left out, if that is more than rounding. */
+static int64_t check_fit(struct printed_tree *tree, const struct open_row *closed, size_t i,
+                         struct share share)
 {
     double slack = (double)closed->row.values[i].rounding + closed->children[i].rounding;
     double unexplained = (double)share.own - (double)share.self;
@@ -91,8 +92,8 @@ static void check_fit(struct printed_tree *tree, const struct open_row *closed, 
         diag_count_at(
             tree->builder->diag, closed->line,
             "rows cost less than their children together, by more than rounding explains");
-    else if (unexplained > slack && i == 0)
-        tree->rows_missing_callees++;
+    tree->rows_missing_callees += unexplained > slack && i == 0;
+    return unexplained > slack ? share.own - share.self : 0;
 }
 
 static void close_value(struct printed_tree *tree, const struct open_row *closed, size_t i)
@@ -112,7 +113,15 @@ static void close_value(struct printed_tree *tree, const struct open_row *closed
                           .calls = closed->row.calls == UNKNOWN ? 0 : closed->row.calls,
                           .rounding = (float)value.rounding};
     share.self = value.self == UNKNOWN ? MAX(share.own, 0) : value.self;
-    check_fit(tree, closed, i, share);
+    int64_t left_out = check_fit(tree, closed, i, share);
+    if (left_out) {
+        builder_add(
+            builder,
+            builder_child(builder, closed->node, builder_marker(builder, PRINTED_REMAINDER)),
+            tree->metrics[i], left_out);
+        share.own = share.self;
+        in_children += left_out;
+    }
     if (!closed->is_function) {
         /* A thread's total is the sum of what is under it; the remainder has no stack. */
         share.own = share.self;
@@ -341,8 +350,8 @@ void printed_end(struct printed_tree *tree)
                      format_count(tree->rows_without_calls).text);
     if (tree->rows_missing_callees)
         builder_note(tree->builder,
-                     "The file leaves out callees of %s of its rows, so the self costs add up to "
-                     "less than the total.",
+                     "The file leaves out callees of %s of its rows; their cost is shown "
+                     "as " PRINTED_REMAINDER ".",
                      format_count(tree->rows_missing_callees).text);
     if (!tree->rows_with_calls && !tree->rows_without_calls)
         diag_fail(tree->builder->diag, "found no row of a call tree that names a function");

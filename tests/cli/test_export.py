@@ -55,6 +55,15 @@ class ExportCase(Case):
 
 
 class RoundTrips(ExportCase):
+    def test_callees_that_a_tree_leaves_out_keep_their_cost(self):
+        text = ("Level,Function Name,Inclusive Samples,Exclusive Samples\n"
+                "1,main,100,10\n2,parse,60,5\n")
+        self.assertEqual(self.export("folded", text).stdout.decode().splitlines(), [
+            "main 10", "main;[not in the text] 30", "main;parse 5",
+            "main;parse;[not in the text] 55"])
+        self.assertIn("add up to 135.0% of the total",
+                      self.export("folded", text.replace("100,10", "100,75")).stderr)
+
     def trips(self, fixture):
         path, expect = fixture
         return self.selfs(path, *expect["args"]), {

@@ -61,6 +61,8 @@ static void post(struct account *account, const struct entry *entry, const struc
      */
     if (entry->cost < entry->total / 2 || !entry->cost)
         return;
+    if (strcmp(tree_frame(tree, entry->callee)->name, PRINTED_REMAINDER) == 0)
+        return;
     account->called += entry->cost;
 
     if (entry->cost > account->in_callee ||
