@@ -20,19 +20,36 @@ static void append_place(struct strbuf *out, const struct frame *frame)
     strbuf_putc(out, ')');
 }
 
-/* Empties brackets of one kind: vector<int> becomes vector<…>. <init> and (anonymous) stay. */
+/* Where the bracket at `start` is closed; the length of the name if it never is. */
+static size_t closing(struct str name, size_t start, char open, char close)
+{
+    size_t end = start + 1;
+    for (size_t depth = 1; end < name.len; end++)
+        if (!(depth += (size_t)(name.ptr[end] == open) - (size_t)(name.ptr[end] == close)))
+            break;
+    return end;
+}
+
+/* As in vector<int>, or Rust's sum::<u8, u8>. <init>, (anonymous) and <T as Trait> are names. */
+static bool is_a_list(struct str name, size_t start)
+{
+    struct str rest = str_after(name, start);
+    if (start && !strchr(".: ", name.ptr[start - 1]))
+        return true;
+    return start && name.ptr[start - 1] == ':' && str_skip(&rest, STR("<")) &&
+           !str_starts(rest, STR("impl ")) && rest.ptr[strcspn(rest.ptr, ":,>")] != '>';
+}
+
+/* Empties lists of one kind: vector<int> becomes vector<…>. */
 static void empty_brackets(struct strbuf *name, char open, char close)
 {
     struct strbuf shorter = {0};
     struct str s = strbuf_str(name);
     for (size_t i = 0; i < s.len; i++) {
         strbuf_putc(&shorter, s.ptr[i]);
-        if (s.ptr[i] != open || !i || strchr(".: ", s.ptr[i - 1]))
+        if (s.ptr[i] != open || !is_a_list(s, i))
             continue;
-        size_t end = i + 1;
-        for (size_t depth = 1; end < s.len; end++)
-            if (!(depth += (size_t)(s.ptr[end] == open) - (size_t)(s.ptr[end] == close)))
-                break;
+        size_t end = closing(s, i, open, close);
         if (end == s.len) {
             strbuf_add(&shorter, str_after(s, i + 1));
             break;
@@ -40,6 +57,33 @@ static void empty_brackets(struct strbuf *name, char open, char close)
         if (end - i > 3) {
             strbuf_puts(&shorter, text_glyph("…", ".."));
             i = end - 1;
+        }
+    }
+    free(name->at);
+    *name = shorter;
+}
+
+/* Rust's <core::ops::Range<T> as core::iter::Step>::next becomes <…Range<T> as …>::next. */
+static void shorten_types(struct strbuf *name)
+{
+    struct strbuf shorter = {0};
+    struct str s = strbuf_str(name);
+    size_t end = 0,
+           word = 0; /* of the brackets that it is in; where its word starts in `shorter` */
+    for (size_t i = 0; i < s.len; i++) {
+        if (i >= end && s.ptr[i] == '<')
+            end = closing(s, i, '<', '>');
+        bool inside = i < end && end < s.len;
+        if (inside && str_starts(str_after(s, i), STR(" as "))) {
+            strbuf_printf(&shorter, " as %s", text_glyph("…", ".."));
+            i = end - 1;
+        } else if (inside && str_starts(str_after(s, i), STR("::"))) {
+            strbuf_truncate(&shorter, word);
+            strbuf_puts(&shorter, text_glyph("…", ".."));
+            i++;
+        } else {
+            strbuf_putc(&shorter, s.ptr[i]);
+            word = strchr("<>()[]&*,+ ", s.ptr[i]) ? shorter.count : word;
         }
     }
     free(name->at);
@@ -56,8 +100,11 @@ static void append_end_of(struct strbuf *out, struct str name, size_t width)
 {
     struct str dots = str_of(text_glyph("…", ".."));
     struct str method = name;
-    for (size_t i = 1; i + 1 < name.len && name.ptr[i] != '(' && name.ptr[i] != ' '; i++)
-        if (strchr(".:/", name.ptr[i]) && !strchr(".:", name.ptr[i + 1]) && name.ptr[i - 1] != '.')
+    for (size_t i = 0; i + 1 < name.len && (!i || !strchr("( ", name.ptr[i])); i++)
+        if (name.ptr[i] == '<')
+            i = closing(name, i, '<', '>');
+        else if (i && strchr(".:/", name.ptr[i]) && !strchr(".:", name.ptr[i + 1]) &&
+                 name.ptr[i - 1] != '.')
             method = str_after(name, i + 1);
     struct str tail = text_tail(name, width - MIN(width, text_width(dots)));
     if (tail.len < method.len + SHORTEST_CLASS) {
@@ -81,6 +128,8 @@ static void drop_lists(struct strbuf *name, size_t width)
 {
     if (!fits(name, width))
         empty_brackets(name, '<', '>');
+    if (!fits(name, width))
+        shorten_types(name);
     if (!fits(name, width))
         empty_brackets(name, '(', ')');
 }

@@ -93,10 +93,11 @@ class OwnCode(Case):
 
 class ShownNames(Case):
     def test_a_name_as_it_is_shown_is_a_pattern(self):
-        names = ["a.Pattern$Slice.match", "main.(*T).run", "ns::Map<int, int>::find(int)"]
+        names = ["a.Pattern$Slice.match", "main.(*T).run", "ns::Map<int, int>::find(int)",
+                 "<ops::Range<T> as iter::Step>::next"]
         text = "".join(f"{name} 1\n" for name in names)
         for name, shown in [*zip(names, names), (names[2], "Map<…>::find(…)"),
-                            (names[0], "…$Slice.match")]:
+                            (names[0], "…$Slice.match"), (names[3], "<…Range<T> as …>::next")]:
             self.assertEqual(list(self.functions("-", "--focus", shown, stdin=text)), [name])
 
     def test_a_pattern_that_matches_is_never_taken_literally(self):

@@ -110,6 +110,11 @@ static void labels_give_up_the_method_last(void **state)
     assert_label("example.com/badger/v2.Open", 20, "badger/v2.Open");
     assert_label("app::search::find::h4867309d69f27419", 32, "search::find::h4867309d69f27419");
     assert_label("ns::Map<int, std::string>::find(int const&)", 18, "Map<…>::find(…)");
+    assert_label("<core::ops::Range<T> as core::iter::Step>::next", 30, "<…Range<T> as …>::next");
+    assert_label("<core::ops::Range<T> as core::iter::Step>::next", 16, "…<T> as …>::next");
+    assert_label("iter::<impl iter::Step for ops::Range<A>>::next", 36,
+                 "<impl …Step for …Range<A>>::next");
+    assert_label("panic::do_call::<std::rt::Start, isize>", 20, "panic::do_call::<…>");
     assert_label("計算する", 6, "計算…");
     assert_label("a\033[2J\xc2\x9b\xe2\x80\xae", 40, "a\\x1b[2J\\u009b\\u202e");
 }
