@@ -143,8 +143,8 @@ void jfr_read_entry(const struct jfr_chunk *chunk, uint32_t entry, struct jfr_re
     static const struct jfr_type missing = {.shape = JFR_STRUCT};
     record->type = &missing;
     if (entry != NO_ID)
-        jfr_read(&(struct jfr_cursor){chunk->entries.at[entry].at, chunk->end, false},
-                 chunk->entries.at[entry].type, record);
+        jfr_read_any(&(struct jfr_cursor){chunk->entries.at[entry].at, chunk->end, false},
+                     chunk->entries.at[entry].type, record, false);
 }
 
 /* The pool's entry for the key at the cursor. It has no type if there is none. */

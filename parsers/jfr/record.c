@@ -45,7 +45,8 @@ static bool skip_plain(struct jfr_cursor *cursor, const struct jfr_type *type, e
     return true;
 }
 
-void jfr_read_any(struct jfr_cursor *cursor, const struct jfr_type *type, struct jfr_record *record)
+void jfr_read_any(struct jfr_cursor *cursor, const struct jfr_type *type, struct jfr_record *record,
+                  bool passes)
 {
     static const struct jfr_type no_fields = {.shape = JFR_STRUCT};
     record->type = &no_fields;
@@ -74,6 +75,8 @@ void jfr_read_any(struct jfr_cursor *cursor, const struct jfr_type *type, struct
             continue;
         }
         value->at = cursor->at;
+        if (!passes && depth == 1 && level->next_field == type->field_count)
+            break;
         size_t count = field->is_array ? jfr_count(cursor) : 1;
         if (!skip_plain(cursor, field->type, field->shape, count))
             levels[depth++] = (struct level){field->type, 0, count};

@@ -12,15 +12,17 @@ struct jfr_record {
     } value[JFR_SLOT_COUNT];
 };
 
-void jfr_read_any(struct jfr_cursor *cursor, const struct jfr_type *type,
-                  struct jfr_record *record);
+/* Unless it `passes`, it may stop at the start of the last field, which in a stack is nearly all.
+ */
+void jfr_read_any(struct jfr_cursor *cursor, const struct jfr_type *type, struct jfr_record *record,
+                  bool passes);
 
 /* Moves past one value. Samples and stack frames, which are most of a file, take the short way. */
 static inline void jfr_read(struct jfr_cursor *cursor, const struct jfr_type *type,
                             struct jfr_record *record)
 {
     if (!type->all_varints) {
-        jfr_read_any(cursor, type, record);
+        jfr_read_any(cursor, type, record, true);
         return;
     }
     struct jfr_cursor local = *cursor;

@@ -5,9 +5,10 @@
 
 /* What an entry has been found to stand for; 0 until it is needed. */
 struct jfr_memo {
-    uint32_t frame[2];  /* of a method: as Java code, and as machine code */
-    uint8_t frame_type; /* + 1 */
-    uint8_t state;      /* + 1 */
+    uint32_t frame[2];            /* of a method: as Java code, and as machine code */
+    uint32_t member, name_length; /* of a class: a function whose name starts with its own */
+    uint8_t frame_type;           /* + 1 */
+    uint8_t state;                /* + 1 */
 };
 
 /* Stacks are most of a file, and repeat a few frames. This spares them the decoding. */
@@ -41,7 +42,6 @@ void jfr_stacks_free(struct jfr_stacks *stacks)
     id_map_free(&stacks->sites);
     free(stacks->path.at);
     free(stacks->name.at);
-    free(stacks->owner.at);
 }
 
 /* For machine code, async-profiler gives the library as the class, and the symbol as the method. */
@@ -49,23 +49,29 @@ static uint32_t read_method(struct jfr_stacks *stacks, uint32_t entry, bool mach
 {
     struct jfr_chunk *chunk = stacks->chunk;
     struct jfr_record method, class;
+    struct strbuf *full = &stacks->name;
     jfr_read_entry(chunk, entry, &method);
-    jfr_read_entry(chunk, jfr_entry_of(chunk, &method, F_TYPE), &class);
-    strbuf_truncate(&stacks->owner, 0);
-    strbuf_add(&stacks->owner, jfr_text(chunk, &class, F_NAME));
-    struct str owner = strbuf_str(&stacks->owner), name = jfr_text(chunk, &method, F_NAME);
+    uint32_t class_entry = jfr_entry_of(chunk, &method, F_TYPE);
+    struct jfr_memo known = *memo_of(stacks, class_entry);
+    strbuf_truncate(full, 0);
+    if (known.member && !machine_code) {
+        strbuf_add(full, (struct str){builder_frame(stacks->builder, known.member)->name,
+                                      known.name_length});
+    } else {
+        jfr_read_entry(chunk, class_entry, &class);
+        (machine_code ? strbuf_add : jfr_add_class_name)(full, jfr_text(chunk, &class, F_NAME));
+    }
+    struct str owner = strbuf_str(full), name = jfr_text(chunk, &method, F_NAME);
     if (!owner.len && !name.len)
         return builder_marker(stacks->builder, "[unknown]");
     if (machine_code || !owner.len)
         return builder_function_in(stacks->builder, name.len ? name : owner, owner, STR(""));
-
-    struct strbuf *full = &stacks->name;
-    strbuf_truncate(full, 0);
-    jfr_add_class_name(full, owner);
     if (name.len)
         strbuf_putc(full, '.');
     strbuf_add(full, name);
-    return builder_function(stacks->builder, strbuf_str(full));
+    struct jfr_memo *memo = memo_of(stacks, class_entry);
+    memo->name_length = (uint32_t)owner.len;
+    return memo->member = builder_function(stacks->builder, strbuf_str(full));
 }
 
 static inline uint32_t frame_of(struct jfr_stacks *stacks, uint32_t entry, bool machine_code)
@@ -150,7 +156,7 @@ static bool starts_with_line(const struct jfr_field *frames)
 /* The bytes of the first `count` numbers, given a bit for each byte that ends one; or over 16. */
 static inline size_t length_of_numbers(uint64_t ends, size_t count)
 {
-    while (--count && ends)
+    while (--count)
         ends &= ends - 1;
     return (size_t)__builtin_ctzll(ends | 1 << 16) + 1;
 }

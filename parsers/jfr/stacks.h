@@ -22,7 +22,7 @@ struct jfr_stacks {
     struct jfr_recent *recent;
     uint32_t chunks;
     VEC(uint32_t) path;
-    struct strbuf name, owner;
+    struct strbuf name;
 };
 
 /* Forgets what the entries of the chunk before stood for. */
