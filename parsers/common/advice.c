@@ -71,6 +71,7 @@ const char *format_advice(struct str head)
          "allocations with `node --heap-prof`"},
         {STR("\x04\x22\x4d\x18"), "this is LZ4 data; unpack it with `lz4 -dc FILE | proftree -`"},
         {STR("7z\xbc\xaf\x27\x1c"), "this is a 7-Zip archive; unpack it with `7z x FILE`"},
+        {STR("TRACE START ["), "this is a trace of Xdebug; record with xdebug.mode=profile"},
         {STR("\177ELF"),
          "this is a program, not a profile; record one with `perf record -g PROGRAM`, "
          "then run `proftree perf.data`"},
@@ -82,6 +83,9 @@ const char *format_advice(struct str head)
         str_find(head, STR("<meta name=\"generator\" content=\"proftree ")))
         return "this is a page that proftree exported; open it in a web browser, or ask its sender "
                "for the profile or a database";
+    struct str rest = head;
+    if (str_find(str_cut(&rest, '\n'), STR("sample.interval=")))
+        return "this is R's Rprof.out; run `Rscript -e 'summaryRprof(\"FILE\")' | proftree -`";
     if (is_pprof_text(head))
         return "this is a profile in pprof's old text format; " WITH_PPROF
                ", or fetch it from a Go program without debug=1";

@@ -62,6 +62,9 @@ bool paste_is_label(struct str line)
 
 bool paste_is_sentence(struct str line)
 {
+    const char *semicolon = str_find(line, STR(";"));
+    if (semicolon && semicolon + 1 < line.ptr + line.len && !is_blank(semicolon[1]))
+        return false; /* a stack, such as main;block in <main> */
     size_t common = 0, words = 0;
     for (line = str_trim(line); line.len; words++) {
         struct str word = str_cut(&line, ' '), letters = letters_at(word);

@@ -93,7 +93,9 @@ static void name_frames(struct build *build)
     for (int bare = 0; bare < 2; bare++)
         FOR_ROWS(row, build->part)
         {
-            if (bare != (!row->module.len && !row->file.len) || row->kind == ROW_OWN || row->id.len)
+            bool is_bare =
+                !row->module.len && (!row->file.len || build->part->tool->traits & PERF_GRAPHS);
+            if (bare != is_bare || row->kind == ROW_OWN || row->id.len)
                 continue;
             struct definition definition = definition_of(row, &name);
             definition.module = builder_module(build->builder, definition.module);
@@ -231,6 +233,7 @@ static void add_tree(struct build *build, const struct sheet *sheet)
             (struct printed_value){amount(build, total.value), amount(build, self.value),
                                    MAX(rounding(build, total), rounding(build, self))};
         printed.calls = is_sum ? UNKNOWN : row->calls;
+        printed.collapsed = row->has_callees;
         build->diag->line = row->line;
         printed_add(tree, &printed);
     }
@@ -373,7 +376,9 @@ static void add_sheets(struct build *build, const struct sheet *list, const stru
                          nesting == LIST    ? FIDELITY_FLAT
                          : nesting == GRAPH ? FIDELITY_ESTIMATED
                                             : FIDELITY_ROUNDED);
-    bool has_totals = nesting == GRAPH || first->plain || has(first->rows.at[0].cost[TOTAL]);
+    bool has_totals = nesting == GRAPH || first->plain;
+    for (size_t i = 0; i < first->rows.count; i++)
+        has_totals |= has(first->rows.at[i].cost[TOTAL]);
     if (nesting == TREE) {
         add_tree(build, detail);
     } else if (nesting == CALLERS) {

@@ -134,7 +134,8 @@ static struct figure find_whole(const struct checker *checker)
     percents.step /= 2;
     bool complete =
         has(percents) ? !figure_exceeds((struct figure){100, 0}, percents) : sum.value >= range.low;
-    if (has(sum) && complete && figures_agree(sum, implied))
+    if (has(sum) && complete &&
+        figures_agree(sum, (struct figure){range.low + implied.step, implied.step}))
         return sum;
     return largest.value >= range.low && largest.value <= range.high ? largest : implied;
 }
@@ -170,11 +171,35 @@ static void check_row(const struct checker *checker, struct row *row)
 {
     if (figure_exceeds(row->cost[SELF], row->cost[TOTAL]))
         disagree(checker, row, "its self is more than its total");
-    if (figure_exceeds(row->cost[TOTAL], checker->sheet->whole) && row->kind != ROW_BRANCH)
+    bool passes =
+        figure_exceeds(row->cost[TOTAL], checker->sheet->whole) && row->kind != ROW_BRANCH;
+    if (passes && checker->sheet->columns && checker->sheet->nesting == LIST &&
+        has(row->percent[SELF])) {
+        diag_count_at(checker->diag, row->line,
+                      "left out totals that pass the whole, as those of a recursion can");
+        row->cost[TOTAL] = row->each[TOTAL] = NO_FIGURE;
+    } else if (passes) {
         disagree(checker, row, "it costs more than the whole profile");
+    }
     for (enum side side = SELF; side < SIDES && row->calls > 0; side++)
         if (!figures_agree(figure_times(row->each[side], (double)row->calls), row->cost[side]))
             disagree(checker, row, "its cost is not its calls times its cost per call");
+}
+
+/* Where a tool folds its recursions, a sample is under several siblings, but in one self. */
+static bool keep_selfs(const struct checker *checker, const struct row *odd)
+{
+    struct sheet *sheet = checker->sheet;
+    if (!(checker->part->tool->traits & LOOSE) || sheet->nesting != TREE || !has(odd->cost[SELF]))
+        return false;
+    diag_warn(checker->diag,
+              "the rows under line %zu cost more than it does, as when recursions are folded, so "
+              "only the selfs are read",
+              odd->line);
+    sheet->nesting = LIST;
+    for (size_t i = 0; i < sheet->rows.count; i++)
+        sheet->rows.at[i].cost[TOTAL] = NO_FIGURE;
+    return true;
 }
 
 /* Backwards, so that a row's children are summed before it is reached. */
@@ -198,7 +223,7 @@ static void check_nesting(const struct checker *checker)
             parent->below =
                 figure_sum(parent->below, has(row->cost[side]) ? row->cost[side] : held);
     }
-    if (first)
+    if (first && !keep_selfs(checker, first))
         fail_at(checker->diag, first->line,
                 "this row costs less than the rows under it; the text may have lost blanks of its "
                 "indent, or the tree may be inverted");

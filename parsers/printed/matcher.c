@@ -5,9 +5,10 @@
 enum { LONGEST_LINE = 64 << 10 };
 
 static const char *const group_names[GROUP_COUNT] = {
-    "name",  "owner",    "module",  "file",     "line",   "column",    "id",     "thread", "self",
-    "total", "children", "selfpct", "totalpct", "calls",  "recursive", "each",   "indent", "deeper",
-    "own",   "open",     "close",   "whole",    "metric", "sum",       "several"};
+    "name",      "owner",  "module", "file",     "line",    "column",   "id",
+    "thread",    "self",   "total",  "children", "selfpct", "totalpct", "calls",
+    "recursive", "each",   "indent", "deeper",   "own",     "open",     "close",
+    "whole",     "metric", "sum",    "several",  "unit",    "more",     "bars"};
 
 bool matcher_match(struct matcher *matcher, const char *text, struct str line, struct str *groups)
 {

@@ -29,6 +29,9 @@ enum group {
     G_METRIC,
     G_SUM,
     G_SEVERAL,
+    G_UNIT,
+    G_MORE,
+    G_BARS,
     GROUP_COUNT
 };
 

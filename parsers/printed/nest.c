@@ -17,6 +17,11 @@ static int compare_threads(const void *left, const void *right)
     return a->block != b->block ? COMPARE(a->block, b->block) : COMPARE(a->line, b->line);
 }
 
+static int compare_backwards(const void *left, const void *right)
+{
+    return -compare_threads(left, right);
+}
+
 static void group_threads(struct sheet *sheet)
 {
     struct interner threads = {0};
@@ -95,19 +100,29 @@ static bool find_parents(struct sheet *sheet, struct diag *diag)
     return nests;
 }
 
+/* Whether the line of `last` carries a bar on from the branch of `row`, to a sibling of that. */
+static bool bar_goes_on(const struct row *row, const struct row *last)
+{
+    size_t at = row->drawing.len - STR("+-").len;
+    return str_ends(row->drawing, STR("+-")) && at < last->drawing.len &&
+           last->drawing.ptr[at] == '|';
+}
+
 /* Where the text breaks off, the marks of the branches show whose callees are still to come. */
 static void find_cuts(struct sheet *sheet)
 {
     struct row *rows = sheet->rows.at;
-    bool *is_open = xcalloc(sheet->rows.count, sizeof *is_open);
+    const struct row **end = xcalloc(sheet->rows.count, sizeof *end); /* the break under a row */
     for (size_t i = sheet->rows.count; i-- > 0;) {
-        is_open[i] |= i + 1 == sheet->rows.count || rows[i + 1].follows_gap;
-        if (is_open[i] && rows[i].parent != NO_ROW) {
-            is_open[rows[i].parent] = true;
-            rows[rows[i].parent].lacks_callees |= rows[i].drawn_more;
+        if (!end[i] && (i + 1 == sheet->rows.count || rows[i + 1].follows_gap))
+            end[i] = &rows[i];
+        if (end[i] && rows[i].parent != NO_ROW) {
+            end[rows[i].parent] = end[i];
+            rows[rows[i].parent].lacks_callees |=
+                rows[i].drawn_more || bar_goes_on(&rows[i], end[i]);
         }
     }
-    free(is_open);
+    free(end);
 }
 
 /* Its rows in brackets repeat what is in the selfs of the others. */
@@ -163,7 +178,11 @@ void sheet_nest(struct sheet *sheet, const struct tool *tool, struct diag *diag)
 {
     if (tool->traits & TABBED)
         measure_from_tab_stops(sheet);
+    if (tool->traits & PERF_GRAPHS)
+        perf_graph_drop_counted(sheet);
     if (sheet->nesting == TREE) {
+        if (tool->traits & CALLEES_FIRST)
+            VEC_SORT(sheet->rows, compare_backwards);
         group_threads(sheet);
         fold_rows(sheet, tool, diag);
     }

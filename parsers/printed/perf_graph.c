@@ -39,6 +39,18 @@ static bool runs_inward(const struct sheet *sheet)
     return votes > 0;
 }
 
+void perf_graph_drop_counted(struct sheet *sheet)
+{
+    bool counted = false;
+    for (size_t i = 0; i < sheet->rows.count; i++)
+        counted |= sheet->rows.at[i].calls != UNKNOWN;
+    size_t kept = 0;
+    for (size_t i = 0; i < sheet->rows.count; i++)
+        if (!counted || sheet->rows.at[i].kind != ROW_BRANCH)
+            sheet->rows.at[kept++] = sheet->rows.at[i];
+    sheet->rows.count = kept;
+}
+
 void perf_graph_settle(struct sheet *sheet)
 {
     sheet->inward = runs_inward(sheet);

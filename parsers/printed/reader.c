@@ -96,8 +96,9 @@ static void tell_how_it_was_read(const struct report_part *part, struct builder 
                 builder,
                 "The table has one cost, so its rows are taken not to include each other.");
         if (sheet->unitless)
-            diag_warn(builder_diag(builder), "the table gives no unit, so its costs are shown as "
-                                             "percents; give it with --time-unit");
+            diag_warn(builder_diag(builder),
+                      "the table gives no unit, so its costs are shown as percents; %s",
+                      *tool->hints ? "paste the lines above it too" : "give it with --time-unit");
     }
     if (part->has_several)
         builder_note(builder, "Of the columns for %.*s, the first is read.",

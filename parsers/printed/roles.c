@@ -260,6 +260,8 @@ static bool assign(struct roles *roles)
         roles->calls = NONE;
         found = roles->plain = true;
     }
+    if (roles->calls == roles->cost[SELF] || roles->calls == roles->cost[TOTAL])
+        roles->calls = NONE;
     if (found) {
         confirm(roles);
     } else if (find_costs(roles, true, M_COST | (name & M_FUNCTION ? M_PERCENT : 0),

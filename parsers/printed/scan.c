@@ -1,4 +1,6 @@
 /* Sorts the lines of a text into the sheets of one tool's report. */
+#include <math.h>
+
 #include "parsers/common/cells.h"
 #include "parsers/common/paste.h"
 #include "parsers/printed/matcher.h"
@@ -29,6 +31,7 @@ struct scanner {
     size_t damaged;       /* a line since the last row that looks like one, or 0 */
     size_t remark, stray; /* the last line that was skipped; the last right under a row */
     struct str thread;
+    struct cell_reading unit; /* of numbers that have none, if the facts gave it */
 };
 
 static bool match(struct scanner *scanner, struct matcher *matcher, const char *text,
@@ -79,7 +82,9 @@ static void open_sheet(struct scanner *scanner, const struct layout *layout, boo
             scanner->sheet = &scanner->part.sheets.at[i];
     if (scanner->sheet && scanner->sheet->rows.count && !(scanner->tool->traits & SECTIONS))
         end_part(scanner);
-    scanner->ignoring = layout->nesting == IGNORED;
+    scanner->ignoring = layout->nesting == IGNORED || layout->nesting == REFUSED;
+    if (layout->nesting == REFUSED)
+        fail_at(scanner->diag, scanner->line, "%s", layout->advice);
     scanner->scan.advice = layout->advice ? layout->advice : scanner->scan.advice;
     if (!scanner->sheet && !scanner->ignoring) {
         VEC_PUSH(scanner->part.sheets,
@@ -116,11 +121,21 @@ static struct cell_reading read_cost(struct scanner *scanner, enum group group)
     struct scale bare;
     const char *unit = scanner->sheet ? scanner->sheet->layout->unit : NULL;
     unit = unit ? unit : scanner->tool->unit;
-    if (has(cell.figure) && !cell.has_unit && unit && scale_find(str_of(unit), &bare)) {
-        cell.figure = figure_times(cell.figure, (double)bare.factor);
-        cell.unit = bare.unit;
+    struct cell_reading worth = scanner->unit;
+    if (!worth.has_unit && unit && scale_find(str_of(unit), &bare))
+        worth = (struct cell_reading){
+            .figure.value = (double)bare.factor, .unit = bare.unit, .has_unit = true};
+    if (cell.has_unit && cell.unit == UNIT_COUNT && worth.unit == UNIT_BYTES)
+        cell.unit = UNIT_BYTES; /* 1.05M */
+    if (!has(cell.figure) || cell.has_unit)
+        return cell;
+    if (worth.has_unit) {
+        cell.figure = figure_times(cell.figure, worth.figure.value);
+        cell.unit = worth.unit;
         cell.has_unit = cell.figure.value > 0;
-    } else if (!cell.has_unit && cell.figure.step == 1) {
+    } else if (scanner->sheet && group != G_WHOLE && (unit || cell.mark)) {
+        scanner->sheet->unitless |= unit || cell.figure.value != floor(cell.figure.value);
+    } else if (cell.figure.step == 1) {
         cell.figure.step = 0;
     }
     return cell;
@@ -179,6 +194,8 @@ static void read_figures(struct scanner *scanner, struct row *row)
     row->each[SELF] = read_cost(scanner, G_EACH).figure;
     row->percent[SELF] = read_group(scanner, G_SELF_PERCENT).figure;
     row->percent[TOTAL] = read_group(scanner, G_TOTAL_PERCENT).figure;
+    for (enum side side = SELF; side < SIDES && scanner->tool->traits & FLOORED; side++)
+        row->percent[side].value += row->percent[side].step / 2;
     row->calls =
         read_whole_number(scanner, G_CALLS, scanner->tool->traits & ONE_CALL_A_ROW ? 1 : UNKNOWN);
     row->calls += row->calls == UNKNOWN ? 0 : read_whole_number(scanner, G_RECURSIVE, 0);
@@ -250,10 +267,9 @@ static void add_row(struct scanner *scanner, enum row_kind kind)
     struct str indent = groups[G_INDENT];
     row.indent =
         indent.ptr ? cell_indent_width(indent) + read_whole_number(scanner, G_DEEPER, 0) : CHAINED;
-    row.drawn_last = str_ends(indent, STR("└─ ")) || str_ends(indent, STR("`- ")) ||
-                     str_ends(indent, STR("`---"));
-    row.drawn_more = str_ends(indent, STR("├─ ")) || str_ends(indent, STR("|- ")) ||
-                     str_ends(indent, STR("+---"));
+    row_read_drawing(&row, indent.ptr ? indent : groups[G_BARS]);
+    row.has_callees = groups[G_MORE].ptr;
+    row.file = scanner->part.file;
     row.follows_gap = scanner->follows_gap;
     scanner->follows_gap = false;
     if (scanner->tool->traits & TABBED) {
@@ -346,6 +362,7 @@ static bool take_table(struct scanner *scanner, const struct layout *layout)
     scanner->sheet = NULL;
     count_part(scanner, scanner->line);
     scanner->line = last + 1;
+    scanner->follows_row = true;
     return true;
 }
 
@@ -381,6 +398,14 @@ static bool take_facts(struct scanner *scanner, struct str line)
     struct report_part *part = &scanner->part;
     if (scanner->groups[G_METRIC].ptr)
         part->metric = scanner->groups[G_METRIC];
+    if (scanner->groups[G_FILE].ptr)
+        part->file = scanner->groups[G_FILE];
+    if (scanner->groups[G_UNIT].ptr) {
+        char *text = xformat("%s%.*s", is_digit(*scanner->groups[G_UNIT].ptr) ? "" : "1",
+                             STR_SHOWN(scanner->groups[G_UNIT]));
+        figure_read(str_of(text), scanner->style, &scanner->unit);
+        free(text);
+    }
     if (scanner->groups[G_SUM].ptr)
         part->sum = scanner->groups[G_SUM];
     part->has_several |= scanner->groups[G_SEVERAL].ptr != NULL;
@@ -421,6 +446,11 @@ static void scan_line(struct scanner *scanner, struct str line)
     if (!str_trim(line).len || line_is_rule(line)) {
         bool divides = line.len && memchr(line.ptr, '-', line.len);
         scanner->block += divides;
+        if (divides && scanner->tool->traits & RULE_ENDS && scanner->sheet &&
+            scanner->sheet->rows.count) {
+            scanner->sheet = NULL;
+            scanner->ignoring = true;
+        }
         scanner->follows_gap |= !line.len;
         scanner->follows_row &= !divides && line.len && memchr(line.ptr, '|', line.len);
     } else if (take_header(scanner, line) || take_facts(scanner, line) ||

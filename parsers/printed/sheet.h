@@ -29,8 +29,9 @@ struct row {
     int32_t self_column, indent_column, name_column; /* only if the tool is TABBED */
     bool drawn_last,
         drawn_more; /* its branch mark says that no sibling follows, or that one does */
-    bool follows_gap;
-    size_t block; /* how many rules stand above it */
+    bool follows_gap, has_callees;
+    struct str drawing; /* what stands before its name */
+    size_t block;       /* how many rules stand above it */
     struct figure cost[SIDES], percent[SIDES], each[SIDES];
 
     size_t parent;       /* or NO_ROW */
@@ -59,7 +60,7 @@ struct sheet {
 struct report_part {
     const struct tool *tool;
     VEC(struct sheet) sheets;
-    struct str metric, sum;
+    struct str metric, sum, file;
     struct cell_reading whole;     /* as stated */
     bool has_several;              /* metrics, of which the first is read */
     size_t skipped, first_skipped; /* lines of other text */
@@ -85,11 +86,15 @@ void scan_free(struct scan *scan);
 
 /* A row of this line that gives nothing yet. */
 struct row row_at(size_t line);
+/* Reads the branch marks that stand before its name. */
+void row_read_drawing(struct row *row, struct str drawing);
 /* Fails at a line of the text. Returns false. */
 bool fail_at(struct diag *diag, size_t line, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Gives each row its parent, and settles whether the sheet is a tree at all. */
 void sheet_nest(struct sheet *sheet, const struct tool *tool, struct diag *diag);
+/* Drops perf's branches if they have counts, which may be of samples or of events. */
+void perf_graph_drop_counted(struct sheet *sheet);
 /* Makes the percents of perf's branches shares of the whole, and finds their direction. */
 void perf_graph_settle(struct sheet *sheet);
 /* Finds the whole, fills in the costs that percents give, and fails if they do not add up. */

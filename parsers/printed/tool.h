@@ -9,9 +9,11 @@
  *   each      the self cost per call, which is only checked
  *   indent    its width is the depth, to which `deeper` adds a number. In a tree, a row without
  *             it is the only child of the row above.
+ *   bars      what a row without an indent has in its place
  *   thread    of this row and those that follow
  *   id        makes the row itself a thread or a process
  *   own       the row is no function, but its parent's self
+ *   more      the row has callees, though none may follow
  *   close     the row gives the total of its thread's innermost open row; `open` makes one
  *
  * Where a header has a group of such a name that took no part, the rows lack that value too.
@@ -22,6 +24,7 @@
 
 enum nesting {
     IGNORED, /* a section that only repeats the others */
+    REFUSED, /* a line that shows that the rows are no profile's */
     LIST,
     TREE,      /* callees under their caller */
     CALLERS,   /* each function's self, with the stacks that it came from under it */
@@ -38,7 +41,7 @@ struct layout {
         *branch;   /* the lines around a row of CALLERS or GRAPH; in a LIST, rows that tell less */
     bool headless; /* its rows are telling enough without the header */
     const char *opener; /* a text that opens it too, if nothing is open yet */
-    const char *advice; /* for an IGNORED one, if the text has nothing else */
+    const char *advice; /* for a REFUSED one, or an IGNORED one if the text has nothing else */
     const char *unit;   /* in place of the tool's */
 };
 
@@ -56,7 +59,10 @@ enum tool_trait {
     ZEROS_LIE = 1024,    /* some versions print 0% on rows that have more */
     DEFINED_AT = 2048,   /* a line is where the function is defined, so it tells namesakes apart */
     TABBED = 4096,       /* tabs stand before its self and its indent, and may have been expanded */
-    OWN_ROWS = 8192, /* self comes in rows of its own, which count only if callees are missing */
+    OWN_ROWS = 8192,   /* self comes in rows of its own, which count only if callees are missing */
+    FLOORED = 1 << 14, /* its percents are cut, never rounded */
+    RULE_ENDS = 1 << 15,     /* what follows a rule under its rows only repeats them */
+    CALLEES_FIRST = 1 << 16, /* a row of its tree comes after those that it includes */
 };
 
 enum { MOST_LAYOUTS = 5 };
@@ -66,10 +72,10 @@ struct tool {
     const char *name;
     const char *hints;  /* lines of text, one of which every report has; for speed */
     const char *metric; /* unless the facts give one; NULL to name it after the unit */
-    const char *unit;   /* of numbers that have none; NULL for counts */
+    const char *unit;   /* of numbers that have none; NULL for counts, "" if only the facts say */
     /*
-     * Lines above and below the rows, with the groups whole, metric, sum (a row's name), or
-     * several: the whole adds up several metrics, and so is of no use.
+     * Lines above and below the rows, with the groups whole, metric, unit, file (of all rows), sum
+     * (a row's name), or several: the whole adds up several metrics, and so is of no use.
      */
     const char *facts, *footer;
     const char *known; /* other lines of the report */

@@ -18,9 +18,9 @@
 #define PLACE AS(file, "\\S+?") ":" AS(line, "\\d++")
 
 #define PERF_START "^\\s*+(?:[-+]\\s*+)?"
-#define PERF_SYMBOL "(?:.*?\\s)??" "(?:" AS(module, "[^\\s%]*[^\\s\\d%][^\\s%]*+") GAP \
-    ")?\\[[.kguH]\\]\\s" AS(name, "\\S++(?: (?!▒|◆)\\S++)*+")
-#define PERF_TITLES "(?:.*?" AS(module, "Shared Object") "(?=\\s+Symbol))?.*Symbol"
+#define PERF_SYMBOL "(?:.*?[\\s,;])??" "(?:" AS(module, "[^\\s%,;]*[^\\s\\d%,;][^\\s%,;]*+") \
+    "[\\s,;]++)?\\[[.kguH]\\]\\s" AS(name, "\\S++(?: (?!▒|◆)\\S++)*+")
+#define PERF_TITLES "(?:.*?" AS(module, "Shared Object") "(?=[\\s,;]+Symbol))?.*Symbol"
 #define PPROF_ROW "^\\s*+" AS(self, ATTACHED) GAP PERCENT(selfpct) GAP ANY_PERCENT GAP \
     AS(total, ATTACHED) GAP PERCENT(totalpct) GAP
 #define GHC_NAMES AS(name, "\\S++") GAP AS(module, "[A-Z]\\S*+") "(?:" GAP "(?:" \
@@ -42,6 +42,10 @@
 /* A count of more than five characters is cut, as in "180..". */
 #define YAPPI_CALLS "(?:\\d++\\.\\.|" AS(calls, "\\d++") "(?:/\\d*+\\.*+)?)"
 #define UFTRACE_TIME "(?:" AS(total, SPACED) ")?"
+#define UFTRACE_CALL "[^|]*+\\|" AS(indent, "\\s++") "(?:" AS(close, "\\}") \
+    "|(?=/\\* linux:sched-out)|(?:/\\* )?" AS(name, ".+?") "(?:" AS(open, " \\{") "|;| \\*/)$)"
+#define IMPORT_ROW(maybe) "^\\s*+(?:import time:)" maybe "\\s*+" AS(self, "\\d++") " \\|\\s*+" \
+    AS(total, "\\d++") " \\|" AS(indent, "\\s++") NAME
 #define RUBY_PROF(hint, ...) \
     {"printed", "ruby-prof", hint, \
      __VA_ARGS__, .traits = LOOSE, \
@@ -69,12 +73,14 @@ const struct tool printed_tools[] = {
      .known = "^\\s*#|^\\s*+[-+]?\\s*+" ANY_PERCENT "(?: (?!.*\\[[.kguH]\\])\\S+(?: \\S+)*)?$",
      .frame = "^" AS(name, ".+?") "(?: " PLACE "(?: \\(inlined\\))?| \\(inlined\\))$",
      .layouts = {
-        {CALLERS, "^\\W*Children\\s+Self\\b" PERF_TITLES,
-         PERF_START PERCENT(totalpct) GAP PERCENT(selfpct) GAP PERF_SYMBOL, "^[\\s|]",
+        {CALLERS, "^\\W*Overhead\\s.* / Symbol$",
+         PERF_START "(?:" PERCENT(selfpct) GAP PERF_SYMBOL "|" ANY_PERCENT ")", "^[\\s|]++(?!\\d)"},
+        {CALLERS, "^\\W*Children[\\s,;]+Self\\b" PERF_TITLES,
+         PERF_START PERCENT(totalpct) "[\\s,;]++" PERCENT(selfpct) GAP PERF_SYMBOL, "^[\\s|]",
          .headless = true},
         {CALLERS, "^\\W*Overhead\\b" PERF_TITLES, PERF_START PERCENT(selfpct) GAP PERF_SYMBOL,
-         "^(?|" AS(indent, "[\\s|]*+") "-(?:-" PERCENT(selfpct) ")?-- ?|[\\s|]++(?!-|" ANY_PERCENT
-         "))" NAME, .headless = true},
+         "^(?|" AS(indent, "[\\s|]*+") "-(?:-" PERCENT(selfpct) "|-" AS(calls, "\\d++")
+         ")?-- ?|[\\s|]++(?!-|" ANY_PERCENT "))" NAME, .headless = true},
         {CALLERS, "^\\W*Children\\s+Self\\s.*(?:Shared Object|Command|Source:Line)$",
          PERF_START PERCENT(totalpct) GAP PERCENT(selfpct) "(?:.*\\s)?\\s"
          AS(name, "\\S++(?: \\S++)*+") "$", "^[\\s|]"},
@@ -83,10 +89,11 @@ const struct tool printed_tools[] = {
 
     {"pprof-text", "pprof", "%\n-----------+-",
      .traits = POWERS_OF_TWO,
-     .facts = "^\\s*Type: " AS(metric, "\\w++") "$|(?|% of " AS(whole, ATTACHED)
-        " total|^\\s*\\S+ of " AS(whole, ATTACHED) " total \\(|^\\s*Total: " AS(whole, NUMBER)
-        " samples|Total samples = " AS(whole, ATTACHED) ")",
-     .known = "^\\s*(?:File|Build ID|Time|Duration|Dropped|Showing top|Entering|Active "
+     .facts = "(?|^\\s*Type: " AS(metric, "\\w++") "$|(?:^(?=\\s*Total: \\d+ " AS(metric, "objects")
+        "))?(?|% of " AS(whole, ATTACHED) " total|^\\s*\\S+ of " AS(whole, ATTACHED) " total \\(|"
+        "Total samples = " AS(whole, ATTACHED) "|^\\s*Total: " AS(whole, NUMBER)
+        " (?:samples|objects|" AS(unit, "MB|B|seconds") ")))",
+     .known = "^\\s*(?:File|Build ID|Time|Duration|Dropped|Showing top|Entering|Using local|Active "
         "filters)\\b|^\\s*[\\w.]+:  ",
      .frame = "^(?:[\\da-f]{16} )?" AS(name, ".+?") "(?: " PLACE "(?::\\d+)?| "
         "\\S+\\.go)?(?: \\((?:partial-)?inline\\))?$",
@@ -100,7 +107,7 @@ const struct tool printed_tools[] = {
     {"pstats-text", "cProfile", "tottime\n{built-in\n{method\n.py:",
      .unit = "s", .traits = LOOSE | DEFINED_AT,
      .facts = "\\d function calls .*?in " AS(whole, NUMBER) " (?:CPU )?seconds",
-     .known = "^\\s*(?:Ordered by:|List reduced from|Random listing)",
+     .known = "^\\s*(?:Ordered by:|List reduced from|Random listing|\\w{3} \\w{3} [ \\d]+:\\d)",
      .frame = "^" AS(file, ".*?") ":" AS(line, "\\d++") "\\(" AS(name, ".*") "\\)$",
      .layouts = {
         {IGNORED, "^\\s*Function\\s+(?:was )?called",
@@ -163,28 +170,32 @@ const struct tool printed_tools[] = {
          GAP AS(owner, "[^\\s:]++") ":" AS(name, "[^\\s(]++") "(?:\\(.*?\\))?(?:\\s*#-?"
          AS(line, "\\d++") ")?", .headless = true}}},
 
-    {"uftrace", "uftrace", "Self time\n: (\n+-(",
+    {"uftrace", "uftrace", "Self time\n: (\n+-(\n avg ",
      .traits = SIXTIETHS,
      .facts = "(?|Function Call Graph for '" AS(sum, ".*?") "'|=+ BACKTRACE" AS(sum, "") ")",
      .known = "^\\s*(?:backtrace #|\\[\\d+\\] .*\\(0x|=+ FUNCTION CALL|:[\\s|]*$)",
      .layouts = {
+        {REFUSED, "^# uftrace diff$", .advice = "this is a report of differences; give diff the "
+         "`uftrace report` of each run"},
+        {IGNORED, "^\\s*(Total|Self) avg\\s+\\1 min\\s+\\1 max\\s+Function$", .advice = "this "
+         "has uftrace's costs per call, and not the calls; paste the plain `uftrace report`"},
         {LIST, "^\\W*Total time\\s+Self time\\s+Calls\\s+Function$",
          "^\\s*+" AS(total, SPACED) GAP "(?:" AS(self, SPACED) GAP ")?" AS(calls, "\\d++") GAP
          NAME},
-        {TREE, "^\\W*TOTAL TIME\\s+(?:SELF TIME\\s+)?FUNCTION",
-         "^\\s*+" UFTRACE_TIME "(?:" GAP SPACED ")?\\s*+:(?:" AS(indent, "[\\s|]*+\\+-") "|[\\s|]*+)\\("
+        {TREE, "^\\W*TOTAL TIME\\s+(?:SELF TIME\\s+)?(?:ADDRESS\\s+)?FUNCTION",
+         "^\\s*+" UFTRACE_TIME "(?:" GAP AS(self, SPACED) ")?(?:" GAP "[\\da-f]++)?\\s*+:(?:"
+         AS(indent, "[\\s|]*+\\+-") "|" AS(bars, "[\\s|]*+") ")\\("
          AS(calls, "\\d++") "\\) " NAME, .headless = true}}},
-    {"uftrace", "uftrace replay", "] | ",
+    {"uftrace", "uftrace replay", "] | \n# DURATION",
      .traits = SIXTIETHS | ONE_CALL_A_ROW,
      .known = "\\|\\s+/\\* (?!linux:sched(?:ule|-in|-out))\\w+:.*\\*/$|^\\s*uftrace stopped|"
         "^\\s*task: \\d|^\\s*\\[\\d+\\] \\S+$",
      .frame = "^(?|" AS(name, "linux:.*") "|" AS(name, ".*?operator ?\\(\\)") ".*|"
         AS(name, ".+?") "\\(.*)$",
      .layouts = {
-        {TREE, "^\\W*DURATION\\s+TID\\s+FUNCTION",
-         "^\\s*+" UFTRACE_TIME "\\s*+\\[\\s*+" AS(thread, "\\d++") "\\] \\|" AS(indent, "\\s++")
-         "(?:" AS(close, "\\}") "|(?=/\\* linux:sched-out)|(?:/\\* )?" AS(name, ".+?") "(?:"
-         AS(open, " \\{") "|;| \\*/)$)", .headless = true}}},
+        {TREE, "^\\W*DURATION\\s+TID\\s.*FUNCTION", "^\\s*+" UFTRACE_TIME "\\s*+\\[\\s*+"
+         AS(thread, "\\d++") "\\]" UFTRACE_CALL, .headless = true},
+        {TREE, "^# DURATION\\s.*FUNCTION$", "^\\s*+" UFTRACE_TIME UFTRACE_CALL}}},
 
     {"instruments", "Instruments", "%",
      .unit = "ms", .metric = "cycles", .traits = POWERS_OF_TWO | ZEROS_LIE | TABBED,
@@ -225,7 +236,7 @@ const struct tool printed_tools[] = {
      .layouts = {
         {LIST, "^\\s*Method\\s+Samples\\s+Percent$", "^\\s*+" AS(name, "\\S.*?") GAP
          AS(self, COUNT) GAP PERCENT(selfpct) "$"},
-        {LIST, "^\\s*(?:Method|Object Type)\\s+Allocation Pressure$", "^\\s*+" AS(name, "\\S.*?")
+        {LIST, "^\\s*(?:Method|Object Type|Thread)\\s+Allocation Pressure$", "^\\s*+" AS(name, "\\S.*?")
          GAP PERCENT(selfpct) "$"}}},
 
     {"printed", "callgrind_annotate", "file:function\nPROGRAM TOTALS\n???:",
@@ -368,7 +379,7 @@ const struct tool printed_tools[] = {
          AS(selfpct, NUMBER) GAP NUMBER GAP NAME}}},
 
     {"printed", "zsh's zprof", "num  calls\nnum calls",
-     .unit = "ms",
+     .unit = "ms", .traits = RULE_ENDS,
      .layouts = {
         {LIST, "^\\s*num\\s+calls\\s+time\\s+self\\s+name$",
          "^\\s*+\\d++\\)" GAP AS(calls, "\\d++") GAP AS(total, NUMBER) GAP NUMBER GAP
@@ -380,13 +391,105 @@ const struct tool printed_tools[] = {
          "^\\s*+\\d++\\." GAP AS(name, "\\S.*?") GAP PERCENT(totalpct) GAP PERCENT(selfpct) "$"}}},
 
     {"printed", "Emacs", "% - \n% + \n- command-execute\n+ command-execute\nAutomatic GC",
-     .metric = "weight",
+     .metric = "weight", .traits = FLOORED,
      .layouts = {
+        {REFUSED, "%\\s{5,}(?:normal-top-level|command-execute|timer-event-handler)$",
+         .advice = "this is Emacs's reversed tree; press B there, and paste it again"},
         {TREE, .row = "^\\s*+" AS(total, COUNT) GAP AS(totalpct, "\\d++") "%"
-         AS(indent, "\\s++(?:[-+] )?") AS(name, "[^\\s\\d].*"), .headless = true},
+         AS(indent, "\\s++" AS(more, "[-+] ") "?") AS(name, "[^\\s\\d].*"), .headless = true},
         {TREE, "^\\s*Function\\s+(?:CPU samples|Bytes)\\s+%",
-         "^" AS(indent, "\\s*+(?:[-+] )?") AS(name, "\\S++(?: [^\\s\\d]\\S*+)*+") GAP AS(total, COUNT)
+         "^" AS(indent, "\\s*+" AS(more, "[-+] ") "?")
+         AS(name, "\\S++(?: [^\\s\\d]\\S*+)*+") GAP AS(total, COUNT)
          GAP AS(totalpct, "\\d++") "%$", .headless = true}}},
+
+    {"printed", "line_profiler", "Line Contents",
+     .unit = "", .traits = DEFINED_AT,
+     .facts = "^\\s*(?:Timer unit: " AS(unit, NUMBER " s") "|Total time: " AS(whole, NUMBER " s") ")$",
+     .footer = "^\\s*File: " AS(file, ".+"),
+     .known = "^\\s*(?:Function: |Wrote profile|[\\d.]+ seconds - )",
+     .note = "Each row is a line of one function, with all that the line calls.",
+     .layouts = {
+        {LIST, "^\\s*Line #\\s+Hits\\s+Time\\s+Per Hit\\s+% Time\\s+Line Contents",
+         "^\\s*+" AS(line, "\\d++") "(?:" GAP AS(calls, NUMBER) GAP AS(self, NUMBER) GAP NUMBER GAP
+         AS(selfpct, NUMBER) GAP NAME "|$|\\s{20}|\\s++\\D)"}}},
+
+    {"printed", "tracemalloc", ": size=",
+     .layouts = {
+        {LIST, .row = "^\\s*+" AS(name, "\\S.*?") ": size=" AS(self, NUMBER " \\w*B")
+         ", count=\\d++(?:, average=.*)?$", .headless = true}}},
+
+    {"printed", "python -X importtime", "import time:\nimported package",
+     .unit = "us", .traits = CALLEES_FIRST,
+     .layouts = {
+        {TREE, "self \\[us\\] \\| cumulative \\| imported package", IMPORT_ROW("?")},
+        {TREE, .row = IMPORT_ROW(""), .headless = true}}},
+
+    {"printed", "heaptrack_print", "peak memory consumed over",
+     .unit = "B",
+     .footer = "^\\s*peak heap memory consumption: " AS(whole, ATTACHED),
+     .known = "^\\s*(?:total runtime|calls to allocation|temporary memory|peak RSS|total memory)",
+     .layouts = {
+        {IGNORED, "^\\s*(?:MOST CALLS TO|MOST TEMPORARY|MEMORY LEAKS)"},
+        {CALLERS, "^\\s*PEAK MEMORY CONSUMERS",
+         "^\\s*+" AS(self, ATTACHED) " peak memory consumed over \\d++ calls from$",
+         "^\\s*+(?:(?=" AS(self, ATTACHED) " consumed over)" AS(indent, "\\d") "|(?:at|in) [^\\s(]|\\.\\.\\. and |"
+         NAME ")",
+         .headless = true}}},
+
+    {"printed", "Vim's --startuptime", "self+sourced\n: sourcing ",
+     .unit = "ms",
+     .known = "^\\s*(?:times in msec|clock\\s+elapsed|--- Startup times)",
+     .layouts = {
+        {LIST, "^\\s*clock\\s+self\\+sourced", "^\\s*+\\d{3,}+[.,]\\d{3}" GAP "(?="
+         AS(total, DECIMALS(3)) ")(?:" DECIMALS(3) GAP ")?" AS(self, DECIMALS(3)) ": " NAME,
+         .headless = true}}},
+
+    {"printed", "Emacs's elp", "Elapsed Time",
+     .unit = "s",
+     .layouts = {
+        {LIST, "^\\s*Function Name\\s+Call Count\\s+Elapsed Time\\s+Average Time$",
+         "^\\s*+" AS(name, "\\S++") GAP AS(calls, "\\d++") GAP "(?:" AS(total, NUMBER)
+         "|\\S+e-\\d++)" GAP "\\d\\S*+$"}}},
+
+    {"printed", "GCC's -ftime-report", "Time variable",
+     .unit = "s",
+     .footer = "^\\s*TOTAL\\s*:.*\\s" AS(whole, NUMBER) GAP "\\d++ ?[kMG]?B?$",
+     .layouts = {
+        {LIST, "^\\s*Time variable\\s.*wall\\s+GGC$", "^[\\s|]*+" AS(name, "\\S.*?") "\\s*+:.*\\s"
+         AS(total, NUMBER) " \\(\\s*+\\d++%\\)" GAP "\\d++ ?[kMG]?B?\\s++\\("}}},
+
+    {"printed", "Erlang's eprof", "uS / CALLS",
+     .unit = "us",
+     .footer = "^\\s*Total:" GAP "\\d++" GAP ANY_PERCENT GAP AS(whole, "\\d++"),
+     .known = "^\\W*Process <|^[\\s\\[\\]-]*$",
+     .layouts = {
+        {LIST, "^\\s*FUNCTION\\s+CALLS\\s+%\\s+TIME\\s+\\[", "^\\s*+" AS(name, "\\S.*?") GAP
+         AS(calls, "\\d++") GAP AS(selfpct, NUMBER) GAP AS(self, "\\d++") GAP "\\["}}},
+
+    {"printed", "Erlang's fprof", " OWN",
+     .unit = "ms", .traits = SECTIONS,
+     .footer = "^\\s*\\[\\{ totals,\\s*+\\d++,\\s*+" AS(whole, DECIMALS(3)),
+     .known = "^\\s*[[{].*[],.]$|%%",
+     .layouts = {
+        {LIST, "^\\s*%\\s+CNT\\s+ACC\\s+OWN", "^\\s*+\\{ \\{?" AS(name, ".+?") "\\}?,\\s*+"
+         AS(calls, "\\d++") ",\\s*+" AS(total, DECIMALS(3)) ",\\s*+" AS(self, DECIMALS(3)) "\\}"}}},
+
+    {"printed", "Racket", "Name+src",
+     .unit = "ms",
+     .facts = "^\\s*Total cpu time observed: " AS(whole, ATTACHED),
+     .known = "^\\s*(?:Number of samples|Caller$|ms\\(pct\\))|\\[\\d+\\]\\s*" ANY_PERCENT "$",
+     .frame = "^" AS(name, ".+?") " (?:\\(unknown source\\)|" PLACE ":\\d+)$", .traits = DEFINED_AT,
+     .layouts = {
+        {LIST, "^\\s*Idx\\s+Total\\s+Self\\s+Name\\+src", "^\\s*+\\[\\d++\\]\\s*+"
+         AS(total, "\\d++") "\\(" ANY_PERCENT "\\)\\s*+" AS(self, "\\d++") "\\(" ANY_PERCENT "\\)"
+         GAP NAME}}},
+
+    {"printed", "Octave's profshow", "Function Attr",
+     .unit = "s",
+     .layouts = {
+        {LIST, "^\\s*#\\s+Function Attr\\s+Time \\(s\\)\\s+Time \\(%\\)\\s+Calls$",
+         "^\\s*+\\d++" GAP AS(name, "\\S.*?") "(?:" GAP "R)?" GAP AS(self, NUMBER) GAP
+         AS(selfpct, NUMBER) GAP AS(calls, "\\d++") "$"}}},
 
     {"printed", "PyTorch", "Self CPU",
      .footer = "Self CPU time total: " AS(whole, ATTACHED),
@@ -403,10 +506,10 @@ const struct tool printed_tools[] = {
      .unit = "s", .traits = PLAIN_IS_SELF,
      .layouts = {{BY_TITLES, "^\\s*Path\\s.*(?:Time \\([EI]\\)|time/rank|(?:In|Ex)clusive time)"}}},
 
-    {"printed", "a tool that prints no functions", "Line Contents\nPerformance counter "
+    {"printed", "a tool that prints no functions", "Line #\nPerformance counter "
         "stats\nSource code & Disassembly\nBaseline\nROUTINE ==",
      .layouts = {
-        {IGNORED, "^\\s*Line #\\s.*Line Contents", .advice = "this is a profile of single "
+        {IGNORED, "^\\s*Line #.*(?:Line Contents|\\|Source code)", .advice = "this is a profile of single "
          "lines, whose times overlap; paste the table of `python -m cProfile`, or record with "
          "py-spy"},
         {IGNORED, "^\\s*Performance counter stats for",
