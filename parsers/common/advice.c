@@ -44,6 +44,9 @@ const char *format_advice(struct str head)
         "this is gprof's gmon.out, which has addresses and no names; run `gprof PROGRAM FILE "
         "| proftree -`";
     static const char gperftools[] = "this is a CPU profile of gperftools; " WITH_PPROF;
+    static const char heap_dump[] =
+        "this is a Java heap dump (.hprof), which has no call tree; "
+        "record allocations with -XX:StartFlightRecording=settings=profile";
     const struct {
         struct str magic;
         const char *advice;
@@ -63,9 +66,8 @@ const char *format_advice(struct str head)
                                     "`dotnet-trace convert --format speedscope FILE`"},
         {STR("SQLite format 3\0"), "this is a SQLite database, which cannot be read from a pipe or "
                                    "an archive; give the path of the file itself"},
-        {STR("JAVA PROFILE 1."),
-         "this is a Java heap dump (.hprof), which has no call tree; record "
-         "allocations with -XX:StartFlightRecording=settings=profile"},
+        {STR("JAVA PROFILE 1.0.1\0"), heap_dump},
+        {STR("JAVA PROFILE 1.0.2"), heap_dump},
         {STR("{\"snapshot\":{\"meta\""),
          "this is a V8 heap snapshot (.heapsnapshot), a graph of objects with no call tree; record "
          "allocations with `node --heap-prof`"},

@@ -16,7 +16,9 @@ struct checker {
 
 static void disagree(const struct checker *checker, const struct row *row, const char *what)
 {
-    if (checker->part->tool->traits & LOOSE)
+    /* Rows that are known by their shape alone may be another tool's. */
+    if (checker->part->tool->traits & LOOSE &&
+        (checker->sheet->has_header || !has(row->each[SELF])))
         diag_count_at(checker->diag, row->line, "rows have figures that disagree with each other");
     else
         fail_at(checker->diag, row->line, "this row does not add up: %s" ADVICE, what);

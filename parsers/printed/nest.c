@@ -100,14 +100,6 @@ static bool find_parents(struct sheet *sheet, struct diag *diag)
     return nests;
 }
 
-/* Whether the line of `last` carries a bar on from the branch of `row`, to a sibling of that. */
-static bool bar_goes_on(const struct row *row, const struct row *last)
-{
-    size_t at = row->drawing.len - STR("+-").len;
-    return str_ends(row->drawing, STR("+-")) && at < last->drawing.len &&
-           last->drawing.ptr[at] == '|';
-}
-
 /* Where the text breaks off, the marks of the branches show whose callees are still to come. */
 static void find_cuts(struct sheet *sheet)
 {
@@ -118,8 +110,9 @@ static void find_cuts(struct sheet *sheet)
             end[i] = &rows[i];
         if (end[i] && rows[i].parent != NO_ROW) {
             end[rows[i].parent] = end[i];
+            struct str bars = end[i]->bars;
             rows[rows[i].parent].lacks_callees |=
-                rows[i].drawn_more || bar_goes_on(&rows[i], end[i]);
+                rows[i].drawn_more || (rows[i].fork < bars.len && bars.ptr[rows[i].fork] == '|');
         }
     }
     free(end);

@@ -178,7 +178,8 @@ static void confirm(struct roles *roles)
                 ? TOTAL
                 : SELF;
         enum side titled = kind->meanings & M_SELF ? SELF : TOTAL;
-        bool of_cost = !(kind->meanings & M_BYTES) &&
+        bool of_cost = (!(kind->meanings & M_BYTES) ||
+                        (fits[side] && roles->kinds[roles->cost[side]].meanings & M_BYTES)) &&
                        !(kind->percent && (kind->meanings & M_CALLS || is_running_sum(roles, i)));
         /* What is only checked must not refuse the table: a recursion changes a mean. */
         if ((kind->meanings & M_ASIDE || (!kind->percent && !roles->plain)) &&
@@ -254,8 +255,9 @@ static bool assign(struct roles *roles)
         find_costs(roles, false, M_SELF | M_INCLUSIVE | M_TOTAL, no_cost | M_BYTES, roles->cost) ||
         ((name & M_FUNCTION || find(roles, false, M_SELF, 0, NONE) != NONE) &&
          find_costs(roles, false, M_BYTES, no_cost, roles->cost));
-    if (!found && !says_calls && roles->calls != NONE && name & M_FUNCTION &&
-        find(roles, true, ~0u, 0, NONE) != NONE) {
+    size_t percent = find(roles, true, ~0u, 0, NONE);
+    if (!found && !says_calls && name & M_FUNCTION && percent != NONE &&
+        most(roles, rows_in_proportion(roles, roles->calls, percent))) {
         roles->cost[SELF] = roles->calls;
         roles->calls = NONE;
         found = roles->plain = true;

@@ -246,7 +246,11 @@ static void add_row(struct scanner *scanner, enum row_kind kind)
     if (groups[G_THREAD].ptr)
         scanner->thread = groups[G_THREAD];
     if (!groups[G_NAME].ptr && !groups[G_CLOSE].ptr && !groups[G_SELF].ptr) {
-        if (kind == ROW_BRANCH)
+        if (groups[G_FILE].ptr)
+            scanner->part.file = groups[G_FILE];
+        else if (groups[G_BARS].ptr && scanner->sheet->rows.count)
+            VEC_LAST(scanner->sheet->rows).bars = groups[G_BARS];
+        else if (kind == ROW_BRANCH)
             count_skipped(scanner);
         return;
     }
@@ -267,7 +271,12 @@ static void add_row(struct scanner *scanner, enum row_kind kind)
     struct str indent = groups[G_INDENT];
     row.indent =
         indent.ptr ? cell_indent_width(indent) + read_whole_number(scanner, G_DEEPER, 0) : CHAINED;
-    row_read_drawing(&row, indent.ptr ? indent : groups[G_BARS]);
+    row.drawn_last = str_ends(indent, STR("└─ ")) || str_ends(indent, STR("`- ")) ||
+                     str_ends(indent, STR("`---"));
+    row.drawn_more = str_ends(indent, STR("├─ ")) || str_ends(indent, STR("|- ")) ||
+                     str_ends(indent, STR("+---"));
+    row.fork = str_ends(indent, STR("+-")) ? indent.len - 2 : NO_ROW;
+    row.bars = indent.ptr ? indent : groups[G_BARS];
     row.has_callees = groups[G_MORE].ptr;
     row.file = scanner->part.file;
     row.follows_gap = scanner->follows_gap;

@@ -11,15 +11,6 @@ struct row row_at(size_t line)
                         .parent = NO_ROW};
 }
 
-void row_read_drawing(struct row *row, struct str drawing)
-{
-    row->drawing = drawing;
-    row->drawn_last = str_ends(drawing, STR("└─ ")) || str_ends(drawing, STR("`- ")) ||
-                      str_ends(drawing, STR("`---"));
-    row->drawn_more = str_ends(drawing, STR("├─ ")) || str_ends(drawing, STR("|- ")) ||
-                      str_ends(drawing, STR("+---"));
-}
-
 bool fail_at(struct diag *diag, size_t line, const char *format, ...)
 {
     va_list arguments;

@@ -30,8 +30,9 @@ struct row {
     bool drawn_last,
         drawn_more; /* its branch mark says that no sibling follows, or that one does */
     bool follows_gap, has_callees;
-    struct str drawing; /* what stands before its name */
-    size_t block;       /* how many rules stand above it */
+    size_t fork;     /* the column of a branch mark that does not say so, or NO_ROW */
+    struct str bars; /* as they are drawn before it, or on a line of their own under it */
+    size_t block;    /* how many rules stand above it */
     struct figure cost[SIDES], percent[SIDES], each[SIDES];
 
     size_t parent;       /* or NO_ROW */
@@ -86,8 +87,6 @@ void scan_free(struct scan *scan);
 
 /* A row of this line that gives nothing yet. */
 struct row row_at(size_t line);
-/* Reads the branch marks that stand before its name. */
-void row_read_drawing(struct row *row, struct str drawing);
 /* Fails at a line of the text. Returns false. */
 bool fail_at(struct diag *diag, size_t line, const char *format, ...) PRINTF_LIKE(3, 4);
 

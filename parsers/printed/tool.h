@@ -9,8 +9,8 @@
  *   each      the self cost per call, which is only checked
  *   indent    its width is the depth, to which `deeper` adds a number. In a tree, a row without
  *             it is the only child of the row above.
- *   bars      what a row without an indent has in its place
- *   thread    of this row and those that follow
+ *   bars      the drawing of a line that has no indent
+ *   thread    of this row and those that follow; so is a file that has a line to itself
  *   id        makes the row itself a thread or a process
  *   own       the row is no function, but its parent's self
  *   more      the row has callees, though none may follow

@@ -38,6 +38,9 @@
     AS(self, NUMBER) GAP AS(name, "\\S++\\(\\)|\\S+") "$"
 #define CALLGRIND_NAME "(?:\\?\\?\\?|" AS(file, "[^\\s:]++") "):" AS(name, ".+?") \
     "(?:'\\d++)?(?: \\[(?:\\?\\?\\?|" AS(module, "[^]]++") ")\\])?$"
+#define CALLGRIND_FACTS "^\\s*+" AS(whole, COUNT) "\\s.*PROGRAM TOTALS|^\\s*Events shown:\\s+" \
+    AS(metric, "\\S++")
+#define PYTHON_FRAME "^" AS(file, ".*?") ":" AS(line, "\\d++") "\\(" AS(name, ".*") "\\)$"
 #define NODE_KIND "(?:JS|LazyCompile|Function|Script|Eval):"
 /* A count of more than five characters is cut, as in "180..". */
 #define YAPPI_CALLS "(?:\\d++\\.\\.|" AS(calls, "\\d++") "(?:/\\d*+\\.*+)?)"
@@ -108,7 +111,7 @@ const struct tool printed_tools[] = {
      .unit = "s", .traits = LOOSE | DEFINED_AT,
      .facts = "\\d function calls .*?in " AS(whole, NUMBER) " (?:CPU )?seconds",
      .known = "^\\s*(?:Ordered by:|List reduced from|Random listing|\\w{3} \\w{3} [ \\d]+:\\d)",
-     .frame = "^" AS(file, ".*?") ":" AS(line, "\\d++") "\\(" AS(name, ".*") "\\)$",
+     .frame = PYTHON_FRAME,
      .layouts = {
         {IGNORED, "^\\s*Function\\s+(?:was )?called",
          .advice = "this is cProfile's list of callers or callees, which lacks each function's "
@@ -120,6 +123,12 @@ const struct tool printed_tools[] = {
         {LIST, .row = "^\\s*+" AS(calls, "\\d++") "(?:/\\d++)?" GAP AS(self, NUMBER) GAP
          AS(each, NUMBER) GAP AS(total, NUMBER) GAP NUMBER GAP AS(name, "\\{.*|\\S.*:\\d+\\(.*"),
          .headless = true}}},
+
+    {"pstats-text", "Python's profiling.sampling", "nsamples",
+     .known = "^\\s*(?:Captured|Sample rate|Error rate|Profile Stats)", .frame = PYTHON_FRAME,
+     .layouts = {
+        {IGNORED, "^\\s*(?:Legend|Summary of Interesting Functions):"},
+        {BY_TITLES, "^\\s*nsamples\\s+sample%\\s+tottime"}}},
 
     {"gprof", "gprof", ".",
      .unit = "s",
@@ -173,7 +182,7 @@ const struct tool printed_tools[] = {
     {"uftrace", "uftrace", "Self time\n: (\n+-(\n avg ",
      .traits = SIXTIETHS,
      .facts = "(?|Function Call Graph for '" AS(sum, ".*?") "'|=+ BACKTRACE" AS(sum, "") ")",
-     .known = "^\\s*(?:backtrace #|\\[\\d+\\] .*\\(0x|=+ FUNCTION CALL|:[\\s|]*$)",
+     .known = "^\\s*(?:backtrace #|\\[\\d+\\] .*\\(0x|=+ FUNCTION CALL)",
      .layouts = {
         {REFUSED, "^# uftrace diff$", .advice = "this is a report of differences; give diff the "
          "`uftrace report` of each run"},
@@ -184,8 +193,8 @@ const struct tool printed_tools[] = {
          NAME},
         {TREE, "^\\W*TOTAL TIME\\s+(?:SELF TIME\\s+)?(?:ADDRESS\\s+)?FUNCTION",
          "^\\s*+" UFTRACE_TIME "(?:" GAP AS(self, SPACED) ")?(?:" GAP "[\\da-f]++)?\\s*+:(?:"
-         AS(indent, "[\\s|]*+\\+-") "|" AS(bars, "[\\s|]*+") ")\\("
-         AS(calls, "\\d++") "\\) " NAME, .headless = true}}},
+         AS(indent, "[\\s|]*+\\+-") "|" AS(bars, "[\\s|]*+") ")(?:\\("
+         AS(calls, "\\d++") "\\) " NAME "|(?<=\\|)$)", .headless = true}}},
     {"uftrace", "uftrace replay", "] | \n# DURATION",
      .traits = SIXTIETHS | ONE_CALL_A_ROW,
      .known = "\\|\\s+/\\* (?!linux:sched(?:ule|-in|-out))\\w+:.*\\*/$|^\\s*uftrace stopped|"
@@ -239,10 +248,18 @@ const struct tool printed_tools[] = {
         {LIST, "^\\s*(?:Method|Object Type|Thread)\\s+Allocation Pressure$", "^\\s*+" AS(name, "\\S.*?")
          GAP PERCENT(selfpct) "$"}}},
 
+    {"printed", "cg_annotate", "_  file:function\n_ file:function",
+     .metric = "Ir", .facts = CALLGRIND_FACTS,
+     .known = "^\\s*(?:-- |[\\w ]+:(?:\\s|$)|\\w+_(?:\\s|$))",
+     .layouts = {
+        {IGNORED, "^\\s*-- (?:Function:file|Annotat)"},
+        {LIST, "_\\s+file:function$", "^\\s*+(?|<.*\\s\\s" AS(file, "\\S.*") ":$|(?=<.*\\s\\s"
+         AS(file, "[^:]++") ")<)?\\s*+(?:$|" AS(self, COUNT) "(?:\\s++\\(" PERCENT(selfpct)
+         "[^)]*+\\))?(?:\\s++" COUNT "(?:\\s++\\([^)]*+\\))?)*+" GAP "(?:\\k<file>:)?" NAME ")"}}},
+
     {"printed", "callgrind_annotate", "file:function\nPROGRAM TOTALS\n???:",
      .metric = "Ir", .traits = MAY_BE_TOTALS,
-     .facts = "^\\s*+" AS(whole, COUNT) "\\s.*PROGRAM TOTALS|^\\s*Events shown:\\s+"
-        AS(metric, "\\S++"),
+     .facts = CALLGRIND_FACTS,
      .known = "^\\s*(?:Profile|Events? |[ID]1 cache|LL cache|Time|Trigger|Thresholds|Include|User "
         "ann|Auto-ann|Ir\\b)|^[^a-zA-Z]*\\s[<>]\\s",
      .layouts = {
@@ -424,12 +441,13 @@ const struct tool printed_tools[] = {
         {TREE, "self \\[us\\] \\| cumulative \\| imported package", IMPORT_ROW("?")},
         {TREE, .row = IMPORT_ROW(""), .headless = true}}},
 
-    {"printed", "heaptrack_print", "peak memory consumed over",
+    {"printed", "heaptrack_print", "peak memory consumed over\n peak consumption",
      .unit = "B",
      .footer = "^\\s*peak heap memory consumption: " AS(whole, ATTACHED),
      .known = "^\\s*(?:total runtime|calls to allocation|temporary memory|peak RSS|total memory)",
      .layouts = {
-        {IGNORED, "^\\s*(?:MOST CALLS TO|MOST TEMPORARY|MEMORY LEAKS)"},
+        {IGNORED, "^\\s*(?:MOST CALLS TO|MOST TEMPORARY|MEMORY LEAKS)",
+         .advice = "of heaptrack_print's sections, paste PEAK MEMORY CONSUMERS"},
         {CALLERS, "^\\s*PEAK MEMORY CONSUMERS",
          "^\\s*+" AS(self, ATTACHED) " peak memory consumed over \\d++ calls from$",
          "^\\s*+(?:(?=" AS(self, ATTACHED) " consumed over)" AS(indent, "\\d") "|(?:at|in) [^\\s(]|\\.\\.\\. and |"
@@ -456,7 +474,7 @@ const struct tool printed_tools[] = {
      .footer = "^\\s*TOTAL\\s*:.*\\s" AS(whole, NUMBER) GAP "\\d++ ?[kMG]?B?$",
      .layouts = {
         {LIST, "^\\s*Time variable\\s.*wall\\s+GGC$", "^[\\s|]*+" AS(name, "\\S.*?") "\\s*+:.*\\s"
-         AS(total, NUMBER) " \\(\\s*+\\d++%\\)" GAP "\\d++ ?[kMG]?B?\\s++\\("}}},
+         AS(total, NUMBER) " \\(\\s*+" PERCENT(totalpct) "\\)" GAP "\\d++ ?[kMG]?B?\\s++\\("}}},
 
     {"printed", "Erlang's eprof", "uS / CALLS",
      .unit = "us",

@@ -3,7 +3,7 @@
 #include "src/input/log_prefix.h"
 #include "src/input/number.h"
 
-enum { LONGEST_REMARK = 80 };
+enum { LONGEST_REMARK = 80, MOST_WRAPS = 8 };
 
 struct work {
     struct paste *paste;
@@ -278,6 +278,20 @@ static bool is_title_line(struct str line)
     return letters;
 }
 
+/* Adds the cells of a line to those of another, and drops it. Both are divided by tabs. */
+static void join_cells(struct work *work, size_t first, size_t second)
+{
+    for (struct str a = work->lines.at[first], b = work->lines.at[second]; a.len || b.len;) {
+        struct str start = str_cut(&a, '\t'), end = str_trim(str_cut(&b, '\t'));
+        strbuf_add(&work->buffer, start);
+        strbuf_puts(&work->buffer, end.len ? " " : "");
+        strbuf_add(&work->buffer, end);
+        strbuf_puts(&work->buffer, a.len || b.len ? "\t" : "");
+    }
+    rewrite(work, PASTE_BARS, first);
+    drop(work, PASTE_BARS, second);
+}
+
 /* A table is a line of titles between bars, then a rule unless it is Jira's, then lines with as
  * many bars. */
 static void strip_bars(struct work *work)
@@ -299,15 +313,28 @@ static void strip_bars(struct work *work)
         bool framed = bar_length(str_trim(lines[i])) > 0;
         if (bars < 1u + framed || count_bars(lines[i + 2]) < bars || !is_title_line(lines[i]))
             continue;
+        /* Python's Rich, whose titles have heavy bars, wraps the text of a cell. */
+        bool wraps = str_starts(str_trim(titles), STR("┃"));
+        size_t header = i;
+        while (wraps && i && header - i < MOST_WRAPS && count_bars(lines[i - 1]) == bars)
+            i--;
         if (i && is_table_rule(lines[i - 1]))
             drop(work, PASTE_BARS, i - 1);
-        for (; i < work->lines.count; i++)
-            if (is_table_rule(lines[i]))
-                drop(work, PASTE_BARS, i);
-            else if (count_bars(lines[i]))
+        for (size_t row = i; i < work->lines.count; i++) {
+            bool goes_on = wraps && i > row && i - row <= MOST_WRAPS && lines[row].len &&
+                           (i <= header || (row > header && is_title_line(lines[i])));
+            if (is_table_rule(lines[i])) {
+                drop(work, PASTE_BARS, row = i);
+            } else if (count_bars(lines[i])) {
                 strip_bars_of(work, i, titles);
-            else if (!str_find(lines[i], STR("...")))
+                if (goes_on)
+                    join_cells(work, row, i);
+                else
+                    row = i;
+            } else if (!str_find(lines[i], STR("..."))) {
                 break;
+            }
+        }
     }
 }
 
