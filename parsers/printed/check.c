@@ -12,6 +12,8 @@ struct checker {
     struct diag *diag;
 };
 
+/* Coarse costs that add up to more than this many times their whole are worse than the percents. */
+#define ROUNDED_UP 1.02
 #define ADVICE "; the text may be damaged, or mix two profiles"
 
 static void disagree(const struct checker *checker, const struct row *row, const char *what)
@@ -136,23 +138,23 @@ static struct figure find_whole(const struct checker *checker)
     percents.step /= 2;
     bool complete =
         has(percents) ? !figure_exceeds((struct figure){100, 0}, percents) : sum.value >= range.low;
-    if (has(sum) && complete &&
+    if (has(sum) && complete && sum.value <= range.high * ROUNDED_UP &&
         figures_agree(sum, (struct figure){range.low + implied.step, implied.step}))
         return sum;
     return largest.value >= range.low && largest.value <= range.high ? largest : implied;
 }
 
 /* 0.014 s of 0.051945 s would be shown as 27.0%, where the row says 27.26%. */
-static bool says_more(struct figure implied, struct figure cost, struct figure whole)
+static bool says_more(struct figure cost, struct figure whole)
 {
-    return has(implied) && whole.step > 0 && whole.step * 10 <= cost.step &&
-           implied.step * 10 <= cost.step && cost.step * 1000 > whole.value &&
-           figures_agree(implied, cost);
+    return whole.step > 0 && whole.step * 10 <= cost.step && cost.step * 1000 > whole.value;
 }
 
 /* Gives the rows the costs that their percents, their calls or the row above them imply. */
 static void fill_costs(struct sheet *sheet)
 {
+    struct figure sum = sum_of_portions(sheet, false);
+    bool coarse = sum.value > sheet->whole.value * ROUNDED_UP && figures_agree(sum, sheet->whole);
     for (size_t i = 0; i < sheet->rows.count; i++) {
         struct row *row = &sheet->rows.at[i];
         for (enum side side = SELF; side < SIDES; side++) {
@@ -160,7 +162,8 @@ static void fill_costs(struct sheet *sheet)
                           implied = figure_times(row->percent[side], sheet->whole.value / 100);
             if (!has(*cost))
                 *cost = implied;
-            else if (sheet->nesting == LIST && says_more(implied, *cost, sheet->whole))
+            else if (sheet->nesting == LIST && has(implied) && implied.step * 10 <= cost->step &&
+                     figures_agree(implied, *cost) && (coarse || says_more(*cost, sheet->whole)))
                 cost->value = implied.value;
         }
         if (sheet->nesting == CALLERS && !has(row->cost[SELF]))

@@ -156,7 +156,10 @@ static bool find_model(const struct table *table, line_list lines, size_t titles
                 break;
             continue;
         }
-        size_t score = fields.count == titles ? 2 + fields_count_telling(&fields) : best ? 0 : 1;
+        bool is_footer = best && 2 * figures < fields_count_figures(model);
+        size_t score = fields.count == titles && !is_footer ? 2 + fields_count_telling(&fields)
+                       : best                               ? 0
+                                                            : 1;
         if (score > best) {
             best = score;
             *model = fields;

@@ -15,7 +15,7 @@ static const struct {
     {M_TOTAL, " total tot overall cost weight "},
     {M_TOTAL | M_RUNNING, " sum running "},
     {M_TOTAL | M_TIME, " totaltime "},
-    {M_CHILDREN, " child children callees "},
+    {M_CHILDREN, " child children chld callees "},
     {M_PERCENT, " pct percent percentage perc share relative rel fraction overhead "},
     {M_CALLS, " calls call ncalls ncall called invocations invocation invoked instances entries "
               "executions launches numcalls callcount visits "},
@@ -33,7 +33,8 @@ static const struct {
                  "procedure proc syscall callee frame kernel "},
     {M_NAME, " name names timer region section step op operation operator scope zone label phase "
              "task action event stage span block path activity component marker tag pass item "
-             "description range location site hotspot spot tree stack rule layer plugin hook "},
+             "description range location site hotspot spot stack rule layer plugin hook "},
+    {M_NAME | M_INCLUSIVE, " tree "},
     {M_MODULE, " module library image object binary dso package "},
     {M_FILE, " file filename source src "},
     {M_LINE, " line lineno "},
@@ -104,8 +105,9 @@ struct title title_read(struct str text)
             (word.len > 1 || (word.ptr[0] | 0x20) != 'm')) {
             title.scale = scale;
             meanings = scale.unit == UNIT_NS ? M_TIME : M_BYTES;
-            meanings =
-                divided && title.meanings & ~(unsigned)M_COST ? M_ASIDE : meanings; /* calls/s */
+            meanings = divided && title.meanings & ~(unsigned)(M_COST | M_CHILDREN)
+                           ? M_ASIDE
+                           : meanings; /* calls/s */
         }
         title.meanings |=
             divided && meanings & (M_CALLS | M_COUNT | M_NAME) && title.meanings & M_COST

@@ -21,6 +21,7 @@
 #define PERF_SYMBOL "(?:.*?[\\s,;])??" "(?:" AS(module, "[^\\s%,;]*[^\\s\\d%,;][^\\s%,;]*+") \
     "[\\s,;]++)?\\[[.kguH]\\]\\s" AS(name, "\\S++(?: (?!▒|◆)\\S++)*+")
 #define PERF_TITLES "(?:.*?" AS(module, "Shared Object") "(?=[\\s,;]+Symbol))?.*Symbol"
+#define PERF_OTHER_KEYS "(?:Shared Object|Command|Source:Line|Source File)$"
 #define PPROF_ROW "^\\s*+" AS(self, ATTACHED) GAP PERCENT(selfpct) GAP ANY_PERCENT GAP \
     AS(total, ATTACHED) GAP PERCENT(totalpct) GAP
 #define GHC_NAMES AS(name, "\\S++") GAP AS(module, "[A-Z]\\S*+") "(?:" GAP "(?:" \
@@ -84,10 +85,10 @@ const struct tool printed_tools[] = {
         {CALLERS, "^\\W*Overhead\\b" PERF_TITLES, PERF_START PERCENT(selfpct) GAP PERF_SYMBOL,
          "^(?|" AS(indent, "[\\s|]*+") "-(?:-" PERCENT(selfpct) "|-" AS(calls, "\\d++")
          ")?-- ?|[\\s|]++(?!-|" ANY_PERCENT "))" NAME, .headless = true},
-        {CALLERS, "^\\W*Children\\s+Self\\s.*(?:Shared Object|Command|Source:Line)$",
+        {CALLERS, "^\\W*Children\\s+Self\\s.*" PERF_OTHER_KEYS,
          PERF_START PERCENT(totalpct) GAP PERCENT(selfpct) "(?:.*\\s)?\\s"
          AS(name, "\\S++(?: \\S++)*+") "$", "^[\\s|]"},
-        {CALLERS, "^\\W*Overhead\\s.*(?:Shared Object|Command|Source:Line)$",
+        {CALLERS, "^\\W*Overhead\\s.*" PERF_OTHER_KEYS,
          PERF_START PERCENT(selfpct) ".*?\\s" AS(name, "\\S++(?: \\S++)*+") "$", "^[\\s|]"}}},
 
     {"pprof-text", "pprof", "%\n-----------+-",
@@ -179,16 +180,16 @@ const struct tool printed_tools[] = {
          GAP AS(owner, "[^\\s:]++") ":" AS(name, "[^\\s(]++") "(?:\\(.*?\\))?(?:\\s*#-?"
          AS(line, "\\d++") ")?", .headless = true}}},
 
-    {"uftrace", "uftrace", "Self time\n: (\n+-(\n avg ",
+    {"uftrace", "uftrace", "Total time\n: (\n+-(\n avg ",
      .traits = SIXTIETHS,
      .facts = "(?|Function Call Graph for '" AS(sum, ".*?") "'|=+ BACKTRACE" AS(sum, "") ")",
      .known = "^\\s*(?:backtrace #|\\[\\d+\\] .*\\(0x|=+ FUNCTION CALL)",
      .layouts = {
         {REFUSED, "^# uftrace diff$", .advice = "this is a report of differences; give diff the "
          "`uftrace report` of each run"},
-        {IGNORED, "^\\s*(Total|Self) avg\\s+\\1 min\\s+\\1 max\\s+Function$", .advice = "this "
-         "has uftrace's costs per call, and not the calls; paste the plain `uftrace report`"},
-        {LIST, "^\\W*Total time\\s+Self time\\s+Calls\\s+Function$",
+        {IGNORED, "^\\s*(Total|Self) avg\\s+\\1 min\\s+\\1 max\\s+Function$|^# +SELF TIME +F",
+         .advice = "this report of uftrace lacks the total times; print it without options"},
+        {LIST, "^\\W*Total time\\s+(?:Self time\\s+)?Calls\\s+Function$",
          "^\\s*+" AS(total, SPACED) GAP "(?:" AS(self, SPACED) GAP ")?" AS(calls, "\\d++") GAP
          NAME},
         {TREE, "^\\W*TOTAL TIME\\s+(?:SELF TIME\\s+)?(?:ADDRESS\\s+)?FUNCTION",
@@ -541,7 +542,7 @@ const struct tool printed_tools[] = {
          .advice = "this is `perf diff`; give diff the `perf report --stdio` of each run"}}},
 
     {"table", "a table of an unknown tool", "",
-     .frame = "^(?:\\[[.k]\\] )?" AS(name, ".+?") "(?: \\((?|" PLACE "|" AS(file, "\\S+\\.\\w+")
+     .frame = "^(?:\\[[.k]\\] )?(?|\"" AS(name, "[^\"]++") "\"|" AS(name, ".+?") ")(?: \\((?|" PLACE "|" AS(file, "\\S+\\.\\w+")
         ")\\))?$",
      .layouts = {{BY_TITLES}}},
 };
