@@ -52,7 +52,10 @@ bool paste_is_label(struct str line)
     if (names_a_side(line))
         return true;
     line = without_decoration(line);
-    bool announces = str_ends(line, STR(":")) && is_short_phrase(line);
+    const char *blank = str_find(line, STR(" "));
+    bool counts =
+        blank && is_digit(line.ptr[0]) && is_digit(blank[-1]); /* 5 calls with ... from: */
+    bool announces = str_ends(line, STR(":")) && is_short_phrase(line) && !counts;
     while (announces && line.len)
         if (is_one_of(letters_at(str_cut(&line, ' ')),
                       "before after old new baseline patched without with now"))

@@ -1,5 +1,5 @@
 /* Finds the columns of a table, and the words of its header that stand for each. */
-#include "parsers/printed/table.h"
+#include "parsers/printed/roles.h"
 
 enum { ROWS_SURVEYED = 16 };
 
@@ -156,7 +156,9 @@ static bool find_model(const struct table *table, line_list lines, size_t titles
                 break;
             continue;
         }
-        bool is_footer = best && 2 * figures < fields_count_figures(model);
+        bool is_footer =
+            best && figures < fields_count_figures(model) &&
+            (2 * figures < fields_count_figures(model) || roles_is_sum_name(fields.at[0].text));
         size_t score = fields.count == titles && !is_footer ? 2 + fields_count_telling(&fields)
                        : best                               ? 0
                                                             : 1;

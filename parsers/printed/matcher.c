@@ -8,7 +8,7 @@ static const char *const group_names[GROUP_COUNT] = {
     "name",      "owner",  "module", "file",     "line",    "column",   "id",
     "thread",    "self",   "total",  "children", "selfpct", "totalpct", "calls",
     "recursive", "each",   "indent", "deeper",   "own",     "open",     "close",
-    "whole",     "metric", "sum",    "several",  "unit",    "more",     "bars"};
+    "whole",     "metric", "sum",    "several",  "unit",    "more"};
 
 bool matcher_match(struct matcher *matcher, const char *text, struct str line, struct str *groups)
 {

@@ -31,7 +31,6 @@ enum group {
     G_SEVERAL,
     G_UNIT,
     G_MORE,
-    G_BARS,
     GROUP_COUNT
 };
 

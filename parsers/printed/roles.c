@@ -230,7 +230,9 @@ static bool assign(struct roles *roles)
 {
     const unsigned no_cost = M_EACH | M_ASIDE | M_CALLS;
     unsigned name = roles->kinds[roles->table->name].meanings;
-    name |= name == M_CALLS ? M_NAME : 0;
+    bool has_sides = find(roles, false, M_SELF, 0, NONE) != NONE &&
+                     find(roles, false, M_INCLUSIVE, 0, NONE) != NONE;
+    name |= name == M_CALLS || (name == M_TIME && has_sides) ? M_NAME : 0;
     roles->calls = find(roles, false, M_CALLS, M_EACH | M_ASIDE | M_TIME | M_BYTES, NONE);
     bool says_calls = roles->calls != NONE;
     if (!says_calls)
@@ -296,6 +298,7 @@ static bool assign(struct roles *roles)
         timed &= roles->table->columns[cost].title.scale.factor <= SECOND; /* hours are people's */
     }
     bool sided = !roles->plain && (roles->cost[SELF] != NONE || roles->percent[SELF] != NONE);
+    sided &= timed || says_calls || find(roles, false, M_PRICE, 0, NONE) == NONE;
     int evidence = timed + sided + (understood > 1) +
                    (says_calls || (timed && roles->calls != NONE)) +
                    (name & M_FUNCTION ? 2
@@ -335,7 +338,8 @@ bool roles_is_sum_name(struct str name)
 {
     static const char *const names[] = {"total",       "totals",     "sum", "overall",
                                         "grand total", "total time", "all"};
-    name.len -= str_ends(name, STR(":"));
+    const char *remark = str_find(name, STR(" ("));
+    name.len = remark ? (size_t)(remark - name.ptr) : name.len - str_ends(name, STR(":"));
     if (name.len > 2 && strchr("<[(", name.ptr[0]))
         name = (struct str){name.ptr + 1, name.len - 2};
     for (size_t i = 0; i < COUNT_OF(names); i++)

@@ -133,8 +133,9 @@ static struct cell_reading read_cost(struct scanner *scanner, enum group group)
         cell.figure = figure_times(cell.figure, worth.figure.value);
         cell.unit = worth.unit;
         cell.has_unit = cell.figure.value > 0;
-    } else if (scanner->sheet && group != G_WHOLE && (unit || cell.mark)) {
-        scanner->sheet->unitless |= unit || cell.figure.value != floor(cell.figure.value);
+    } else if (scanner->sheet && group != G_WHOLE &&
+               (unit || cell.figure.value != floor(cell.figure.value))) {
+        scanner->sheet->unitless = true;
     } else if (cell.figure.step == 1) {
         cell.figure.step = 0;
     }
@@ -248,8 +249,6 @@ static void add_row(struct scanner *scanner, enum row_kind kind)
     if (!groups[G_NAME].ptr && !groups[G_CLOSE].ptr && !groups[G_SELF].ptr) {
         if (groups[G_FILE].ptr)
             scanner->part.file = groups[G_FILE];
-        else if (groups[G_BARS].ptr && scanner->sheet->rows.count)
-            VEC_LAST(scanner->sheet->rows).bars = groups[G_BARS];
         else if (kind == ROW_BRANCH)
             count_skipped(scanner);
         return;
@@ -275,8 +274,9 @@ static void add_row(struct scanner *scanner, enum row_kind kind)
                      str_ends(indent, STR("`---"));
     row.drawn_more = str_ends(indent, STR("├─ ")) || str_ends(indent, STR("|- ")) ||
                      str_ends(indent, STR("+---"));
-    row.fork = str_ends(indent, STR("+-")) ? indent.len - 2 : NO_ROW;
-    row.bars = indent.ptr ? indent : groups[G_BARS];
+    row.bars = scanner->request->lines.at[scanner->line - 1];
+    row.fork = str_ends(indent, STR("+-")) ? (size_t)(indent.ptr - row.bars.ptr) + indent.len - 2
+                                           : SIZE_MAX;
     row.has_callees = groups[G_MORE].ptr;
     row.file = scanner->part.file;
     row.follows_gap = scanner->follows_gap;
@@ -414,6 +414,8 @@ static bool take_facts(struct scanner *scanner, struct str line)
                              STR_SHOWN(scanner->groups[G_UNIT]));
         figure_read(str_of(text), scanner->style, &scanner->unit);
         free(text);
+    } else if (scanner->groups[G_WHOLE].ptr && !scanner->tool->unit) {
+        scanner->unit = (struct cell_reading){0}; /* that was another profile's */
     }
     if (scanner->groups[G_SUM].ptr)
         part->sum = scanner->groups[G_SUM];
@@ -454,9 +456,11 @@ static void scan_line(struct scanner *scanner, struct str line)
             open_sheet(scanner, &layouts[i], true);
     if (!str_trim(line).len || line_is_rule(line)) {
         bool divides = line.len && memchr(line.ptr, '-', line.len);
+        bool has_row = scanner->sheet && scanner->sheet->rows.count;
         scanner->block += divides;
-        if (divides && scanner->tool->traits & RULE_ENDS && scanner->sheet &&
-            scanner->sheet->rows.count) {
+        if (has_row && scanner->follows_row && line.len)
+            VEC_LAST(scanner->sheet->rows).bars = line;
+        if (has_row && divides && scanner->tool->traits & RULE_ENDS) {
             scanner->sheet = NULL;
             scanner->ignoring = true;
         }

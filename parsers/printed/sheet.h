@@ -30,8 +30,8 @@ struct row {
     bool drawn_last,
         drawn_more; /* its branch mark says that no sibling follows, or that one does */
     bool follows_gap, has_callees;
-    size_t fork;     /* the column of a branch mark that does not say so, or NO_ROW */
-    struct str bars; /* as they are drawn before it, or on a line of their own under it */
+    size_t fork;     /* the column of a branch mark that does not say so, or SIZE_MAX */
+    struct str bars; /* its line, or the one under it that only draws */
     size_t block;    /* how many rules stand above it */
     struct figure cost[SIDES], percent[SIDES], each[SIDES];
 

@@ -65,8 +65,10 @@ static void add_row(struct table *table, size_t line, struct fields *row)
     drawn = drawn < name->text.len ? drawn : 0;
     int64_t indent = name->start + cell_indent_width((struct str){name->text.ptr, drawn});
     name->text = str_after(name->text, drawn);
-    if (str_ends(name->text, STR("....")) || str_ends(name->text, STR(" ..."))) /* a leader */
-        while (name->text.len > 1 && str_ends(name->text, STR(".")))
+    if (str_ends(name->text, STR("....")) || str_ends(name->text, STR(" ...")) ||
+        str_ends(name->text, STR("---")) || str_ends(name->text, STR(" --"))) /* a leader */
+        for (char dot = name->text.ptr[name->text.len - 1];
+             name->text.len > 1 && name->text.ptr[name->text.len - 1] == dot;)
             name->text.len--;
     VEC_PUSH(table->rows,
              (struct table_row){line, indent, indent - (table->name ? name[-1].end : 0)});

@@ -29,6 +29,7 @@ enum meaning {
     M_RANK = 1 << 17, /* an average over processes, not over calls */
     M_DEPTH = 1 << 18,
     M_RUNNING = 1 << 19, /* it may add up the rows above */
+    M_PRICE = 1 << 20,   /* it may be money */
     M_COST = M_SELF | M_INCLUSIVE | M_TOTAL | M_TIME | M_SAMPLES,
 };
 

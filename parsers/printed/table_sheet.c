@@ -192,8 +192,13 @@ static struct row make_row(const struct roles *roles, size_t index)
 /* A function or a timer may be named "total" too, but its self is not all that it includes. */
 static bool sums_others(const struct roles *roles, const struct row *first)
 {
+    struct figure others = NO_FIGURE;
+    for (size_t i = 1; i < roles->rows; i++)
+        others = figure_sum(others, figure_at(roles, i, roles->cost[SELF]));
     return roles->table->rows.count > 1 && roles_is_sum_name(first->name) &&
-           figures_agree(first->cost[SELF], first->cost[TOTAL]);
+           (figures_agree(first->cost[SELF], first->cost[TOTAL]) ||
+            (!figure_exceeds(others, first->cost[SELF]) &&
+             figure_exceeds(figure_sum(others, first->cost[SELF]), first->cost[TOTAL])));
 }
 
 static void fill_sheet(const struct roles *roles, struct sheet *sheet)
@@ -201,12 +206,17 @@ static void fill_sheet(const struct roles *roles, struct sheet *sheet)
     const struct table *table = roles->table;
     sheet->plain = roles->plain;
     sheet->columns = describe(roles);
+    struct figure outermost = NO_FIGURE; /* a total that the sum's row repeats */
     for (size_t i = 0; i < table->rows.count; i++) {
         struct row row = make_row(roles, i);
-        if (i == roles->rows || (!i && sheet->nesting == LIST && sums_others(roles, &row)))
+        if (i == roles->rows || (!i && sheet->nesting == LIST && sums_others(roles, &row))) {
             sheet->whole = row.cost[has(row.cost[SELF]) ? SELF : TOTAL];
-        else
-            VEC_PUSH(sheet->rows, row);
+            outermost = row.cost[TOTAL];
+            continue;
+        }
+        VEC_PUSH(sheet->rows, row);
+        if (has(outermost) && row.cost[TOTAL].value == outermost.value)
+            sheet->whole = outermost;
     }
 }
 

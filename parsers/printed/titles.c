@@ -7,7 +7,8 @@ static const struct {
     unsigned meanings;
     const char *words;
 } vocabulary[] = {
-    {M_SELF, " self own excl exclusive exc flat net internal intrinsic individual local "},
+    {M_SELF, " self own excl exclusive exc flat internal intrinsic individual local inline "},
+    {M_SELF | M_PRICE, " net "},
     {M_SELF | M_TIME, " tottime tsub selftime owntime exclsec "},
     {M_INCLUSIVE, " incl inclusive inc gross inherited subtree "},
     {M_INCLUSIVE | M_RUNNING, " cum cumul cumulative cumulated accum accumulated acc "},

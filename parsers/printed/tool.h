@@ -9,7 +9,6 @@
  *   each      the self cost per call, which is only checked
  *   indent    its width is the depth, to which `deeper` adds a number. In a tree, a row without
  *             it is the only child of the row above.
- *   bars      the drawing of a line that has no indent
  *   thread    of this row and those that follow; so is a file that has a line to itself
  *   id        makes the row itself a thread or a process
  *   own       the row is no function, but its parent's self

@@ -194,8 +194,8 @@ const struct tool printed_tools[] = {
          NAME},
         {TREE, "^\\W*TOTAL TIME\\s+(?:SELF TIME\\s+)?(?:ADDRESS\\s+)?FUNCTION",
          "^\\s*+" UFTRACE_TIME "(?:" GAP AS(self, SPACED) ")?(?:" GAP "[\\da-f]++)?\\s*+:(?:"
-         AS(indent, "[\\s|]*+\\+-") "|" AS(bars, "[\\s|]*+") ")(?:\\("
-         AS(calls, "\\d++") "\\) " NAME "|(?<=\\|)$)", .headless = true}}},
+         AS(indent, "[\\s|]*+\\+-") "|[\\s|]*+)\\(" AS(calls, "\\d++") "\\) " NAME,
+         .headless = true}}},
     {"uftrace", "uftrace replay", "] | \n# DURATION",
      .traits = SIXTIETHS | ONE_CALL_A_ROW,
      .known = "\\|\\s+/\\* (?!linux:sched(?:ule|-in|-out))\\w+:.*\\*/$|^\\s*uftrace stopped|"
@@ -246,8 +246,8 @@ const struct tool printed_tools[] = {
      .layouts = {
         {LIST, "^\\s*Method\\s+Samples\\s+Percent$", "^\\s*+" AS(name, "\\S.*?") GAP
          AS(self, COUNT) GAP PERCENT(selfpct) "$"},
-        {LIST, "^\\s*(?:Method|Object Type|Thread)\\s+Allocation Pressure$", "^\\s*+" AS(name, "\\S.*?")
-         GAP PERCENT(selfpct) "$"}}},
+        {LIST, "^\\s*(?:Method|Object Type|Thread)\\s+Allocation Pressure$",
+         "^\\s*+" AS(name, "\\S.*?") GAP PERCENT(selfpct) "$"}}},
 
     {"printed", "cg_annotate", "_  file:function\n_ file:function",
      .metric = "Ir", .facts = CALLGRIND_FACTS,
@@ -411,7 +411,7 @@ const struct tool printed_tools[] = {
     {"printed", "Emacs", "% - \n% + \n- command-execute\n+ command-execute\nAutomatic GC",
      .metric = "weight", .traits = FLOORED,
      .layouts = {
-        {REFUSED, "%\\s{5,}(?:normal-top-level|command-execute|timer-event-handler)$",
+        {REFUSED, "(?:[2-9]|\\d\\d)%\\s{5,}(?:normal-top-level|command-execute)$",
          .advice = "this is Emacs's reversed tree; press B there, and paste it again"},
         {TREE, .row = "^\\s*+" AS(total, COUNT) GAP AS(totalpct, "\\d++") "%"
          AS(indent, "\\s++" AS(more, "[-+] ") "?") AS(name, "[^\\s\\d].*"), .headless = true},
@@ -422,7 +422,8 @@ const struct tool printed_tools[] = {
 
     {"printed", "line_profiler", "Line Contents",
      .unit = "", .traits = DEFINED_AT,
-     .facts = "^\\s*(?:Timer unit: " AS(unit, NUMBER " s") "|Total time: " AS(whole, NUMBER " s") ")$",
+     .facts = "^\\s*(?:Timer unit: " AS(unit, NUMBER " s") "|Total time: "
+        AS(whole, NUMBER " s") ")$",
      .footer = "^\\s*File: " AS(file, ".+"),
      .known = "^\\s*(?:Function: |Wrote profile|[\\d.]+ seconds - )",
      .note = "Each row is a line of one function, with all that the line calls.",
@@ -433,7 +434,7 @@ const struct tool printed_tools[] = {
 
     {"printed", "tracemalloc", ": size=",
      .layouts = {
-        {LIST, .row = "^\\s*+" AS(name, "\\S.*?") ": size=" AS(self, NUMBER " \\w*B")
+        {LIST, .row = "^\\s*+" AS(name, "\\S.*:\\d++") ": size=" AS(self, NUMBER " \\w*B")
          ", count=\\d++(?:, average=.*)?$", .headless = true}}},
 
     {"printed", "python -X importtime", "import time:\nimported package",
@@ -451,8 +452,8 @@ const struct tool printed_tools[] = {
          .advice = "of heaptrack_print's sections, paste PEAK MEMORY CONSUMERS"},
         {CALLERS, "^\\s*PEAK MEMORY CONSUMERS",
          "^\\s*+" AS(self, ATTACHED) " peak memory consumed over \\d++ calls from$",
-         "^\\s*+(?:(?=" AS(self, ATTACHED) " consumed over)" AS(indent, "\\d") "|(?:at|in) [^\\s(]|\\.\\.\\. and |"
-         NAME ")",
+         "^\\s*+(?:(?=" AS(self, ATTACHED) " consumed over)" AS(indent, "\\d")
+         "|(?:at|in) [^\\s(]|\\.\\.\\. and |" NAME ")",
          .headless = true}}},
 
     {"printed", "Vim's --startuptime", "self+sourced\n: sourcing ",
@@ -510,6 +511,21 @@ const struct tool printed_tools[] = {
          "^\\s*+\\d++" GAP AS(name, "\\S.*?") "(?:" GAP "R)?" GAP AS(self, NUMBER) GAP
          AS(selfpct, NUMBER) GAP AS(calls, "\\d++") "$"}}},
 
+    {"printed", "PETSc's -log_view", "Mflop/s",
+     .unit = "s",
+     .facts = "^\\s*Time \\(sec\\):" GAP AS(whole, NUMBER),
+     .known = "^\\s*(?:Max Ratio|--- Event Stage)",
+     .layouts = {
+        {IGNORED, "^\\s*(?:Object Type|Memory usage is)"},
+        {LIST, "^\\s*Event\\s+Count\\s+Time \\(sec\\)", "^\\s*+" AS(name, "\\S.*?") GAP
+         AS(calls, "\\d++") GAP DECIMALS(1) GAP AS(total, "\\d\\.\\d{4}e[-+]\\d\\d")}}},
+
+    {"printed", "pytest --durations", "s call \ns setup ",
+     .known = "durations|\\d passed",
+     .layouts = {
+        {LIST, .row = "^\\s*+" AS(self, DECIMALS(2) "s") GAP
+         AS(name, "(?:call|setup|teardown)\\s.*"), .headless = true}}},
+
     {"printed", "PyTorch", "Self CPU",
      .footer = "Self CPU time total: " AS(whole, ATTACHED),
      .known = "time total: ",
@@ -528,9 +544,9 @@ const struct tool printed_tools[] = {
     {"printed", "a tool that prints no functions", "Line #\nPerformance counter "
         "stats\nSource code & Disassembly\nBaseline\nROUTINE ==",
      .layouts = {
-        {IGNORED, "^\\s*Line #.*(?:Line Contents|\\|Source code)", .advice = "this is a profile of single "
-         "lines, whose times overlap; paste the table of `python -m cProfile`, or record with "
-         "py-spy"},
+        {IGNORED, "^\\s*Line #.*(?:Line Contents|\\|Source code)",
+         .advice = "this is a listing of source lines; paste the timed lines of line_profiler or "
+         "the table of `python -m cProfile`, or record with py-spy"},
         {IGNORED, "^\\s*Performance counter stats for",
          .advice = "this is `perf stat`, which counts events for the whole run; use `perf record "
          "-g`, then `proftree perf.data`"},
@@ -542,8 +558,8 @@ const struct tool printed_tools[] = {
          .advice = "this is `perf diff`; give diff the `perf report --stdio` of each run"}}},
 
     {"table", "a table of an unknown tool", "",
-     .frame = "^(?:\\[[.k]\\] )?(?|\"" AS(name, "[^\"]++") "\"|" AS(name, ".+?") ")(?: \\((?|" PLACE "|" AS(file, "\\S+\\.\\w+")
-        ")\\))?$",
+     .frame = "^(?:\\[[.k]\\] )?(?|\"" AS(name, "[^\"]++") "\"|" AS(name, ".+?")
+        ")(?: \\((?|" PLACE "|" AS(file, "\\S+\\.\\w+") ")\\))?$",
      .layouts = {{BY_TITLES}}},
 };
 /* clang-format on */

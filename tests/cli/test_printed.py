@@ -259,5 +259,6 @@ class Guesses(Case):
                      "It puts a function's own time in a child of this name.\nSo - it  has 12 s\n",
                      "Item  Cost  Share\nrent  1200    60%\nfood   800    40%\n",
                      "Agent  Calls  Total time  Avg time\nAnn       40     3:20:00   0:05:00\n",
+                     "Item  Net  Gross\nchairs  10.00  12.00\ntables  20.00  24.00\n",
                      "NAME   CPU(cores)  MEMORY(bytes)\nweb-1  250m        120Mi\n"):
             self.refused("top", "-", stdin=text, saying="known format: it looks like")
