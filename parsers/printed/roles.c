@@ -338,7 +338,7 @@ bool roles_is_sum_name(struct str name)
 {
     static const char *const names[] = {"total",       "totals",     "sum", "overall",
                                         "grand total", "total time", "all"};
-    const char *remark = str_find(name, STR(" ("));
+    const char *remark = name.ptr ? str_find(name, STR(" (for ")) : NULL;
     name.len = remark ? (size_t)(remark - name.ptr) : name.len - str_ends(name, STR(":"));
     if (name.len > 2 && strchr("<[(", name.ptr[0]))
         name = (struct str){name.ptr + 1, name.len - 2};

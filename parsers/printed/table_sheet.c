@@ -209,7 +209,10 @@ static void fill_sheet(const struct roles *roles, struct sheet *sheet)
     struct figure outermost = NO_FIGURE; /* a total that the sum's row repeats */
     for (size_t i = 0; i < table->rows.count; i++) {
         struct row row = make_row(roles, i);
-        if (i == roles->rows || (!i && sheet->nesting == LIST && sums_others(roles, &row))) {
+        bool is_sum = i == roles->rows; /* unless it is a function that is named "sum" */
+        for (size_t other = 0; is_sum && other < sheet->rows.count; other++)
+            is_sum = !figure_exceeds(sheet->rows.at[other].cost[SELF], row.cost[SELF]);
+        if (is_sum || (!i && sheet->nesting == LIST && sums_others(roles, &row))) {
             sheet->whole = row.cost[has(row.cost[SELF]) ? SELF : TOTAL];
             outermost = row.cost[TOTAL];
             continue;

@@ -245,6 +245,10 @@ class Guesses(Case):
         self.assertEqual(top["total"], 10000 * MS)
         self.assertRegex(" ".join(top["warnings"]), "only totals")
 
+    def test_a_last_function_may_be_named_sum(self):
+        text = "Function  Calls  Time (ms)\nload  5  90\nparse  9  7\nsum  40  3\n"
+        self.assertEqual(self.costs("-", stdin=text)["sum"], (3 * MS, 3 * MS, 40))
+
     def test_names_that_only_moved_make_no_tree(self):
         for text in ("Time (ms) Calls Function\n9 1 main\n5 20 load\n2 300 parse\n",
                      "Function  Time (ms)\nmain  9\n load  5\nparse  1\nsave  1\n",
