@@ -154,7 +154,8 @@ static bool says_more(struct figure cost, struct figure whole)
 static void fill_costs(struct sheet *sheet)
 {
     struct figure sum = sum_of_portions(sheet, false);
-    bool coarse = sum.value > sheet->whole.value * ROUNDED_UP && figures_agree(sum, sheet->whole);
+    bool coarse = sheet->unitless ||
+                  (sum.value > sheet->whole.value * ROUNDED_UP && figures_agree(sum, sheet->whole));
     for (size_t i = 0; i < sheet->rows.count; i++) {
         struct row *row = &sheet->rows.at[i];
         for (enum side side = SELF; side < SIDES; side++) {

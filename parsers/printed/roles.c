@@ -338,7 +338,7 @@ bool roles_is_sum_name(struct str name)
 {
     static const char *const names[] = {"total",       "totals",     "sum", "overall",
                                         "grand total", "total time", "all"};
-    const char *remark = name.ptr ? str_find(name, STR(" (for ")) : NULL;
+    const char *remark = str_find(name, STR(" (for "));
     name.len = remark ? (size_t)(remark - name.ptr) : name.len - str_ends(name, STR(":"));
     if (name.len > 2 && strchr("<[(", name.ptr[0]))
         name = (struct str){name.ptr + 1, name.len - 2};
@@ -359,7 +359,8 @@ bool roles_find(struct roles *roles, const struct table *table, unsigned traits)
                             .children = NONE,
                             .doubt = NONE};
     roles->rows -=
-        roles->rows > 1 && roles_is_sum_name(text_at(table, roles->rows - 1, table->name));
+        roles->rows > 1 &&
+        roles_is_sum_name(table->cells.at[(roles->rows - 1) * table->width + table->name]);
     struct figure_style style = {find_mark(table), traits};
     for (size_t i = 0; i < table->width; i++)
         read_column(roles, i, style);

@@ -526,6 +526,12 @@ const struct tool printed_tools[] = {
         {LIST, .row = "^\\s*+" AS(self, DECIMALS(2) "s") GAP
          AS(name, "(?:call|setup|teardown)\\s.*"), .headless = true}}},
 
+    {"printed", "MySQL's SHOW PROFILE", "Duration",
+     .unit = "s", .known = "rows in set",
+     .layouts = {
+        {LIST, "^\\s*Status\\s+Duration$",
+         "^\\s*+" AS(name, "\\S.*?") GAP AS(self, DECIMALS(6)) "$"}}},
+
     {"printed", "PyTorch", "Self CPU",
      .footer = "Self CPU time total: " AS(whole, ATTACHED),
      .known = "time total: ",

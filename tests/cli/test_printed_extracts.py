@@ -123,6 +123,8 @@ shop.py:19: size=2 KiB, count=1, average=2 KiB
 """, 2655 * US, "sourcing syncolor.vim", 607 * US, 1694 * US, None),
     "pytest": ("0.20s call test_x.py::test_a\n0.10s setup test_x.py::test_a\n",
                300 * MS, "setup test_x.py::test_a", 100 * MS, None, None),
+    "SHOW PROFILE": ("Status\tDuration\nStarting\t0.000144\nOpening tables\t0.000062\n",
+                     206 * US, "Opening tables", 62 * US, None, None),
     "eprof": ("""\
 FUNCTION                   CALLS        %  TIME  [uS / CALLS]
 f:fib/1                     1219    19.55   262  [      0.21]
@@ -188,6 +190,11 @@ time   seconds     seconds  procedure
  40.00      8.92      0.40  fib
  60.00      1.00      0.60  main
 """, 1000 * MS, "main", 600 * MS, 1000 * MS, None),
+    "LLVM, whose percents are finer than its times": ("""\
+   ---User Time---  --- Name ---
+   0.0009 ( 20.4%)  Instruction Selection
+   0.0008 ( 18.1%)  Assembly Printer
+""", 1000000, "Instruction Selection", 204000, 204000, None),
     "GAP": ("""\
   count  self/ms  chld/ms  stor/kb  chld/kb  package  function
  150049      250        0        0        0           fib
