@@ -225,6 +225,15 @@ static size_t find_text(const struct roles *roles, unsigned meaning)
     return NONE;
 }
 
+/* Whether the percents could be parts of one whole, as those of coverage are not. */
+static bool are_shares(const struct roles *roles)
+{
+    struct figure sum = NO_FIGURE;
+    for (size_t row = 0; row < roles->rows; row++)
+        sum = figure_sum(sum, figure_at(roles, row, roles->percent[SELF]));
+    return has(sum) && !figure_exceeds(sum, (struct figure){100, 0});
+}
+
 /* False if too little says that this is a profile. */
 static bool assign(struct roles *roles)
 {
@@ -299,6 +308,7 @@ static bool assign(struct roles *roles)
     }
     bool sided = !roles->plain && (roles->cost[SELF] != NONE || roles->percent[SELF] != NONE);
     sided &= timed || says_calls || find(roles, false, M_PRICE, 0, NONE) == NONE;
+    understood += name & M_FUNCTION && roles->module != NONE && are_shares(roles);
     int evidence = timed + sided + (understood > 1) +
                    (says_calls || (timed && roles->calls != NONE)) +
                    (name & M_FUNCTION ? 2
@@ -315,7 +325,9 @@ static bool is_other_text(const struct roles *roles)
     size_t words = 0, known = 0, figures = 0;
     for (size_t i = 0; i < table->width; i++) {
         const char *title = strbuf_text(&table->columns[i].text);
-        if (strpbrk(title, "={};") || strstr(title, "//") || strstr(title, "()"))
+        const char *sign = strpbrk(title, "={};"), *remark = strstr(title, " (");
+        if ((sign && !(remark && remark < sign && str_ends(str_of(title), STR(")")))) ||
+            strstr(title, "//") || strstr(title, "()"))
             return true;
         for (struct str rest = str_of(title); rest.len;) {
             struct str word = str_cut(&rest, ' ');

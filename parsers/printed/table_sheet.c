@@ -74,28 +74,34 @@ static void refuse_in_doubt(const struct roles *roles, const char *why, struct d
     free(row.at);
 }
 
+/* The unit of time that follows `lead` in a line; a factor of 0 if none does. */
+static struct scale unit_after(struct str text, struct str lead)
+{
+    struct scale scale, found = {0};
+    for (const char *at; (at = str_find(text, lead));) {
+        text = str_between(at + lead.len, text.ptr + text.len);
+        size_t length = 0;
+        while (length < text.len && !strchr(" ),.:;]([", text.ptr[length]))
+            length++;
+        if (scale_find((struct str){text.ptr, length}, &scale) && scale.unit == UNIT_NS &&
+            scale.factor <= SECOND && (lead.ptr[0] != ',' || length > 2))
+            found = scale;
+    }
+    return found;
+}
+
 /* A line above the table, such as "Times in ms", or else the option or the tool. */
 static struct scale find_unit(const struct table *table, const struct scan_request *request)
 {
     enum { LINES_ABOVE = 6 };
+    static const char *const leads[] = {" in ", "(", "[", "nit: ", "nits: ", ", "};
     struct scale scale = {UNIT_NS, request->time_unit};
     if (!scale.factor && request->tool->unit)
         scale_find(str_of(request->tool->unit), &scale);
     for (size_t line = table->header - 1;
-         !scale.factor && line && line + LINES_ABOVE >= table->header; line--) {
-        static const char *const leads[] = {" in ", "(", "[", "nit: ", "nits: "};
-        for (size_t i = 0; i < COUNT_OF(leads) && !scale.factor; i++) {
-            struct str text = request->lines.at[line - 1];
-            const char *lead = str_find(text, str_of(leads[i]));
-            text = lead ? str_between(lead + strlen(leads[i]), text.ptr + text.len) : STR("");
-            size_t length = 0;
-            while (length < text.len && !strchr(" ),.:;]", text.ptr[length]))
-                length++;
-            if (!scale_find((struct str){text.ptr, length}, &scale) || scale.unit != UNIT_NS ||
-                scale.factor > SECOND)
-                scale.factor = 0;
-        }
-    }
+         !scale.factor && line && line + LINES_ABOVE >= table->header; line--)
+        for (size_t i = 0; i < COUNT_OF(leads) && !scale.factor; i++)
+            scale = unit_after(request->lines.at[line - 1], str_of(leads[i]));
     return scale;
 }
 

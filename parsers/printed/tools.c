@@ -565,7 +565,7 @@ const struct tool printed_tools[] = {
 
     {"table", "a table of an unknown tool", "",
      .frame = "^(?:\\[[.k]\\] )?(?|\"" AS(name, "[^\"]++") "\"|" AS(name, ".+?")
-        ")(?: \\((?|" PLACE "|" AS(file, "\\S+\\.\\w+") ")\\))?$",
+        ")(?|\\t" PLACE "(?::\\d++)?| \\((?|" PLACE "|" AS(file, "\\S+\\.\\w+") ")\\))?$",
      .layouts = {{BY_TITLES}}},
 };
 /* clang-format on */

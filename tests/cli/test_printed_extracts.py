@@ -223,6 +223,23 @@ Enum.sort/1        1      86.710      77.801
 └────────────┴──────────┴────────────┘
 """, 946, "main at shop.py", 546, 946, None),
 }
+# Typed in the shapes of tools that were not at hand.
+TYPED = {
+    "a remark in a title": ("Function Name\tCalls\tTotal Time\tSelf Time*\tPlot (dark = self)\n"
+                            "solve\t2\t9 ms\t4 ms\t\nstep\t8\t5 ms\t5 ms\t\n",
+                            9 * MS, "solve", 4 * MS, 9 * MS, 2),
+    "a place with no title": ("Self Time\tTotal Time\tActivity\n4 ms\t4 ms\tLayout\n"
+                              "3 ms\t7 ms\tdraw\tview.js:21:4\n",
+                              7 * MS, "draw", 3 * MS, 7 * MS, None),
+    "a unit in a list of remarks": ("Aggregate Time (top twenty, descending, milliseconds)\n"
+                                    "Call  Time   App%  Count\nWait    60  30.00      4\n"
+                                    "Send    20  10.00      8\n",
+                                    200 * MS, "Wait", 60 * MS, 60 * MS, 4),
+    "percents and modules alone": ("Overhead  Pid  Shared Object  Symbol\n"
+                                   "55.00%    44   libgame.so     mix\n"
+                                   "25.00%    44   libc.so        memcpy\n",
+                                   1000000, "mix", 550000, 550000, None),
+}
 
 
 class Extracts(Case):
@@ -238,12 +255,14 @@ class Extracts(Case):
         self.check(NAMED, False)
 
     def test_guesses_and_lists_of_totals(self):
-        self.check(PARTLY, True)
+        self.check({**PARTLY, **TYPED}, True)
 
     def test_rows_that_only_look_like_a_profile_are_refused(self):
         for text, saying in (
                 ("  61  69% - mapcar\n  61  69%  - my-load\n  61  69%     normal-top-level\n",
                  "reversed tree"),
+                ("Function  Module  Covered %\nparse     app     91.0\nsave      app     78.0\n",
+                 "not a profile"),
                 ("# uftrace diff\n  Total time  Self time  Calls  Function\n"
                  "  0 us  0 us  +0  atol\n", "differences"),
                 ("49/49  30.1  49.000  30.1  49.000  a.py:1(f)\n"
