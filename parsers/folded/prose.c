@@ -21,6 +21,14 @@ static bool is_joined(struct str line)
                      !paste_is_sentence(line));
 }
 
+/* Such as "(garbage collector)". */
+static bool is_marker(struct str stack)
+{
+    stack = str_trim(stack);
+    return (str_starts(stack, STR("[")) && str_ends(stack, STR("]"))) ||
+           (str_starts(stack, STR("(")) && str_ends(stack, STR(")")));
+}
+
 static bool is_a_root(struct str head, struct str stack)
 {
     char *joined = xformat("%.*s;", (int)stack.len, stack.ptr);
@@ -45,7 +53,7 @@ line_numbers folded_find_prose(struct str head, bool whole)
             first = first ? first : number;
             last = number;
         } else if (candidates.count < MOST_REMARKS && line.ptr[0] != '#' &&
-                   folded_is_number(folded_last_word(&stack)) && stack.len) {
+                   folded_is_number(folded_last_word(&stack)) && stack.len && !is_marker(stack)) {
             VEC_PUSH(candidates, (struct candidate){number, has_stacks.count - 1, stack,
                                                     paste_is_sentence(line)});
         }

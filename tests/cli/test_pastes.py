@@ -122,6 +122,10 @@ class Mangled(Case):
 
 
 class Misreadings(Case):
+    def test_a_name_in_brackets_is_no_remark(self):
+        text = "[not in the text] 5\nmain;load 3\n(time in the collector) 2\n"
+        self.assertEqual(self.json("top", "-", "--strict", stdin=text)["total"], 10)
+
     def test_a_remark_is_no_stack_but_a_thread_is(self):
         text = "Fedora 41\n\nthe main thread 2\nthe main thread;load 3\nit ran for about 30\n"
         self.assertEqual(self.json("top", "-", stdin=text)["total"], 5)
