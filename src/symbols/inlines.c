@@ -11,14 +11,16 @@
 /* A function, or one inlined copy. */
 struct scope {
     Dwarf_Die die;
-    uint32_t host; /* the scope that it was inlined into, or NO_ID */
+    uint32_t host;  /* the scope that it was inlined into, or NO_ID */
+    uint32_t outer; /* what it is declared in, among the unit's `outers`; or NO_ID */
 };
 
 struct code_unit {
     Dwarf_Die die;
     bool indexed;
     struct ranges ranges;
-    VEC(struct scope) scopes;
+    VEC(struct scope) scopes, outers;
+    struct id_map outer_of; /* by the address of a function's entry, if it has no linkage name */
 };
 
 struct inlines {
@@ -80,7 +82,7 @@ static void index_unit(struct code_unit *unit)
     VEC(struct scope) pending = {0}; /* each the first of a row of siblings */
     Dwarf_Die top = contents_of(unit->die), child;
     if (dwarf_child(&top, &child) == 0)
-        VEC_PUSH(pending, (struct scope){child, NO_ID});
+        VEC_PUSH(pending, (struct scope){child, NO_ID, NO_ID});
     while (pending.count) {
         struct scope next = pending.at[--pending.count];
         do {
@@ -88,11 +90,21 @@ static void index_unit(struct code_unit *unit)
             uint32_t host = tag == DW_TAG_subprogram ? NO_ID : next.host;
             if ((tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) &&
                 add_ranges(&unit->ranges, &next.die, unit->scopes.count)) {
-                VEC_PUSH(unit->scopes, (struct scope){next.die, host});
+                VEC_PUSH(unit->scopes, (struct scope){next.die, host, NO_ID});
                 host = (uint32_t)unit->scopes.count - 1;
             }
-            if (may_hold_code(tag) && dwarf_child(&next.die, &child) == 0)
-                VEC_PUSH(pending, (struct scope){child, host});
+            if (tag == DW_TAG_subprogram && next.outer != NO_ID &&
+                !dwarf_hasattr(&next.die, DW_AT_linkage_name))
+                *id_map_at(&unit->outer_of, (uintptr_t)next.die.addr) = next.outer;
+            if (may_hold_code(tag) && dwarf_child(&next.die, &child) == 0) {
+                uint32_t outer = next.outer;
+                if (tag != DW_TAG_lexical_block && tag != DW_TAG_inlined_subroutine &&
+                    tag != DW_TAG_module) {
+                    outer = (uint32_t)unit->outers.count;
+                    VEC_PUSH(unit->outers, next);
+                }
+                VEC_PUSH(pending, (struct scope){child, host, outer});
+            }
         } while (dwarf_siblingof(&next.die, &next.die) == 0);
     }
     free(pending.at);
@@ -100,16 +112,47 @@ static void index_unit(struct code_unit *unit)
     unit->indexed = true;
 }
 
-static char *name_of(Dwarf_Die *die)
+/*
+ * GCC gives no linkage name to a lambda, or to a template that is instantiated with one. Without
+ * its scopes, every lambda would be one function, and std::sort would pass for the user's.
+ */
+static char *scoped_name(struct code_unit *unit, Dwarf_Die die)
 {
-    static const unsigned keys[] = {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name};
+    enum { MOST_STEPS = 16 };
+    const char *plain = dwarf_diename(&die);
+    if (!plain || !*plain)
+        return NULL;
+    Dwarf_Attribute attribute;
+    for (int i = 0; i < MOST_STEPS && (dwarf_attr(&die, DW_AT_abstract_origin, &attribute) ||
+                                       dwarf_attr(&die, DW_AT_specification, &attribute));
+         i++)
+        dwarf_formref_die(&attribute, &die);
+    char *name = symbol_demangled(plain);
+    uint32_t id = id_map_get(&unit->outer_of, (uintptr_t)die.addr);
+    for (int i = 0; i < MOST_STEPS && id != NO_ID; i++, id = unit->outers.at[id].outer) {
+        Dwarf_Die *outer = &unit->outers.at[id].die;
+        const char *scope = dwarf_diename(outer);
+        char *inner = name;
+        name = xformat("%s::%s",
+                       scope                                  ? scope
+                       : dwarf_tag(outer) == DW_TAG_namespace ? "(anonymous namespace)"
+                                                              : "{lambda}",
+                       inner);
+        free(inner);
+    }
+    return name;
+}
+
+static char *name_of(struct code_unit *unit, Dwarf_Die *die)
+{
+    static const unsigned keys[] = {DW_AT_linkage_name, DW_AT_MIPS_linkage_name};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         Dwarf_Attribute attribute;
         const char *name = dwarf_formstring(dwarf_attr_integrate(die, keys[i], &attribute));
         if (name && *name)
             return symbol_demangled(name);
     }
-    return NULL;
+    return scoped_name(unit, *die);
 }
 
 static struct code_place place_in(struct code_unit *unit, const char *file, int64_t line)
@@ -157,7 +200,7 @@ void inlines_at(struct inlines *inlines, uint64_t address, bool with_lines,
     range = ranges_find(&unit->ranges, address);
     for (uint32_t id = range ? range->id : NO_ID; id != NO_ID; id = unit->scopes.at[id].host) {
         struct scope *scope = &unit->scopes.at[id];
-        VEC_LAST(*places).function = name_of(&scope->die);
+        VEC_LAST(*places).function = name_of(unit, &scope->die);
         if (scope->host != NO_ID)
             VEC_PUSH(*places,
                      with_lines ? calling_line(unit, &scope->die) : (struct code_place){0});
@@ -171,6 +214,8 @@ void inlines_free(struct inlines *inlines)
     for (size_t i = 0; i < inlines->units.count; i++) {
         free(inlines->units.at[i].ranges.at);
         free(inlines->units.at[i].scopes.at);
+        free(inlines->units.at[i].outers.at);
+        id_map_free(&inlines->units.at[i].outer_of);
     }
     free(inlines->units.at);
     free(inlines->ranges.at);

@@ -2,6 +2,7 @@
 import os
 import platform
 import re
+import shutil
 import subprocess
 import unittest
 
@@ -120,6 +121,15 @@ class PerfSymbols(Case):
             self.assertEqual({(row["name"], row["line"]): (row["self"], row["total"])
                               for row in rows}, expected, flags)
             self.assertEqual({row["file"] for row in rows}, {str(self.scratch / "shop.c")})
+
+    @unittest.skipUnless(shutil.which("g++"), "needs g++")
+    def test_what_has_no_linkage_name_is_named_by_its_scopes(self):
+        self.build("-g -x c++", "volatile int sum;\n"
+                   "namespace lib { template <class F> inline void run(F f) { f(); } }\n"
+                   "int main() { lib::run([] { sum = 1; }); }\n")
+        names = set(self.costs(self.in_main()))
+        self.assertEqual({name.split("<")[0] for name in names},
+                         {"main", "lib::run", "main::{lambda}::operator()"})
 
     def test_names_are_demangled_and_stubs_are_named(self):
         for flags in "", "-fcf-protection -Wl,-z,ibtplt":
