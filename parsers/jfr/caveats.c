@@ -104,10 +104,23 @@ void jfr_caveats_of_exceptions(struct jfr_recording *recording, uint32_t metric)
     else
         builder_note(builder, "%s, so some may be missing.", note.at);
     free(note.at);
+    if (thrown > kept && !builder_has_window(builder))
+        builder_count(builder, "exceptions_thrown", thrown);
     builder_describe(builder, metric,
                      "the exceptions that the JVM's throttle let through; a lower bound");
     builder_set_fidelity(builder, metric, FIDELITY_SAMPLED);
     builder_set_samples(builder, metric, metric);
+}
+
+void jfr_caveats_of_unseen_exceptions(struct jfr_recording *recording)
+{
+    enum { NS_APART = 1000000 };
+    int64_t thrown = recording->caveats.thrown;
+    if (!recording->sums[SOURCE_EXCEPTIONS].seen && thrown > recording->facts.duration / NS_APART)
+        builder_note(recording->builder,
+                     "The JVM counted %s exceptions, whose cost its samples mostly miss. The "
+                     "recording option exceptions=all shows who throws them.",
+                     format_count(thrown).text);
 }
 
 void jfr_caveats_of_live(struct jfr_recording *recording, uint32_t metric)

@@ -82,7 +82,9 @@ bool jfr_add_source_file(struct strbuf *out, struct str name)
         end++;
     while (end < name.len && name.ptr[end] != '$')
         end++;
-    add_with_separator(out, (struct str){name.ptr, end}, '/');
-    strbuf_add(out, STR(".java"));
+    bool is_kotlin =
+        end > 2 && str_ends((struct str){name.ptr, end}, STR("Kt")); /* a file's functions */
+    add_with_separator(out, (struct str){name.ptr, is_kotlin ? end - 2 : end}, '/');
+    strbuf_add(out, is_kotlin ? STR(".kt") : STR(".java"));
     return true;
 }

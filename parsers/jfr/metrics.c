@@ -62,6 +62,9 @@ static const struct metric_row {
      .finish = jfr_caveats_of_live},
     {"native-lock", UNIT_NS, OF(NATIVE_LOCK),
      .about = "time waiting for native locks; waits under the threshold are missing"},
+    {"gc-request", UNIT_NS, OF(GC_REQUEST), .about = "time in calls of System.gc"},
+    {"gc-stall", UNIT_NS, OF(GC_STALL),
+     .about = "time that allocations waited for ZGC to free memory"},
 };
 
 /* The counts of several sources together. */
@@ -217,6 +220,7 @@ bool jfr_add_metrics(struct jfr_recording *recording)
         return false;
     }
     note_truncation(recording);
+    jfr_caveats_of_unseen_exceptions(recording);
     if (!total_of(recording, ~0u).counted && builder_has_window(recording->builder))
         builder_note(builder, "No event falls in the window. The recording lasts %s.",
                      format_value(recording->facts.duration, UNIT_NS).text);

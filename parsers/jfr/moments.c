@@ -2,7 +2,9 @@
  */
 #include "parsers/jfr/recording.h"
 
-#define WAITS (OF(LOCK) | OF(LOCK_PARK) | OF(OTHER_PARK) | OF(IO) | OF(NATIVE_LOCK))
+#define WAITS                                                                                      \
+    (OF(LOCK) | OF(LOCK_PARK) | OF(OTHER_PARK) | OF(IO) | OF(NATIVE_LOCK) | OF(GC_REQUEST) |       \
+     OF(GC_STALL))
 #define UNTIMED (OF(METHOD_TRACE) | OF(METHOD_TIMING))
 
 /* An event that ends more than a day after its chunk has a damaged time. */

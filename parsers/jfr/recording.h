@@ -29,6 +29,8 @@ enum jfr_source {
     SOURCE_NATIVE_ALLOC,
     SOURCE_LIVE,
     SOURCE_NATIVE_LOCK,
+    SOURCE_GC_REQUEST,
+    SOURCE_GC_STALL,
     JFR_SOURCE_COUNT
 };
 
@@ -192,6 +194,8 @@ void jfr_caveats_of_alloc(struct jfr_recording *recording, uint32_t metric);
 void jfr_caveats_of_io(struct jfr_recording *recording, uint32_t metric);
 void jfr_caveats_of_exceptions(struct jfr_recording *recording, uint32_t metric);
 void jfr_caveats_of_live(struct jfr_recording *recording, uint32_t metric);
+/* Notes a storm of exceptions that the JVM counted, but did not record. */
+void jfr_caveats_of_unseen_exceptions(struct jfr_recording *recording);
 
 /* trace.c and timing.c */
 

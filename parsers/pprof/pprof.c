@@ -117,6 +117,8 @@ static void link_samples(const struct pprof_tables *tables, struct builder *buil
     struct str periodic = pprof_string(tables, tables->period_type.field[TYPE_NAME]);
     for (uint32_t samples = 0; samples < count; samples++) {
         struct str subject, other;
+        if (strcmp(builder_metric_name(builder, samples), "goroutine") == 0)
+            builder_set_samples(builder, samples, samples);
         if (!counts_samples(builder, samples, &subject))
             continue;
         builder_set_samples(builder, samples, samples);

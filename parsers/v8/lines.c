@@ -87,6 +87,13 @@ struct v8_lines *v8_lines_new(const struct v8_profile *profile, const struct sam
             "Cost by line is an estimate: V8 counts hits on lines with no times, so a "
             "function's samples are dealt out in that proportion, and the rest are on no line.");
     }
+    /* For want of a call's line, findings give the first of its function. */
+    for (size_t i = 0; i < profile->nodes.count; i++) {
+        uint32_t definition = profile->nodes.at[i].definition;
+        builder_at_line(sink->builder,
+                        definitions_frame(sink->definitions, sink->builder, definition), STR(""),
+                        sink->definitions->places.at[definition].line);
+    }
     builder_note(sink->builder,
                  "Totals by line leave out callees, as V8 gives no line of a call. Inlined code "
                  "can show under its caller with the line numbers of its own file.");

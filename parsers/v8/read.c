@@ -6,7 +6,7 @@ struct open_node {
     size_t index;
     struct strbuf name, url;
     int64_t line, column; /* as written, or UNKNOWN */
-    bool in_children, has_call_frame;
+    bool in_children, has_call_frame, has_script;
 };
 
 /* A node of the old form, until it is known what its lines count from. */
@@ -39,6 +39,8 @@ static void read_frame_field(struct json *json, struct str key, struct open_node
         json_copy(json, &node->name);
     else if (str_is(key, "url"))
         json_copy(json, &node->url);
+    else if (str_is(key, "scriptId"))
+        node->has_script = !str_is(json_scalar(json), "0");
     else if (str_is(key, "lineNumber"))
         node->line = json_scaled(json, 0);
     else if (str_is(key, "columnNumber"))
@@ -114,7 +116,7 @@ static void open_node(struct node_reader *reader)
     open->index = reader->profile->nodes.count;
     open->name.count = open->url.count = 0;
     open->line = open->column = UNKNOWN;
-    open->has_call_frame = false;
+    open->has_call_frame = open->has_script = false;
     uint32_t id = reader->profile->of_heap ? (uint32_t)open->index : NO_ID;
     VEC_PUSH(reader->profile->nodes, (struct v8_node){.id = id, .parent = NO_ID, .hits = UNKNOWN});
 }
@@ -128,6 +130,9 @@ static void close_node(struct node_reader *reader)
         name = STR("[cut off]");
     node->named_root = str_is(name, "(root)");
     struct str url = strbuf_str(&open->url);
+    /* What optimized code allocates loses its place, and would pass for a built-in's. */
+    if (reader->profile->of_heap && open->has_script && !url.len && open->line == -1)
+        url = STR("[some script]");
     if (open->has_call_frame)
         node->definition =
             definitions_add(reader->definitions,

@@ -12,8 +12,9 @@ struct finding {
 
     /* Where its evidence is. */
     const struct metric *metric;
-    const char *file; /* or NULL */
-    uint32_t line;    /* or 0 */
+    const char *file;   /* or NULL */
+    uint32_t line;      /* or 0 */
+    bool line_is_start; /* of the function, for want of a better one */
     struct window window;
     uint32_t thread;    /* a frame, or NO_ID */
     struct label label; /* its key may be NULL */

@@ -3,7 +3,7 @@
 
 #define WORD_END "(?![\\w$])"
 #define C_NAME_END "(?:$|[@( +]|\\.(?:isra|part|cold|constprop))"
-#define CPP_START "^<?&?" /* a Rust name may be "<T as Trait>::f" */
+#define CPP_START "^[<&*\\[(]*(?:mut |const |dyn )?" /* a Rust name may be "<&T as Trait>::f" */
 #define JVM_START "^(?:L(?=[a-z]+/))?"
 #define DOTNET_START "^(?:[\\w.]+!)?"
 /* What follows a Go package, and not a Java one: io.Copy, net/http.(*conn).serve. */
@@ -20,8 +20,8 @@ const struct owner_rule owner_rules[] = {
     {OWNER_RUNTIME, PART_NAME,
      .pattern = "^\\((?:program|idle|root|garbage collect(?:or|ion))\\)$|^\\[(?:Garbage collection|"
                 "Native|External Code|Thread Pool|GC)|^(?:RegExp|Builtin|BytecodeHandler|Stub|"
-                "Handler):|^[Vv]8\\.|^[<{](?:built-in|method ')|^<frozen |\\[c function\\]|"
-                "\\(unknown:?\\d*\\)$"},
+                "Handler):|^wasm-function\\[|^[Vv]8\\.|^[<{](?:built-in|method ')|^<frozen |"
+                "\\[c function\\]|\\(unknown:?\\d*\\)$|\\$\\$Lambda\\b"},
     {OWNER_UNKNOWN, PART_BARE_NAME,
      .pattern =
          "^\\[.*\\]$|^0x[0-9a-fA-F]+(?:$| \\()|^<?[Uu]nknown|^\\?\\?|^/[\\w./+-]+$|^(?:[Pp]rocess|"
@@ -35,13 +35,19 @@ const struct owner_rule owner_rules[] = {
     {OWNER_RUNTIME, PART_FILE,
      .pattern = "^(?:node:|native |internal/.*\\.js|ext:|resource://|chrome://|self-hosted|"
                 "php:internal)|<frozen "
-                "|<built-in>|<internal:|[/\\\\](?:lib(?:64)?/(?:python|pypy)[\\d.]+t?|"
+                "|<built-in>|(?:^|\\()<string>|<internal:|"
+                "[/\\\\](?:lib(?:64)?/(?:python|pypy)[\\d.]+t?|"
                 "(?i:python)\\d*[/\\\\]Lib|lib/ruby)[/\\\\]",
      .is_managed = true},
     {OWNER_RUNTIME, PART_FILE,
      .pattern = "^/usr/(?:local/)?(?:include|lib/gcc|lib/llvm[^/]*|go|lib/go[^/]*)/|"
                 "/include/c\\+\\+/|^System\\.[\\w.]+$|^/?rustc/|/rustlib/|^library/(?:std|core|"
                 "alloc)/|/sysdeps/|glibc-|^\\./nptl/"},
+    /* Massif gives no folders. */
+    {OWNER_RUNTIME, PART_FILE,
+     .pattern = "^(?:(?:stl_\\w+|new_allocator|alloc_traits|basic_string|hashtable_policy|"
+                "shared_ptr\\w*|unique_ptr|std_\\w+|invoke)\\.h|\\w+\\.tcc|(?:dl-\\w+|rtld|"
+                "libc-start|pthread_create)\\.c)$"},
     {OWNER_RUNTIME, PART_FILE,
      .pattern = "^@(?:Base|Compiler|julialib|juliasrc|stdlib)/|/julia/(?:base|stdlib)/"},
     /* Some profilers give a Python file as it would be imported. */
@@ -51,7 +57,7 @@ const struct owner_rule owner_rules[] = {
      "json|logging|multiprocessing|pathlib|re|sqlite3|unittest|urllib|xml|"
      "zipfile)/[\\w/]+|abc|argparse|ast|base64|bisect|calendar|codecs|contextlib|copy|"
      "copyreg|csv|dataclasses|datetime|_?strptime|decimal|difflib|enum|fnmatch|"
-     "fractions|functools|genericpath|glob|gzip|hashlib|heapq|inspect|ipaddress|os|"
+     "fractions|functools|genericpath|glob|gzip|hashlib|heapq|inspect|ipaddress|linecache|os|"
      "pathlib|pickle|posixpath|pprint|queue|random|re|runpy|selectors|shutil|socket|"
      "socketserver|sre_\\w+|ssl|statistics|string|subprocess|tarfile|tempfile|"
      "textwrap|threading|tokenize|traceback|typing|uuid|warnings|weakref|"
@@ -66,19 +72,21 @@ const struct owner_rule owner_rules[] = {
      "werkzeug|yaml)/[\\w/]+\\.py\\b",
      .is_managed = true},
     /* Any other script is the user's, even if a function in it is called read or select. */
-    {OWNER_USER, PART_FILE, .pattern = "\\.(?:py|[cm]?[jt]sx?|rb|erb|php|lua)(?:$|[:?)])",
+    {OWNER_USER, PART_FILE, .pattern = "\\.(?:py|[cm]?[jt]sx?|rb|erb|php|lua|jl)(?:$|[:?)])",
      .is_managed = true},
 
     {OWNER_RUNTIME, PART_MODULE,
-     .pattern = "^(?:lib(?:c|m|mvec|dl|rt|pthread|util|resolv|gcc_s|stdc\\+\\+|c\\+\\+(?:abi)?|"
-                "unwind|atomic|gomp|i?omp5?|gfortran|jvm|java|jli|jimage|nio|net|zip|verify|"
-                "management|art|node|v8|ruby|coreclr|clrjit|objc|dyld|dispatch|swiftCore|mpi\\w*|"
-                "open-pal|open-rte|[jt][ec]malloc\\w*|mimalloc|asyncProfiler|profiler|[atl]san|"
-                "std-[0-9a-f]+)[-.]|libpython|libsystem_|libSystem\\.|libnss_|ld[-.]|ld64|dyld$|"
-                "\\[?(?:vdso|vsyscall)|linux-vdso|vgpreload|(?:python|pypy|ruby|php|"
-                "perl)[\\d.]*(?:\\.exe)?$|(?:java|node|dotnet)(?:\\.exe)?$|(?i:ntdll|kernel32|"
-                "kernelbase|ucrtbase|user32|win32u|msvc[rp]\\w*|vcruntime\\w*|mscorlib|clr|"
-                "coreclr|clrjit|netstandard)(?i:\\.dll)?$|System\\.|(?:Core)?Foundation$)"},
+     .pattern =
+         "^(?:lib(?:c|m|mvec|dl|rt|pthread|util|resolv|gcc_s|stdc\\+\\+|c\\+\\+(?:abi)?|"
+         "unwind|atomic|gomp|i?omp5?|gfortran|jvm|java|jli|jimage|nio|net|zip|verify|"
+         "management|art|node|v8|ruby|coreclr|clrjit|objc|dyld|dispatch|swiftCore|mpi\\w*|"
+         "open-pal|open-rte|pmix|[jt][ec]malloc\\w*|mimalloc|asyncProfiler|profiler|[atl]san|"
+         "std-[0-9a-f]+)[-.]|libpython|libsystem_|libSystem\\.|libnss_|"
+         "mca_\\w+\\.so|orte(?:run|d)$|ld[-.]|ld64|dyld$|"
+         "\\[?(?:vdso|vsyscall)|linux-vdso|vgpreload|(?:python|pypy|ruby|php|"
+         "perl)[\\d.]*(?:\\.exe)?$|(?:java|node|dotnet)(?:\\.exe)?$|(?i:ntdll|kernel32|"
+         "kernelbase|ucrtbase|user32|win32u|msvc[rp]\\w*|vcruntime\\w*|mscorlib|clr|"
+         "coreclr|clrjit|netstandard)(?i:\\.dll)?$|System\\.|(?:Core)?Foundation$)"},
     {OWNER_LIBRARY, PART_MODULE,
      .pattern = "^(?:lib(?:z|zstd|lz4|lzma|bz2|snappy|ssl|crypto|curl|sqlite3|pq|mysqlclient|"
                 "xml2|expat|pcre2?|png\\d*|jpeg|(?:open)?blas|lapack|fftw3|mkl_\\w+|hdf5|"
@@ -121,7 +129,10 @@ const struct owner_rule owner_rules[] = {
      .pattern =
          CPP_START "(?:std|core|alloc|hashbrown|__gnu_cxx|__cxxabiv1|__1|v8|node|dyld\\d?)::|"
                    "^_\\$LT\\$(?:std|core|alloc)\\.\\.|^_ZN?K?(?:S[tsao]|9__gnu_cxx|4core|3std|"
-                   "5alloc)|^_Z(?:nw|na|dl|da)|^operator (?:new|delete)"},
+                   "5alloc)|^_Z(?:nw|na|dl|da)|^operator (?:new|delete)|"
+                   /* Rust's own types have no path, and C++ reserves these names. */
+                   "^<[^:]*(?: as (?:std|core|alloc|hashbrown)::|>::)|^(?:__\\w+<|_[MS]_[a-z]|"
+                   "__gthread_|[\\w()]+<.*__gnu_cxx::__(?:ops|normal_iterator))"},
     {OWNER_LIBRARY, PART_NAME,
      .pattern =
          CPP_START "(?:boost|absl|folly|Eigen|fmt|nlohmann|rapidjson|spdlog|tbb|grpc|"
@@ -163,6 +174,11 @@ const struct owner_rule owner_rules[] = {
                 "(?:async_)?page_fault$|apic_timer_interrupt|ret_from_(?:fork|intr)|"
                 "secondary_startup_64|common_startup_64|start_secondary|tracesys$)"},
 
+    /* Beside scripts, C is their interpreter's. Julia gives a shared object as a file. */
+    {OWNER_RUNTIME, PART_FILE, .pattern = "\\.(?:[chS]|cpp|so[.\\d]*)$|^(?:unknown|\\?)$",
+     .if_managed = true},
+    /* viztracer's built-in functions: "sqlite3.Cursor.fetchone". */
+    {OWNER_RUNTIME, PART_BARE_NAME, .pattern = "^[\\w.]+$", .if_managed = true, .if_python = true},
     /* Beside Java methods or scripts, a name with no class and no place is built in. */
     {OWNER_RUNTIME, PART_BARE_NAME,
      .pattern = "^[^./]*(?:$|\\.(?:isra|part|cold|constprop|\\d))|^\\.", .if_managed = true},
@@ -181,27 +197,33 @@ const struct activity_rule activity_rules[] = {
              "^AttachListener::dequeue|Thread[.:;]+[jJ]oin\\b|"
              "^_*(?:GI_+)?pthread_(?:clock)?join|^sync\\.\\(\\*WaitGroup\\)\\.Wait|"
              "^runtime\\.(?:chanrecv|selectgo)|^uv__io_poll$|^runtime\\.netpoll$|"
-             "\\(\\*TCPListener\\)\\.Accept|LowLevelLifoSemaphore\\.Wait"},
+             "^runtime/pprof\\.writeRuntimeProfile|\\(\\*TCPListener\\)\\.Accept|"
+             "LowLevelLifoSemaphore\\.Wait"},
     {ACTIVITY_WAITS_FOR_WORK, .name = "^(?:select|get|accept|join)" WORD_END,
      .file = "\\b(?:selectors|queues?|socket|threading)\\.py"},
+    {ACTIVITY_WAITS_FOR_WORK, .name = "^(?:Future\\.)?(?:result|as_completed|wait)" WORD_END,
+     .file = "\\bfutures/_base\\.py"},
+    {ACTIVITY_WAITS_UNSEEN, .name = "^_worker" WORD_END, .file = "\\bthread\\.py"},
     {ACTIVITY_WAITS_FOR_WORK, .name = "^poptask$", .file = "\\btask\\.jl$"},
     {ACTIVITY_WAITS_FOR_PEERS,
      .name = "^P?MPI_(?i:wait|barrier|recv|s?send|probe|all|reduce|bcast|gather|scatter|scan|"
              "win_fence|finalize)|^(?:gomp_\\w*barrier|GOMP_barrier|__kmpc?_\\w*(?:barrier|"
-             "wait)|_*pthread_barrier_wait)|^\\[lib(?:gomp|i?omp5?)\\.so|^(?:Sending|"
+             "wait)|_*pthread_barrier_wait)|^\\[(?:lib(?:gomp|i?omp5?)|mca_btl_\\w+)\\.so|"
+             "^(?:opal_progress|ompi_request_default_wait|MPIDI\\w*_[pP]rogress)|^(?:Sending|"
              "Receiving|Barrier)$|CyclicBarrier[.:;]+await|Phaser[.:;]+\\w*[aA]waitAdvance"},
     {ACTIVITY_COLLECTS_GARBAGE,
      .name =
          "^(?:\\(garbage collect(?:or|ion)\\)|\\[Garbage collection|runtime\\.(?:gcBgMarkWorker|"
-         "gcAssistAlloc|bgsweep|gcStart)$|gc_collect_main|(?:G1|CM|PS|Z|"
+         "gcAssistAlloc|bgsweep|gcStart)$|gc_collect_main|"
+         "i?jl_(?:gc_collect|parallel_gc_threadfun)|(?:G1|CM|PS|Z|"
          "Shenandoah)\\w*Task::work|\\w+Task::do_it|\\((?:sweeping|marking)\\)|"
          "v8::internal::Heap::CollectGarbage)"},
     {ACTIVITY_WAITS_FOR_LOCK,
-     .name = "^(?:__lll_lock_wait|__psynch_mutexwait|(?:native_)?queued_spin_lock_slowpath|"
-             "_*pthread_spin_lock|"
+     .name = "^(?:_*(?:GI_+)?lll_lock_wa(?:it|ke)|__psynch_mutexwait|"
+             "(?:native_)?queued_spin_lock_slowpath|_*pthread_spin_lock|"
              "(?:internal/)?sync\\.\\(\\*(?:RW)?Mutex\\)\\.(?i:R?(?:un)?lock)|"
              "sync\\.runtime_Semacquire(?:RW)?Mutex|ObjectMonitor::(?:EnterI|TrySpin))|"
-             "Mutex::lock_contended|RawMutex::lock_slow|"
+             "Mutex>?::(?:lock_contended|wake)|RawMutex::lock_slow|"
              "Reentrant(?:ReadWrite)?Lock(?:\\$\\w+)?[.:;]+lock(?:Interruptibly)?" WORD_END},
     {ACTIVITY_WAITS,
      .name = "(?:Unsafe|LockSupport)[.:;]+park|Object[.:;]+wait|Thread[.:;]+[sS]leep|"

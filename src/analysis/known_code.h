@@ -20,6 +20,7 @@ struct owner_rule {
     const char *pattern;
     bool is_managed; /* a match shows that the program runs on a JVM or an interpreter */
     bool if_managed; /* it holds only there, and for what no other rule matched */
+    bool if_python;  /* and only in a trace of Python */
 };
 
 /* For frames that are not the user's own. */

@@ -12,6 +12,7 @@ struct classer {
     struct study *study;
     struct pattern **owners, **activities, **activity_files; /* by rule; compiled when needed */
     struct pattern *app;
+    bool has_python;
     struct interner modules; /* as profile->modules orders them */
     VEC(const char *) paths;
     struct diag ignored; /* a name so odd that it reaches the match limit is no known one */
@@ -50,8 +51,11 @@ static uint8_t guess_owner(struct classer *classer, const struct str parts[PART_
     for (size_t i = 0; i < owner_rule_count; i++) {
         const struct owner_rule *rule = &owner_rules[i];
         if (rule->if_managed == second_try && (!second_try || classer->study->is_managed) &&
+            (!rule->if_python || (classer->has_python &&
+                                  strcmp(classer->study->profile->format, "chrome-trace") == 0)) &&
             matches(&classer->owners[i], rule->pattern, parts[rule->part], &classer->ignored)) {
             classer->study->is_managed |= rule->is_managed;
+            classer->has_python |= rule->is_managed && str_find(parts[PART_FILE], STR(".py"));
             return (uint8_t)rule->owner;
         }
     }
@@ -175,7 +179,7 @@ bool file_is_foreign(const char *path)
     for (const struct owner_rule *rule = owner_rules; rule < owner_rules + owner_rule_count;
          rule++) {
         struct pattern *compiled = NULL;
-        bool found = rule->part == PART_FILE &&
+        bool found = rule->part == PART_FILE && !rule->if_managed &&
                      matches(&compiled, rule->pattern, str_of(path), &(struct diag){0});
         pattern_free(compiled);
         if (found)

@@ -23,7 +23,7 @@ static bool may_wait(const struct tree *tree)
     const struct metric *metric = tree->metric;
     if (says_any(metric->name, "awake") || metric->unit == UNIT_BYTES)
         return false;
-    if (says_any(metric->name, "wall off-cpu offcpu goroutine thread"))
+    if (says_any(metric->name, "wall off-cpu offcpu goroutine thread native-samples"))
         return true;
     for (const struct metric *other = profile->metrics.at;
          other < profile->metrics.at + profile->metrics.count; other++)
@@ -45,8 +45,9 @@ struct standing *stacks_of(const struct tree *tree)
         struct standing own = tree_standing(tree, nodes->frame[node]),
                         above = stacks[nodes->parent[node]];
         /* A collector's threads also wait, between collections. */
-        bool overrides = own.owner == OWNER_USER || (own.activity == ACTIVITY_WAITS &&
-                                                     above.activity == ACTIVITY_COLLECTS_GARBAGE);
+        bool overrides =
+            own.owner == OWNER_USER || above.activity == ACTIVITY_WAITS_UNSEEN ||
+            (own.activity == ACTIVITY_WAITS && above.activity == ACTIVITY_COLLECTS_GARBAGE);
         stacks[node] =
             (struct standing){MAX(own.owner, above.owner),
                               overrides ? own.activity : MAX(own.activity, above.activity)};
@@ -54,7 +55,8 @@ struct standing *stacks_of(const struct tree *tree)
     }
     bool waits = waits_count && may_wait(tree);
     for (struct standing *stack = stacks; waits_count && stack < stacks + nodes->count; stack++) {
-        bool for_work = stack->activity == ACTIVITY_WAITS_FOR_WORK;
+        bool for_work =
+            stack->activity == ACTIVITY_WAITS_FOR_WORK || stack->activity == ACTIVITY_WAITS_UNSEEN;
         if (for_work || stack->activity == ACTIVITY_WAITS)
             stack->activity = !waits                                   ? ACTIVITY_WORKS
                               : for_work || stack->owner != OWNER_USER ? ACTIVITY_IDLE
@@ -72,17 +74,58 @@ int64_t cost_of_activity(const struct tree *tree, const struct standing *stacks,
     return cost;
 }
 
+/* A constructor, destructor or assignment of C++, or Rust's clone. */
+static bool names_special_member(const char *name)
+{
+    if (!strstr(name, "::"))
+        return false;
+    const char *brief = name_split(name).brief.ptr;
+    struct str class = {brief, strcspn(brief, "<:")};
+    for (const char *at = brief; (at = strstr(at, "::"));) {
+        at += 2 + (at[2] == '~');
+        struct str member = {at, strcspn(at, ":<([")};
+        if (at[member.len] != ':' &&
+            (str_equal(member, class) || str_is(member, "operator=") || str_is(member, "clone")))
+            return true;
+    }
+    return false;
+}
+
+/* `known` is by frame: 0 until it is asked for, and then 1 more than the answer. */
+static bool is_special_member(const struct tree *tree, uint32_t node, uint8_t *known)
+{
+    uint32_t frame = tree->nodes.frame[node];
+    if (!known[frame])
+        known[frame] = 1 + names_special_member(tree_frame(tree, frame)->name);
+    return known[frame] > 1;
+}
+
+/* One that only passes the work on to its members is the compiler's, and has no line to change. */
+static bool is_memberwise(const struct tree *tree, uint32_t node, uint8_t *known)
+{
+    const struct nodes *nodes = &tree->nodes;
+    if (nodes->last[node] == node || !is_special_member(tree, node, known))
+        return false;
+    int64_t passed = 0;
+    for (uint32_t child = node + 1; child <= nodes->last[node]; child = nodes->last[child] + 1)
+        passed += is_special_member(tree, child, known) ? tree->costs.total[child] : 0;
+    return passed > tree->costs.total[node] / 2;
+}
+
 uint32_t *answering_nodes(const struct tree *tree)
 {
     const struct nodes *nodes = &tree->nodes;
     uint32_t *answering = xcalloc(nodes->count, sizeof *answering);
+    uint8_t *known = xcalloc(tree_frame_count(tree), sizeof *known);
     for (uint32_t node = 1; node < nodes->count; node++) {
         uint32_t above = answering[nodes->parent[node]];
         enum owner owner = tree_owner(tree, nodes->frame[node]);
-        bool answers = owner == OWNER_USER || (owner == OWNER_LIBRARY &&
-                                               tree_owner(tree, nodes->frame[above]) != OWNER_USER);
+        bool answers = tree_owner(tree, nodes->frame[above]) == OWNER_USER
+                           ? owner == OWNER_USER && !is_memberwise(tree, node, known)
+                           : owner >= OWNER_LIBRARY;
         answering[node] = answers ? node : above;
     }
+    free(known);
     return answering;
 }
 

@@ -15,6 +15,8 @@ enum activity {
     ACTIVITY_COLLECTS_GARBAGE,
     ACTIVITY_WAITS_FOR_PEERS,
     ACTIVITY_WAITS_FOR_WORK,
+    ACTIVITY_WAITS_UNSEEN, /* for work, in a call that has no frame; what it is seen to call works
+                            */
     ACTIVITY_IDLE,
 };
 

@@ -19,7 +19,7 @@ static char *pattern_for(const struct frame *frame)
     struct str name = name_split(frame->name).brief;
     size_t plain = strcspn(name.ptr, "(<[");
     if (plain && name.ptr[plain - 1] != '.')
-        name.len = plain;
+        name = str_trim((struct str){name.ptr, plain});
     if (*name.ptr == '-' || *name.ptr == '[')
         return pattern_for_exactly(frame->name);
     struct strbuf out = {0};
@@ -46,7 +46,7 @@ static char *finding_command(const struct finding *finding, const struct tree *t
         append_word(&out, "summary --where ", xformat("%s=%s", finding->label.key, value));
         free(value);
     } else if (finding->frame != NO_ID) {
-        append_word(&out, finding->line ? "lines " : "calls ",
+        append_word(&out, finding->line && !finding->line_is_start ? "lines " : "calls ",
                     pattern_for(tree_frame(tree, finding->frame)));
         chosen.by_label = NULL;
     } else {

@@ -32,7 +32,7 @@ TYPES = {
     "jdk.ObjectAllocationOutsideTLAB": COMMON + " allocationSize:long",
     "profiler.Malloc": COMMON + " size:long",
     "profiler.LiveObject": COMMON + " allocationSize:long allocationTime:long",
-    "profiler.NativeLock": TIMED,
+    **dict.fromkeys(["profiler.NativeLock", "jdk.SystemGC", "jdk.ZAllocationStall"], TIMED),
     "jdk.JavaExceptionThrow": COMMON + " thrownClass:java.lang.Class*",
     "jdk.ExceptionStatistics": "startTime:long throwables:long",
     "jdk.ThreadPark": TIMED + " parkedClass:java.lang.Class*",

@@ -43,6 +43,14 @@ class Massif(Case):
 
 
 class V8(Case):
+    def test_optimized_code_that_lost_its_place_is_no_built_in(self):
+        def node(name, script, url, line, children=""):
+            return (f'{{"callFrame":{{"functionName":"{name}","scriptId":"{script}","url":"{url}",'
+                    f'"lineNumber":{line}}},"selfSize":1,"children":[{children}]}}')
+        text = node("serve", 8, "a.js", 3, node("keep", 9, "", -1, node("parse", 0, "", -1)))
+        costs = self.costs("-", "--mine", stdin=f'{{"head":{text}}}')
+        self.assertEqual({name: cost[0] for name, cost in costs.items()}, {"serve": 1, "keep": 2})
+
     def test_a_snapshot_is_named(self):
         self.refused("top", "-", stdin='{"snapshot":{"meta":{}},"nodes":[1],"edges":[]}',
                      saying="heap snapshot")

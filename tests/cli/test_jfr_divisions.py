@@ -41,6 +41,10 @@ class JfrLines(DivisionsCase):
                 [("Main.java", 3, 0, 2), ("a/b/$Odd.java", 300, 0, 2),
                  ("a/b$c/Shop.java", 41, 2, 2)])
 
+    def test_the_class_of_a_kotlin_file_names_that_file(self):
+        path = self.saved(Chunk().sample(("a/FeedKt$main$1:run", JIT, 6)))
+        self.assertEqual([row["file"] for row in self.lines(path)], ["a/Feed.kt"])
+
     def test_derived_metrics_have_lines(self):
         trace = stack(("f", JIT, 7))
         path = self.saved(

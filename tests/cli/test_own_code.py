@@ -5,7 +5,8 @@ from support import Case
 OWN = ["com.acme.Cart.add", "com/acme/Cart.add", "io.acme.Cart.add", "net/acme/Cart.add",
        "main.handle", "shop/cart.(*Cart).Add", "github.com/acme/shop.Add", "acme::Cart::add(int)",
        "std::vector<int> acme::sorted<int>(int)", "shop::cart::add::h4867309d69f27419", "parse_row",
-       "select (app/db.py:7)", "render (views/cart.js:3)", "Shop!Shop.Cart.Add()", "Cart#add"]
+       "select (app/db.py:7)", "render (views/cart.js:3)", "Shop!Shop.Cart.Add()", "Cart#add",
+       "<shop::Cart as core::clone::Clone>::clone", "<u8 as shop::Price>::of", "__solver_MOD_row"]
 OTHER = {
     "[runtime]": [
         "java.util.HashMap.get", "jdk/internal/misc/Unsafe.copy", "scala.Option.map",
@@ -13,7 +14,9 @@ OTHER = {
         "std::vector<int>::push_back(int)", "void std::sort<int*>(int*, int*)", "_ZNSt6vectorIiE",
         "<alloc::vec::Vec<T> as core::clone::Clone>::clone", "malloc", "__memcpy_avx2", "puts@plt",
         "deepcopy (copy.py:172)", "dumps (/usr/lib/python3.11/json/__init__.py:231)",
-        "emit (node:events:5)", "System.Linq!System.Linq.Enumerable.Sum()", "Array#each"],
+        "emit (node:events:5)", "System.Linq!System.Linq.Enumerable.Sum()", "Array#each",
+        "<A as core::slice::cmp::SliceOrd>::compare", "<u64>::pow", "<&mut core::fmt::X>::pad",
+        "__gthread_mutex_lock", "__introsort_loop<Row*, main()::<lambda()> >", "a.A$$Lambda.run"],
     "[library]": [
         "org.springframework.Bean.get", "com.fasterxml.jackson.Mapper.read", "boost::regex::match",
         "tokio::runtime::run", "golang.org/x/text.Map", "get (django/db/query.py:9)",
@@ -56,6 +59,21 @@ class OwnCode(Case):
                          {"inflate": 1, "[library]": 3})
         self.assertIn("taken to be app and libmine.so; --app", self.text("top", "-", "--mine",
                                                                          stdin=text))
+
+    def test_c_beside_a_script_and_headers_without_folders_are_not_the_users(self):
+        for own, other in ("shop.jl", "src/gc-stock.c"), ("shop.cpp", "new_allocator.h"):
+            text = (f"events: Ir\nfl={own}\nfn=grow\n1 2\ncfl={other}\ncfn=f\ncalls=1 1\n1 5\n"
+                    f"fl={other}\nfn=f\n1 5\n")
+            self.assertEqual(self.selfs(text, "--mine"), {"grow": 7})
+
+    def test_built_in_functions_of_a_python_trace_are_not_the_users(self):
+        text = trace(("t", "find (app.py:4)", 0, 10), ("t", "sqlite3.Cursor.fetchone", 1, 8))
+        self.assertEqual(self.selfs(text, "--mine"), {"find (app.py:4)": 10000})
+
+    def test_a_python_pool_is_idle_unless_it_runs_a_task(self):
+        worker = "_worker (concurrent/futures/thread.py:81)"
+        text = f"{worker} 7\n{worker};dumps (json/__init__.py:2) 3\n"
+        self.assertEqual(self.selfs(text, "--mine"), {"[idle]": 7, "[runtime]": 3})
 
     def test_hide_file(self):
         text = "fl=a.c\nfn=main\n1 2\ncfl=b.c\ncfn=f\ncalls=1 1\n1 5\nfl=b.c\nfn=f\n1 5\n"

@@ -72,6 +72,16 @@ class Pprof(Case):
         self.assertEqual(self.tree(profile.sample("main;c", 1).add(99, b"unknown")),
                          [(0, "main", 8), (1, "a", 7), (2, "b", 7), (3, "c", 5), (1, "c", 1)])
 
+    def test_findings_need_a_second_of_delay_and_ten_goroutines(self):
+        def kinds(metric, stack, cost):
+            report = self.json("summary", "-", stdin=Profile(metric).sample(stack, cost).bytes())
+            return [row["kind"] for row in report["findings"]]
+        lock = "main.put;sync.(*Mutex).Unlock"
+        self.assertEqual(kinds("delay/nanoseconds", lock, 10**9), ["contention"])
+        self.assertEqual(kinds("delay/nanoseconds", lock, 10**9 - 1), [])
+        self.assertEqual(kinds("delay/nanoseconds", "runtime.gcStart", 10**9), [])
+        self.assertEqual(kinds("goroutine/count", "main.f;sort.Ints", 7), ["few-samples"])
+
     def test_ids_that_end_in_the_same_bytes_are_told_apart(self):
         profile = Profile()
         for number, name in [(1, "short"), (128, "long")]:

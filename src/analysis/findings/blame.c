@@ -169,17 +169,28 @@ static bool has_first_lines_only(const struct profile *profile)
     return false;
 }
 
+void blame_start(struct blame *blame, const struct profile *profile)
+{
+    if (blame->site || strcmp(profile->format, "cpuprofile") != 0)
+        return;
+    for (size_t i = 0; i < profile->divisions.sites.count; i++) {
+        const struct site *site = &profile->divisions.sites.at[i];
+        if (site->frame == blame->frame && (!blame->site || site->line < blame->site->line))
+            *blame = (struct blame){blame->frame, blame->cost, site, blame->cost, true};
+    }
+}
+
 const char *blame_place(struct finder *finder, const struct blame *blame, const char *preposition)
 {
     if (!blame->site)
         return "";
     const char *file = blame->site->file, *slash = strrchr(file, '/');
     double part = fraction_of(blame->site_cost, blame->cost);
-    return finder_text(finder, ", %s%s %s%s%u%s",
-                       part < NEARLY_ALL ? finder_text(finder, "%.0f%% of it ", 100 * part) : "",
-                       preposition, slash ? slash + 1 : file, *file ? ":" : "line ",
-                       blame->site->line,
-                       has_first_lines_only(finder->tree->profile) ? " or below" : "");
+    return finder_text(
+        finder, ", %s%s %s%s%u%s",
+        part < NEARLY_ALL ? finder_text(finder, "%.0f%% of it ", 100 * part) : "", preposition,
+        slash ? slash + 1 : file, *file ? ":" : "line ", blame->site->line,
+        blame->is_start || has_first_lines_only(finder->tree->profile) ? " or below" : "");
 }
 
 void finding_point_at(struct finding *finding, const struct scope *scope, const struct blame *blame)
@@ -188,6 +199,7 @@ void finding_point_at(struct finding *finding, const struct scope *scope, const 
     if (blame->site) {
         finding->file = *blame->site->file ? blame->site->file : NULL;
         finding->line = blame->site->line;
+        finding->line_is_start = blame->is_start;
     }
 }
 

@@ -16,6 +16,8 @@ static void check_amplification(struct finder *finder, struct edge edge, int64_t
                                 bool guessed)
 {
     if (parent_calls == UNKNOWN || edge.calls == UNKNOWN || edge.caller == edge.callee ||
+        (finder->tree->study->has_own && tree_owner(finder->tree, edge.caller) != OWNER_USER &&
+         tree_owner(finder->tree, edge.callee) != OWNER_USER) ||
         !is_at_least(finder, edge.total, HOT_PERCENT) ||
         edge.calls / parent_calls <
             (parent_calls > MAX((int64_t)finder->threads.count, 1) ? AMPLIFIED : AMPLIFIED_ONCE))

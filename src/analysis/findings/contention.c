@@ -65,12 +65,19 @@ static const char *describe_holder(struct finder *finder, struct part part,
     return text;
 }
 
+/* One thread alone at a semaphore is being paced, as a producer is by those that it feeds. */
+static bool is_paced(struct label class, const struct waiters *waiters, double crowd)
+{
+    return class.key && strstr(class.value, "Semaphore") && waiters->count == 1 && crowd <= 1;
+}
+
 static void report_waits(struct finder *finder, struct part part, struct label class)
 {
     struct waiters waiters = count_waiters(part);
     double crowd = fraction_of(waiters.total, finder->duration),
            each = MIN(crowd / (double)MAX(waiters.count, 1), 1);
-    if (crowd >= MUCH_WAIT && (each >= LONG_WAIT || crowd >= CROWD)) {
+    if (crowd >= MUCH_WAIT && (each >= LONG_WAIT || crowd >= CROWD) &&
+        !is_paced(class, &waiters, crowd)) {
         struct blame blame = blame_for(part);
         const char *who = waiters.first == ROOT_FRAME ? "Threads" : name_of(finder, waiters.first);
         struct finding *finding = finder_add(
@@ -102,10 +109,14 @@ static void find_in_lock_metric(struct finder *finder, const struct scope *scope
     const struct divisions *divisions = &scope->tree->profile->divisions;
     bool *busy = busy_nodes(scope);
     struct ranking classes = rank_labels((struct part){scope, busy, NULL}, "class");
-    bool *sets = classes.values.count ? sets_with(divisions, classes.values.at[0].label) : NULL;
-    report_waits(finder, (struct part){scope, busy, sets},
-                 sets ? divisions->labels.at[classes.values.at[0].label] : (struct label){0});
-    free(sets);
+    if (!classes.values.count)
+        report_waits(finder, (struct part){scope, busy, NULL}, (struct label){0});
+    for (size_t i = 0; i < MIN(classes.values.count, 2); i++) {
+        bool *sets = sets_with(divisions, classes.values.at[i].label);
+        report_waits(finder, (struct part){scope, busy, sets},
+                     divisions->labels.at[classes.values.at[i].label]);
+        free(sets);
+    }
     free(classes.values.at);
     free(busy);
 }

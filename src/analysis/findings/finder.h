@@ -91,12 +91,15 @@ struct blame {
     int64_t cost;
     const struct site *site; /* or NULL */
     int64_t site_cost;
+    bool is_start; /* the site is only where the function starts */
 };
 
 /* The function that answers for most. */
 struct blame blame_for(struct part part);
 /* Finds the line of `blame.frame` that most of the part passes. `callee` helps in a call graph. */
 void blame_line(struct blame *blame, struct part part, uint32_t callee);
+/* Where it has no line because the profile has none for calls, takes the function's first. */
+void blame_start(struct blame *blame, const struct profile *profile);
 /* ", from Cart.java:41", or ", 60% of it from ...", or "". */
 const char *blame_place(struct finder *finder, const struct blame *blame, const char *preposition);
 void finding_point_at(struct finding *finding, const struct scope *scope,

@@ -1,7 +1,7 @@
 /* Runs the rules, and keeps the best of what they say. */
 #include "src/analysis/findings/finder.h"
 
-enum { MOST_FINDINGS = 5, MOST_OF_A_KIND = 2 };
+enum { MOST_FINDINGS = 5, MOST_OF_A_KIND = 2, LEAST_DELAY_NS = 1000000000 };
 
 static int compare_findings(const void *left, const void *right)
 {
@@ -59,6 +59,32 @@ static int64_t duration_of(const struct tree *tree)
     return axis.step ? MAX(MIN(chosen.until, axis.end) - MAX(chosen.from, axis.from), 0) : 0;
 }
 
+/* Go's mutex and block profiles have only the waits, and do not say how long the program ran. */
+static bool is_delay(const struct metric *metric)
+{
+    return strcmp(metric->name, "delay") == 0 && metric->unit == UNIT_NS;
+}
+
+static void run_rules(struct finder *finder)
+{
+    const struct metric *metric = finder->tree->metric;
+    if (!is_delay(metric))
+        find_gc(finder);
+    if (count_dumps(finder->tree->profile))
+        find_in_dumps(finder);
+    else
+        find_contention(finder);
+    size_t of_the_run = finder->found.count;
+    find_own_code(finder);
+    find_spike(finder);
+    find_labels(finder);
+    find_in_threads(finder);
+    find_in_calls(finder);
+    find_in_samples(finder);
+    for (size_t i = of_the_run; i < finder->found.count; i++)
+        finder->found.at[i].weight *= finder->found.at[i].metric == metric ? finder->running : 1;
+}
+
 finding_list findings_of(struct finding_request request)
 {
     const struct tree *tree = request.merged->tree;
@@ -73,20 +99,8 @@ finding_list findings_of(struct finding_request request)
                             .running = 1,
                             .name = request.name};
     scope_open(&finder.shown, &finder, tree->metric);
-    find_gc(&finder);
-    if (count_dumps(tree->profile))
-        find_in_dumps(&finder);
-    else
-        find_contention(&finder);
-    size_t of_the_run = finder.found.count;
-    find_own_code(&finder);
-    find_spike(&finder);
-    find_labels(&finder);
-    find_in_threads(&finder);
-    find_in_calls(&finder);
-    find_in_samples(&finder);
-    for (size_t i = of_the_run; i < finder.found.count; i++)
-        finder.found.at[i].weight *= finder.found.at[i].metric == tree->metric ? finder.running : 1;
+    if (!is_delay(tree->metric) || tree_total(tree) >= LEAST_DELAY_NS)
+        run_rules(&finder);
     scope_close(&finder.shown);
     for (size_t i = 0; i < finder.texts.count; i++)
         free(finder.texts.at[i]);

@@ -68,7 +68,10 @@ static void find_few_samples(struct finder *finder)
             finder, "few-samples", NO_ID, 1.001, /* before all that it puts in doubt */
             xformat("With only %.0f sample%s, a share can be off by %.0f percentage points; %s.",
                     samples, samples == 1 ? "" : "s", 98 / sqrt(samples),
-                    count_dumps(finder->tree->profile) ? "take more dumps" : "record for longer"));
+                    count_dumps(finder->tree->profile) ||
+                            strcmp(finder->tree->metric->name, "goroutine") == 0
+                        ? "take more dumps"
+                        : "record for longer"));
 }
 
 void find_in_samples(struct finder *finder)
