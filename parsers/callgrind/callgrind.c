@@ -323,6 +323,7 @@ static __attribute__((noinline)) void build(struct reader *reader, struct builde
             reader->calls.costs.at[reader->calls.costs.count++] = costs;
         }
     }
+    reader->calls.writer = reader->header.writer;
     if (reader->calls.costs.count)
         callgrind_build(&reader->calls, builder);
     negative_check_rest(builder, refused);

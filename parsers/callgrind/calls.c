@@ -5,6 +5,7 @@
  * whole cycle is known, and it caps those of its members.
  */
 #include "parsers/callgrind/layout.h"
+#include "src/model/definitions.h"
 #include "src/model/graph.h"
 
 /* Removes Valgrind's mark of an inner activation. */
@@ -46,11 +47,30 @@ static uint32_t *find_namesakes(const struct callgrind_calls *calls)
     return namesake;
 }
 
+/* yappi's names end in their place: "Cart.add shop/cart.py:9". Returns a definition by function. */
+static uint32_t *define_yappi_names(const struct callgrind_calls *calls, struct definitions *all)
+{
+    uint32_t *numbers = xcalloc(calls->functions.count, sizeof *numbers);
+    for (size_t i = 0; i < calls->functions.count; i++) {
+        struct str name = calls->texts.keys.at[calls->functions.at[i].name];
+        struct definition place = {.name = name, .module = STR(""), .file = name};
+        struct str file = known_text(calls, calls->functions.at[i].file);
+        if (definition_split_place(&place) && place.file.len > file.len + 1 &&
+            str_ends(place.file, file))
+            place.name.len = place.file.len - file.len - 1;
+        place.file = file;
+        numbers[i] = definitions_add(all, place);
+    }
+    return numbers;
+}
+
 static void make_frames(struct layout *layout)
 {
     const struct callgrind_calls *calls = layout->calls;
     uint32_t *namesake = find_namesakes(calls);
     layout->functions = xcalloc(calls->functions.count, sizeof *layout->functions);
+    struct definitions definitions = {0};
+    uint32_t *defined = calls->writer == BY_YAPPI ? define_yappi_names(calls, &definitions) : NULL;
     for (size_t i = 0; i < calls->functions.count; i++) {
         const struct callgrind_function *function = &calls->functions.at[i];
         if (namesake[function->name] != NO_ID)
@@ -58,12 +78,18 @@ static void make_frames(struct layout *layout)
         struct str name = calls->texts.keys.at[function->name];
         layout->functions[i].inner = cut_level(&name);
         layout->has_levels |= layout->functions[i].inner;
-        layout->functions[i].frame = builder_function_in(
-            layout->builder, name.len ? name : STR("???"),
-            builder_module(layout->builder, known_text(calls, function->object)),
-            known_text(calls, function->file));
+        layout->functions[i].frame =
+            defined && name.len
+                ? definitions_frame(&definitions, layout->builder,
+                                    defined[function - calls->functions.at])
+                : builder_function_in(
+                      layout->builder, name.len ? name : STR("???"),
+                      builder_module(layout->builder, known_text(calls, function->object)),
+                      known_text(calls, function->file));
     }
     layout->frame_count = builder_frame_count(layout->builder);
+    definitions_free(&definitions);
+    free(defined);
     free(namesake);
 }
 
@@ -127,6 +153,70 @@ static void add_up(const struct layout *layout, const struct callgrind_costs *co
     }
 }
 
+/* The calls into one cycle, or into a function that is in none. */
+struct entry {
+    wide_sum total, most;
+    uint32_t frame; /* that has `most` */
+    bool recurs;
+};
+
+static void add_unplaced(const struct layout *layout, uint32_t metric, uint32_t caller,
+                         int64_t cost)
+{
+    uint32_t marker = builder_marker(layout->builder, "[in no function's self]");
+    builder_add_flat(layout->builder, metric,
+                     (struct flat_row){.frame = marker, .self = cost, .total = cost});
+    if (caller != NO_ID)
+        builder_add_edge(layout->builder, metric, (struct edge){caller, marker, cost, 0});
+    builder_note(layout->builder, "The selfs add up to less than the calls; the rest is shown as "
+                                  "[in no function's self].");
+}
+
+/*
+ * stackprof writes no self for a function of C, and yappi loses some in a recursion, but both give
+ * the calls in full. yappi also drops calls through built-in functions, whose callees would then
+ * count twice, so the sum is raised only as far as the largest total.
+ */
+static void restore_lost(const struct layout *layout, uint32_t metric, struct metric_figures *sums)
+{
+    struct entry *entries = xcalloc(layout->frame_count, sizeof *entries);
+    wide_sum largest = 0;
+    for (size_t i = 0; i < layout->edges.count; i++) {
+        struct edge edge = layout->edges.at[i];
+        struct entry *entry = &entries[layout->cycle[edge.callee]];
+        if (layout->cycle[edge.caller] == layout->cycle[edge.callee]) {
+            entry->recurs = true;
+            continue;
+        }
+        largest = MAX(largest, sums->cycles[layout->cycle[edge.caller]]);
+        entry->total += sums->edges[i];
+        entry->frame = sums->edges[i] > entry->most ? edge.callee : entry->frame;
+        entry->most = MAX(entry->most, sums->edges[i]);
+    }
+    largest = MIN(largest, INT64_MAX);
+    for (uint32_t cycle = 0; cycle < layout->frame_count; cycle++) {
+        struct entry entry = entries[cycle];
+        wide_sum lost = entry.total - sums->cycles[cycle];
+        if (lost <= sums->all / 1000)
+            continue;
+        sums->cycles[cycle] += lost;
+        sums->frames[entry.frame].outer += lost;
+        wide_sum added = MIN(lost, largest - sums->all);
+        if (!entry.recurs && layout->calls->writer == BY_STACKPROF) {
+            sums->frames[entry.frame].self += lost;
+            sums->all += lost;
+        } else if (entry.recurs && added > 0) {
+            add_unplaced(layout, metric, entry.frame, (int64_t)added);
+            sums->all += added;
+        }
+    }
+    if (largest - sums->all > largest / 100) {
+        add_unplaced(layout, metric, NO_ID, (int64_t)(largest - sums->all));
+        sums->all = largest;
+    }
+    free(entries);
+}
+
 static bool is_in_cycle(const struct layout *layout, uint32_t frame)
 {
     return layout->cycle_size[layout->cycle[frame]] > 1;
@@ -176,12 +266,14 @@ static void add_metric(const struct layout *layout, uint32_t metric)
                                   xcalloc(layout->frame_count, sizeof *sums.cycles),
                                   xcalloc(layout->edges.count, sizeof *sums.edges), 0};
     add_up(layout, &layout->calls->costs.at[metric], &sums);
+    builder_set_fidelity(layout->builder, metric,
+                         layout->edges.count ? FIDELITY_ESTIMATED : FIDELITY_FLAT);
+    if (layout->calls->writer != BY_OTHER)
+        restore_lost(layout, metric, &sums);
     if (sums.all > INT64_MAX) {
         fail_too_large(builder_diag(layout->builder), "a sum of '%s'",
                        builder_metric_name(layout->builder, metric));
     } else {
-        builder_set_fidelity(layout->builder, metric,
-                             layout->edges.count ? FIDELITY_ESTIMATED : FIDELITY_FLAT);
         add_rows(layout, metric, &sums);
         add_edges(layout, metric, &sums);
     }

@@ -1,6 +1,7 @@
 /* calls.h - the functions and calls of a callgrind file, and the figures that follow from them. */
 #pragma once
 
+#include "parsers/callgrind/header.h"
 #include "parsers/callgrind/spots.h"
 
 /* A function as the file names it: "fib" and "fib'2" are two. The ids are of `texts`. */
@@ -22,6 +23,7 @@ struct callgrind_calls {
     VEC(struct edge) arcs;             /* between functions; `total` is unused */
     VEC(struct callgrind_costs) costs; /* by metric */
     struct callgrind_spots spots;      /* empty unless lines are wanted */
+    enum callgrind_writer writer;
 };
 
 /* Adds a row for each function and an edge for each pair, with their lines, in every metric. */

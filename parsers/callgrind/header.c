@@ -109,7 +109,8 @@ static void add_column(struct callgrind_header *header, struct str event)
     const char *about = described == NO_ID ? meaning_of(event) : header->long_names.at[described];
     bool memory = header->xdebug && str_starts(event, STR("Memory"));
     struct scale scale = {UNIT_COUNT, 1};
-    if (header->old_xdebug && str_is(event, "Time"))
+    if ((header->old_xdebug && str_is(event, "Time")) ||
+        (header->writer == BY_YAPPI && str_is(event, "Ticks")))
         scale = (struct scale){UNIT_NS, 1000};
     else if (memory)
         scale.unit = UNIT_BYTES;
@@ -124,6 +125,10 @@ static void add_column(struct callgrind_header *header, struct str event)
             diag_fail(builder_diag(builder), "the event '%.*s' is listed twice", STR_SHOWN(event));
     if (memory)
         about = "growth of memory in use; freeing counts as 0, so totals do not add up";
+    /* yappi and pyprof2calltree, which is known by this event, put all cost on the def line. */
+    if (header->writer == BY_YAPPI ||
+        (!header->has_creator && str_is(event, "ns") && str_is(str_of(about), "Nanoseconds")))
+        builder_meta(builder, STR("lines"), STR("where functions start"));
     header->events.at[id].about = about;
     VEC_PUSH(header->columns, (struct callgrind_column){id, scale.factor, memory, 0});
 }
@@ -169,6 +174,9 @@ static void read_creator(struct callgrind_header *header, struct str creator)
 {
     header->has_creator = true;
     header->xdebug = str_starts(creator, STR("xdebug"));
+    header->writer = str_is(creator, "yappi")       ? BY_YAPPI
+                     : str_is(creator, "stackprof") ? BY_STACKPROF
+                                                    : BY_OTHER;
     header->old_xdebug = str_starts(creator, STR("xdebug 2"));
     header->last_key = header->xdebug                           ? "summary"
                        : str_starts(creator, STR("callgrind-")) ? "totals"

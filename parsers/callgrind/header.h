@@ -17,6 +17,9 @@ struct callgrind_column {
     uint64_t sum;    /* of the self costs since the last totals: line */
 };
 
+/* Those whose self costs fall short of their calls. */
+enum callgrind_writer { BY_OTHER, BY_YAPPI, BY_STACKPROF };
+
 struct callgrind_header {
     struct builder *builder;
     VEC(struct callgrind_event) events;
@@ -24,6 +27,7 @@ struct callgrind_header {
     size_t positions;     /* the columns that come before the costs */
     size_t line_position; /* which of them is the line, from 1; or 0 */
     bool xdebug, old_xdebug;
+    enum callgrind_writer writer;
     bool has_creator, has_command;
     bool beyond_cachegrind; /* it has a line that Cachegrind does not write */
     const char *last_key;   /* of the line that this writer ends a file with, or NULL */

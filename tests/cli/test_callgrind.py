@@ -28,6 +28,19 @@ class Reading(Case):
         self.assertEqual((costs["even"][1], costs["odd"][1]), (30, 30))
         self.assertIn("upper bounds", self.text("summary", "-", stdin=text))
 
+    def test_yappi_loses_self_in_a_recursion_and_has_places_in_its_names(self):
+        main, walk = "main a b.py:1", "Tree.walk a b.py:7"
+        text = graph({main: 10, walk: 60}, {(main, walk): 90, (walk, walk): 50})
+        text = "creator: yappi\n" + text.replace("Ir\n", "Ticks\nfl=a b.py\n")
+        self.assertEqual({name: cost[:2] for name, cost in self.costs("-", stdin=text).items()},
+                         {"main": (10_000, 100_000), "Tree.walk": (60_000, 90_000),
+                          "[in no function's self]": (30_000, 30_000)})
+        self.assertIn("a b.py:1 or below", self.text("summary", "-", "--width", 0, stdin=text))
+
+    def test_stackprof_writes_no_self_for_c_functions(self):
+        text = "creator: stackprof\n" + graph({"f": 12, "new": 0}, {("f", "new"): 155})
+        self.assertEqual(self.costs("-", stdin=text), {"f": (12, 167, None), "new": (155, 155, 1)})
+
     def test_sizes_are_binary_only_from_pprof(self):
         for header, total in [("events: space(kB)", 3 << 10), ("events: space(GB)", 3 << 30),
                               ("events: cpu(hrs)", 3 * 3600 * 10**9), ("events: Heap_(kB)", 3000),
