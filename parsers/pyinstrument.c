@@ -96,7 +96,7 @@ static void build(struct reader *reader, struct builder *builder)
             (struct definition){strbuf_str(&name), STR(""), node->texts[FILE_PATH], node->line, 0});
     }
     uint32_t metric = builder_metric(builder, STR("time"), UNIT_NS);
-    builder_meta(builder, STR("lines"), STR("where functions start"));
+    builder_state(builder, ONLY_FIRST_LINES);
     struct printed_tree *tree = printed_begin(builder, &metric, 1, INDENTS_RELIABLE);
     for (size_t i = 0; i < reader->nodes.count; i++) {
         const struct node *node = &reader->nodes.at[i];

@@ -163,13 +163,13 @@ struct entry {
 static void add_unplaced(const struct layout *layout, uint32_t metric, uint32_t caller,
                          int64_t cost)
 {
-    uint32_t marker = builder_marker(layout->builder, "[in no function's self]");
+    uint32_t marker = builder_marker(layout->builder, IN_NO_SELF);
     builder_add_flat(layout->builder, metric,
                      (struct flat_row){.frame = marker, .self = cost, .total = cost});
     if (caller != NO_ID)
         builder_add_edge(layout->builder, metric, (struct edge){caller, marker, cost, 0});
-    builder_note(layout->builder, "The selfs add up to less than the calls; the rest is shown as "
-                                  "[in no function's self].");
+    builder_note(layout->builder,
+                 "The selfs add up to less than the calls; the rest is shown as " IN_NO_SELF ".");
 }
 
 /*

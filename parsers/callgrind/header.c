@@ -128,7 +128,7 @@ static void add_column(struct callgrind_header *header, struct str event)
     /* yappi and pyprof2calltree, which is known by this event, put all cost on the def line. */
     if (header->writer == BY_YAPPI ||
         (!header->has_creator && str_is(event, "ns") && str_is(str_of(about), "Nanoseconds")))
-        builder_meta(builder, STR("lines"), STR("where functions start"));
+        builder_state(builder, ONLY_FIRST_LINES);
     header->events.at[id].about = about;
     VEC_PUSH(header->columns, (struct callgrind_column){id, scale.factor, memory, 0});
 }

@@ -28,9 +28,9 @@ void remainder_add(const struct remainder *remainder, struct builder *builder, u
         return;
     builder_note(builder,
                  "The rows account for about %.0f%% of the profile; the rest is shown "
-                 "as " PRINTED_REMAINDER ".",
+                 "as " NOT_IN_THE_TEXT ".",
                  100 * shown / whole);
-    uint32_t frame = builder_marker(builder, PRINTED_REMAINDER);
+    uint32_t frame = builder_marker(builder, NOT_IN_THE_TEXT);
     int64_t cost = llround(rest);
     if (flat)
         builder_add_flat(builder, metric, (struct flat_row){frame, cost, cost, 0, 0, 0});

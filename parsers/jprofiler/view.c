@@ -153,7 +153,7 @@ void jprofiler_read_hot_spot(struct jprofiler_view *view, const struct jprofiler
 static void add_remainder(struct jprofiler_view *view, double rest)
 {
     struct builder *builder = view->builder;
-    uint32_t frame = builder_marker(builder, PRINTED_REMAINDER);
+    uint32_t frame = builder_marker(builder, NOT_IN_THE_TEXT);
     int64_t cost = (int64_t)MIN(rest, 0x1p62);
     if (view->kind == VIEW_TREE)
         builder_add(builder, builder_child(builder, ROOT, frame), view->metric, cost);

@@ -313,7 +313,7 @@ static void add_remainder(struct build *build, const struct sheet *sheet, bool o
         return;
     int64_t cost = amount(build, rest / build->scale);
     uint32_t frame =
-        builder_marker(build->builder, sheet->lacks_self ? "[self not given]" : PRINTED_REMAINDER);
+        builder_marker(build->builder, sheet->lacks_self ? "[self not given]" : NOT_IN_THE_TEXT);
     if (one_level)
         builder_add_flat(build->builder, build->metric,
                          (struct flat_row){frame, cost, has_totals ? cost : UNKNOWN, 0, 0, 0});
@@ -324,10 +324,10 @@ static void add_remainder(struct build *build, const struct sheet *sheet, bool o
         diag_warn(build->diag, "the rows give only totals, which overlap; each self is unknown and "
                                "shown as 0, so use --sort total");
     else if (rest >= build->whole / 2000)
-        builder_note(
-            build->builder,
-            "The rows account for %s of the profile; the rest is shown as " PRINTED_REMAINDER ".",
-            format_percent(build->placed / build->whole).text);
+        builder_note(build->builder,
+                     "The rows account for %s of the profile; the rest is shown as " NOT_IN_THE_TEXT
+                     ".",
+                     format_percent(build->placed / build->whole).text);
 }
 
 static void add_metric(struct build *build, const struct sheet *sheet)

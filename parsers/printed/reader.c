@@ -80,7 +80,9 @@ static void tell_how_it_was_read(const struct report_part *part, struct builder 
     const struct tool *tool = part->tool;
     builder_meta(builder, STR("printed by"), str_of(tool->name));
     if (tool->traits & DEFINED_AT)
-        builder_meta(builder, STR("lines"), STR("where functions start"));
+        builder_state(builder, ONLY_FIRST_LINES);
+    if (tool->traits & FOLDS_RECURSION)
+        builder_state(builder, RECURSION_IN_ONE_ROW);
     if (tool->note)
         builder_note(builder, "%s", tool->note);
     for (size_t i = 0; i < part->sheets.count; i++) {

@@ -60,8 +60,9 @@ enum tool_trait {
     TABBED = 4096,       /* tabs stand before its self and its indent, and may have been expanded */
     OWN_ROWS = 8192,   /* self comes in rows of its own, which count only if callees are missing */
     FLOORED = 1 << 14, /* its percents are cut, never rounded */
-    RULE_ENDS = 1 << 15,     /* what follows a rule under its rows only repeats them */
-    CALLEES_FIRST = 1 << 16, /* a row of its tree comes after those that it includes */
+    RULE_ENDS = 1 << 15,       /* what follows a rule under its rows only repeats them */
+    CALLEES_FIRST = 1 << 16,   /* a row of its tree comes after those that it includes */
+    FOLDS_RECURSION = 1 << 17, /* a row's calls include those that the function makes of itself */
 };
 
 enum { MOST_LAYOUTS = 5 };

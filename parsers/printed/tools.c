@@ -308,6 +308,7 @@ const struct tool printed_tools[] = {
          GAP AS(file, "\\S.*?") ":(?:" AS(line, "\\d++") "|-1|\\?); " NAME, .headless = true}}},
 
     {"printed", "GHC", "COST CENTRE",
+     .traits = FOLDS_RECURSION,
      .facts = "^\\s*total time\\s+=\\s+" AS(whole, NUMBER " secs"),
      .known = "Profiling Report|\\+RTS|^\\s*total alloc|individual\\s+inherited",
      .layouts = {

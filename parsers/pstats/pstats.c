@@ -161,11 +161,11 @@ static void add_remainder(struct reader *reader, uint32_t metric)
         rest -= MIN(rest, reader->rows.at[i].self);
     if (rest <= largest / 100)
         return;
-    uint32_t frame = builder_marker(reader->builder, "[in no function's self]");
+    uint32_t frame = builder_marker(reader->builder, IN_NO_SELF);
     builder_add_flat(reader->builder, metric,
                      (struct flat_row){.frame = frame, .self = rest, .total = rest});
     builder_note(reader->builder, "The selfs add up to less than the largest total; the rest is "
-                                  "shown as [in no function's self].");
+                                  "shown as " IN_NO_SELF ".");
 }
 
 static void build(struct reader *reader)

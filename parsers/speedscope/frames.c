@@ -39,7 +39,7 @@ static void add_lines(struct speedscope *file)
     id_map_free(&first);
     if (!placed || varies)
         return;
-    builder_meta(file->builder, STR("lines"), STR("where functions start"));
+    builder_state(file->builder, ONLY_FIRST_LINES);
     builder_note(file->builder, "Each function has one line only. If py-spy ran with --function, "
                                 "that is its first, and there is no cost by line.");
 }

@@ -8,6 +8,7 @@ struct scan {
     const char *slash;       /* the last one of a path, or NULL */
     const char *first_break; /* the separators after that slash */
     const char *last_break, *break_before;
+    const char *named;         /* the last component before those that is no {closure}; or NULL */
     const char *capital_break; /* the first that a capital follows */
     size_t breaks, width;      /* how many, and the bytes in one */
     bool prose;                /* it has spaces and is not C++ */
@@ -47,6 +48,10 @@ static bool is_rust_hash(const char *colons)
 
 static void add_break(struct scan *scan, const char *at)
 {
+    const char *ended = scan->last_break ? scan->last_break + scan->width
+                        : scan->slash    ? scan->slash + 1
+                                         : scan->start;
+    scan->named = *ended == '{' && scan->named ? scan->named : ended;
     scan->break_before = scan->last_break;
     scan->last_break = at;
     if (!scan->breaks++)
@@ -125,10 +130,7 @@ struct name_parts name_split(const char *name)
     /* java.util.Scanner is itself a class: a profile may be aggregated by class. */
     bool is_class = scan.width == 1 && !scan.slash && scan.breaks > 1 && end == scan.last_break;
     parts.class = is_class ? str_of(scan.start) : str_between(scan.start, scan.last_break);
-    parts.brief = str_of(is_class            ? scan.last_break + 1
-                         : scan.break_before ? scan.break_before + scan.width
-                         : scan.slash        ? scan.slash + 1
-                                             : scan.start);
+    parts.brief = str_of(is_class ? scan.last_break + 1 : scan.named);
     parts.in_package = scan.slash ? go_package_start(&scan) : str_of(scan.start);
     return parts;
 }

@@ -188,6 +188,12 @@ void builder_add_variable(struct builder *builder, struct variable variable);
 void builder_add_event(struct builder *builder, struct event event);
 /* A header field. Empty values and exact repeats are dropped. */
 void builder_meta(struct builder *builder, struct str key, struct str value);
+
+static inline void builder_state(struct builder *builder, struct pair field)
+{
+    builder_meta(builder, str_of(field.key), str_of(field.value));
+}
+
 /* Adds to a figure that `info` lists under "counts". A "longest" one keeps its maximum. */
 void builder_count(struct builder *builder, const char *key, int64_t value);
 /* A caveat for a sound file, as a sentence: what was assumed, inferred or left out. */

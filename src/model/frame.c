@@ -119,6 +119,12 @@ uint32_t frames_marker(struct frame_table *frames, const char *name)
     return frames_intern(frames, FRAME_MARKER, str_of(name), STR(""), STR(""));
 }
 
+bool frame_is_unplaced(const struct frame *frame)
+{
+    return frame->kind == FRAME_MARKER &&
+           (strcmp(frame->name, NOT_IN_THE_TEXT) == 0 || strcmp(frame->name, IN_NO_SELF) == 0);
+}
+
 static uint32_t add_copy(struct frame_table *frames, uint32_t function, uint32_t thread,
                          uint32_t site)
 {

@@ -48,6 +48,12 @@ uint32_t frames_intern(struct frame_table *frames, enum frame_kind kind, struct 
 /* Interns a frame of another table. */
 uint32_t frames_adopt(struct frame_table *frames, const struct frame *frame);
 uint32_t frames_marker(struct frame_table *frames, const char *name);
+
+/* The markers for what a part leaves of its profile, and for what a profiler's selfs leave. */
+#define NOT_IN_THE_TEXT "[not in the text]"
+#define IN_NO_SELF "[in no function's self]"
+/* Whether it is one of those. */
+bool frame_is_unplaced(const struct frame *frame);
 /* Adds a copy of a function that stands for its work on one thread. */
 uint32_t frames_split(struct frame_table *frames, uint32_t function, uint32_t thread);
 /* Adds a copy of a function that stands for one of its lines. */

@@ -115,10 +115,9 @@ static void close_value(struct printed_tree *tree, const struct open_row *closed
     share.self = value.self == UNKNOWN ? MAX(share.own, 0) : value.self;
     int64_t left_out = check_fit(tree, closed, i, share);
     if (left_out) {
-        builder_add(
-            builder,
-            builder_child(builder, closed->node, builder_marker(builder, PRINTED_REMAINDER)),
-            tree->metrics[i], left_out);
+        builder_add(builder,
+                    builder_child(builder, closed->node, builder_marker(builder, NOT_IN_THE_TEXT)),
+                    tree->metrics[i], left_out);
         share.own = share.self;
         in_children += left_out;
     }
@@ -351,7 +350,7 @@ void printed_end(struct printed_tree *tree)
     if (tree->rows_missing_callees)
         builder_note(tree->builder,
                      "The file leaves out callees of %s of its rows; their cost is shown "
-                     "as " PRINTED_REMAINDER ".",
+                     "as " NOT_IN_THE_TEXT ".",
                      format_count(tree->rows_missing_callees).text);
     if (!tree->rows_with_calls && !tree->rows_without_calls)
         diag_fail(tree->builder->diag, "found no row of a call tree that names a function");

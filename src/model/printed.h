@@ -9,8 +9,6 @@
 #include "src/model/builder.h"
 
 #define PRINTED_MAX_METRICS 3
-/* The marker for what a pasted part leaves of its profile. */
-#define PRINTED_REMAINDER "[not in the text]"
 
 struct printed_value {
     int64_t total, self; /* one of them may be UNKNOWN */

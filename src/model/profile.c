@@ -85,3 +85,12 @@ void profile_add_text(struct profile *profile, text_list *list, const char *text
             return;
     VEC_PUSH(*list, copy);
 }
+
+bool profile_states(const struct profile *profile, struct pair field)
+{
+    for (size_t i = 0; i < profile->meta.count; i++)
+        if (strcmp(profile->meta.at[i].key, field.key) == 0 &&
+            strcmp(profile->meta.at[i].value, field.value) == 0)
+            return true;
+    return false;
+}

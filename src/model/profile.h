@@ -53,6 +53,10 @@ struct pair {
     const char *key, *value;
 };
 
+/* Header fields by which a parser tells the analysis what its figures mean. */
+#define ONLY_FIRST_LINES ((struct pair){"lines", "where functions start"})
+#define RECURSION_IN_ONE_ROW ((struct pair){"calls", "with a function's calls of itself"})
+
 struct count {
     const char *key;
     int64_t value;
@@ -124,6 +128,7 @@ const char *profile_text(struct profile *profile, struct str text);
 const char *divisions_text(struct divisions *divisions, struct str text);
 /* Appends to `notes` or `warnings`, unless the text is there already. */
 void profile_add_text(struct profile *profile, text_list *list, const char *text);
+bool profile_states(const struct profile *profile, struct pair field);
 /* The metric with this name, or else the only one of its event (metric_names.h), or NO_ID. */
 uint32_t profile_find_metric(const struct profile *profile, const char *name);
 /* Fails because a stack passes MAX_STACK_DEPTH. Returns false. */

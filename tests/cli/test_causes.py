@@ -29,6 +29,12 @@ class CausesCase(Case):
 
 
 class OwnCode(CausesCase):
+    def test_a_function_of_pythons_library_has_its_file(self):
+        text = json.dumps([{"ph": "X", "cat": "py-spy", "name": name, "ts": 0, "dur": 10**6,
+                            "args": {"filename": file, "line": 7}} for name, file in (
+                                ("scrub", "etl.py"), ("sub", "/usr/lib/python3/re/__init__.py"))])
+        self.fires("own-code", text, r"^scrub spends 100.0% of all time in sub \(re/__init__.py\)")
+
     def test_the_call_and_its_line(self):
         text = perf(*[(0, "p", "main:2;price:41;qsort;memcpy")] * 41,
                     *[(0, "p", "main:3;f:7")] * 59)

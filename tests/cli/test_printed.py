@@ -166,7 +166,13 @@ class Recordings(Case):
 
     def test_hidden_and_built_in_frames_count_for_their_caller(self):
         self.assertEqual(self.findings(PYINSTRUMENT), [
-            "Cart.discount spends 90.8% of all time in deepcopy, from shop.py:9 or below."])
+            "Cart.discount spends 90.8% of all time in deepcopy (copy.py), "
+            "from shop.py:9 or below."])
+
+    def test_ghc_counts_a_recursion_among_the_calls(self):
+        found = self.findings(report("printed/ghc.txt").replace("92      40", "92   90000"))
+        self.assertRegex(found[0], "^parse takes 40.0%")
+        self.assertNotIn("times per call", "".join(found))
 
     def test_callees_that_are_cut_off_are_no_self(self):
         self.assertEqual(self.costs("-", stdin=first_lines(PYINSTRUMENT, 6))["main"][:2],

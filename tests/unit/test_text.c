@@ -114,6 +114,7 @@ static void labels_give_up_the_method_last(void **state)
     assert_label("<core::ops::Range<T> as core::iter::Step>::next", 16, "…<T> as …>::next");
     assert_label("iter::<impl iter::Step for ops::Range<A>>::next", 36,
                  "<impl …Step for …Range<A>>::next");
+    assert_label("shop::cart::sum::{{closure}}::{{closure}}", 30, "sum::{{closure}}::{{closure}}");
     assert_label("panic::do_call::<std::rt::Start, isize>", 20, "panic::do_call::<…>");
     assert_label("計算する", 6, "計算…");
     assert_label("a\033[2J\xc2\x9b\xe2\x80\xae", 40, "a\\x1b[2J\\u009b\\u202e");

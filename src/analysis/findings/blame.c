@@ -159,16 +159,6 @@ void blame_line(struct blame *blame, struct part part, uint32_t callee)
     free(by_site);
 }
 
-/* Some profilers know only the line that each function starts on. */
-static bool has_first_lines_only(const struct profile *profile)
-{
-    for (size_t i = 0; i < profile->meta.count; i++)
-        if (strcmp(profile->meta.at[i].key, "lines") == 0 &&
-            strcmp(profile->meta.at[i].value, "where functions start") == 0)
-            return true;
-    return false;
-}
-
 void blame_start(struct blame *blame, const struct profile *profile)
 {
     if (blame->site || strcmp(profile->format, "cpuprofile") != 0)
@@ -190,7 +180,8 @@ const char *blame_place(struct finder *finder, const struct blame *blame, const 
         finder, ", %s%s %s%s%u%s",
         part < NEARLY_ALL ? finder_text(finder, "%.0f%% of it ", 100 * part) : "", preposition,
         slash ? slash + 1 : file, *file ? ":" : "line ", blame->site->line,
-        blame->is_start || has_first_lines_only(finder->tree->profile) ? " or below" : "");
+        blame->is_start || profile_states(finder->tree->profile, ONLY_FIRST_LINES) ? " or below"
+                                                                                   : "");
 }
 
 void finding_point_at(struct finding *finding, const struct scope *scope, const struct blame *blame)

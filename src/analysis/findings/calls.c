@@ -48,6 +48,8 @@ static void find_amplification_in_graph(struct finder *finder)
 
 static void find_amplification(struct finder *finder)
 {
+    if (profile_states(finder->tree->profile, RECURSION_IN_ONE_ROW))
+        return;
     if (tree_follows_graph(finder->tree))
         find_amplification_in_graph(finder);
     for (size_t i = 0; i < finder->branches.count; i++) {

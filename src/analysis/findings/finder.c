@@ -35,6 +35,10 @@ const char *name_after(struct finder *finder, uint32_t frame, uint32_t named)
     const char *dot = strrchr(name, '.'), *other_dot = strrchr(other, '.');
     bool same_class = dot && other_dot && !strchr(name, ' ') &&
                       str_equal(str_between(name, dot), str_between(other, other_dot));
+    struct str file = frame_source(tree_frame(finder->tree, frame));
+    if (!strpbrk(name, ". ") && str_ends(file, STR(".py")) && tree_is_foreign(finder->tree, frame))
+        return finder_text(finder, "%s (%s)", name,
+                           path_tail(file, str_ends(file, STR("__init__.py"))).ptr);
     return same_class ? dot + 1 : name;
 }
 

@@ -38,7 +38,7 @@ struct finding *finder_add(struct finder *finder, const char *kind, uint32_t fra
 /* Each lives as long as the finder. */
 const char *finder_text(struct finder *finder, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *name_of(struct finder *finder, uint32_t frame);
-/* Without its class, where the sentence has just named that. */
+/* Without its class, where the sentence has just named that; with its file, for Python's own. */
 const char *name_after(struct finder *finder, uint32_t frame, uint32_t named);
 /* The words that end "91% of ...". */
 const char *whole_name(const struct finder *finder);
@@ -125,6 +125,7 @@ void find_gc(struct finder *finder);
 void find_contention(struct finder *finder);
 void find_in_dumps(struct finder *finder);
 void find_own_code(struct finder *finder);
+void find_in_other_metrics(struct finder *finder);
 void find_spike(struct finder *finder);
 void find_labels(struct finder *finder);
 void find_in_threads(struct finder *finder);
