@@ -23,7 +23,7 @@ struct guess guess_from_input(struct input *in)
 {
     struct str head = input_peek(in, FIRST_HEAD + 1);
     struct guess guess = guess_from_head(head, FIRST_HEAD);
-    return guess.best || head.len <= FIRST_HEAD || format_advice(head)
+    return guess.confidence || head.len <= FIRST_HEAD || format_advice(head)
                ? guess
                : guess_from_head(input_peek(in, SECOND_HEAD + 1), SECOND_HEAD);
 }
@@ -33,5 +33,5 @@ struct guess guess_from_text(struct str text, const struct format *named)
     if (named)
         return (struct guess){named, NULL, named->sniff(text, true)};
     struct guess guess = guess_from_head(text, FIRST_HEAD);
-    return guess.best || text.len <= FIRST_HEAD ? guess : guess_from_head(text, SECOND_HEAD);
+    return guess.confidence || text.len <= FIRST_HEAD ? guess : guess_from_head(text, SECOND_HEAD);
 }

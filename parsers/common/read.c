@@ -81,11 +81,11 @@ static const struct format *find_profile(struct input *in, const struct format *
             advice =
                 in->member ? xformat("'%s' in the archive: %s", in->member, own) : xstrdup(own);
     }
-    if (guess.rival)
+    if (!guess.best)
+        refuse(in, advice);
+    else if (guess.rival)
         input_fail(in, "it could be %s or %s; choose with --format", guess.best->name,
                    guess.rival->name);
-    else if (!guess.best)
-        refuse(in, advice);
     free(advice);
     return input_ok(in) ? guess.best : NULL;
 }

@@ -71,7 +71,7 @@ struct books books_open(const struct finder *finder, const struct scope *scope, 
             continue;
         }
         uint32_t *id = id_map_at(&pairs, id_pair(frame, nodes->frame[entered]));
-        if (*id == NO_ID) {
+        if (*id >= entries.count) {
             *id = (uint32_t)entries.count;
             VEC_PUSH(entries, (struct entry){.frame = frame, .callee = nodes->frame[entered]});
         }
