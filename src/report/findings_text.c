@@ -13,14 +13,33 @@ static void append_word(struct strbuf *out, const char *before, char *word)
     free(word);
 }
 
-/* Short, with its dots left as they are. */
-static char *pattern_for(const struct frame *frame)
+/* Its brief name, without parameters, templates or a place. */
+static struct str stem_of(const struct frame *frame)
 {
     struct str name = name_split(frame->name).brief;
     size_t plain = strcspn(name.ptr, "(<[");
-    if (plain && name.ptr[plain - 1] != '.')
-        name = str_trim((struct str){name.ptr, plain});
-    if (*name.ptr == '-' || *name.ptr == '[')
+    return plain && name.ptr[plain - 1] != '.' ? str_trim((struct str){name.ptr, plain}) : name;
+}
+
+/* As "read" is of "read_header". Namesakes and overloads do not count. */
+static bool is_part_of_another(const struct tree *tree, struct str stem)
+{
+    char *text = str_dup(stem);
+    bool found = false;
+    for (uint32_t id = 0; id < tree_frame_count(tree) && !found; id++) {
+        const struct frame *other = tree_frame(tree, id);
+        found = other->kind != FRAME_THREAD && strstr(other->name, text) &&
+                !str_is(stem_of(other), text);
+    }
+    free(text);
+    return found;
+}
+
+/* Short, with its dots left as they are, unless that would bring up other functions. */
+static char *pattern_for(const struct tree *tree, const struct frame *frame)
+{
+    struct str name = stem_of(frame);
+    if (*name.ptr == '-' || *name.ptr == '[' || is_part_of_another(tree, name))
         return pattern_for_exactly(frame->name);
     struct strbuf out = {0};
     for (size_t i = 0; i < name.len; i++)
@@ -47,7 +66,7 @@ static char *finding_command(const struct finding *finding, const struct tree *t
         free(value);
     } else if (finding->frame != NO_ID) {
         append_word(&out, finding->line && !finding->line_is_start ? "lines " : "calls ",
-                    pattern_for(tree_frame(tree, finding->frame)));
+                    pattern_for(tree, tree_frame(tree, finding->frame)));
         chosen.by_label = NULL;
     } else {
         return NULL;

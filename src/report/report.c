@@ -92,11 +92,11 @@ void report_item(struct report *report, const char *text)
 void report_command(struct report *report, const char *arguments)
 {
     struct line line = {0};
-    line_printf(&line, TONE_PLAIN, "proftree %s FILE", arguments);
+    line_printf(&line, TONE_FAINT, "  proftree %s FILE", arguments);
     if (report->style == STYLE_TEXT)
-        write_wrapped(report, TONE_FAINT, "  ", strbuf_text(&line.text));
+        text_write_line(report, &line);
     else if (report->style == STYLE_MARKDOWN)
-        fprintf(report->out, "      %s\n\n", strbuf_text(&line.text));
+        fprintf(report->out, "    %s\n\n", strbuf_text(&line.text));
     line_free(&line);
 }
 

@@ -37,7 +37,7 @@ void report_heading(struct report *report, const char *format, ...) PRINTF_LIKE(
 void report_sentence(struct report *report, enum tone tone, const char *format, ...)
     PRINTF_LIKE(3, 4);
 void report_item(struct report *report, const char *text);
-/* Under an item: proftree with these arguments, and FILE for its input. */
+/* Under an item: proftree with these arguments, and FILE for its input. It is not wrapped. */
 void report_command(struct report *report, const char *arguments);
 /* A line of a picture, for a fixed-width font. report_end_drawing follows the last. */
 void report_drawing(struct report *report, const struct line *line);

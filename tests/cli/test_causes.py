@@ -42,6 +42,10 @@ class OwnCode(CausesCase):
                    function="price", file="price.c", line=41, command="lines price")
         self.assertRegex(self.found("own-code", text)[1]["text"], "f takes 59.0% .*, at f.c:7")
 
+    def test_the_command_takes_no_other_function_and_is_one_line(self):
+        out = self.text("summary", "-", "--width", "24", stdin="read_all;read;qsort 100\n")
+        self.assertIn("\n  proftree calls '^read$' FILE\n", out)
+
     def test_a_line_of_an_inlined_header_is_not_the_users(self):
         text = perf(*[(0, "p", "copy@/usr/include/c++/12/map:9;malloc")] * 20)
         self.fires("own-code", text, r"in malloc\.$", line=None)
