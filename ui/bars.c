@@ -6,7 +6,7 @@
 
 enum { SMALLEST_FOR_TITLE = 4, SMALLEST_FOR_TABS = 8, NARROWEST_SOURCE = 8, NAME_IN_CRUMB = 30 };
 
-/* The source gives way first: the total and the fidelity must stay in view. */
+/* The source gives way first: the total, the fidelity and the caveats must stay in view. */
 static void draw_title(const struct session *session, struct area area)
 {
     const struct tree *tree = session->tree;
@@ -14,8 +14,13 @@ static void draw_title(const struct session *session, struct area area)
     const char *fidelity = header_fidelity(tree);
     struct line *line = &area_row(area, 0)->line;
     char *total = header_total(tree);
-    size_t width = area.screen->width, essential = text_width(str_of(total)) + strlen(fidelity) + 4;
-    struct strbuf source = {0}, clipped = {0};
+    struct strbuf source = {0}, clipped = {0}, caveats = {0};
+    size_t warnings = profile->warnings.count, count = warnings ? warnings : profile->notes.count;
+    if (count)
+        strbuf_printf(&caveats, "%s%zu %s%s", *fidelity ? "  " : "", count,
+                      warnings ? "warning" : "caveat", count == 1 ? "" : "s");
+    size_t width = area.screen->width,
+           essential = text_width(str_of(total)) + strlen(fidelity) + caveats.count + 4;
     text_append_visible(&source, str_of(profile->name ? profile->name : profile->source));
     if (text_width(strbuf_str(&source)) + strlen(profile->format) + 2 + essential <= width)
         strbuf_printf(&source, "  %s", profile->format);
@@ -24,6 +29,8 @@ static void draw_title(const struct session *session, struct area area)
     line_add(line, TONE_STRONG, strbuf_str(&clipped));
     line_printf(line, TONE_PLAIN, "  %s  ", total);
     line_add(line, TONE_DOUBT, str_of(fidelity));
+    line_add(line, warnings ? TONE_HOT : TONE_DOUBT, strbuf_str(&caveats));
+    free(caveats.at);
     free(source.at);
     free(clipped.at);
     free(total);
@@ -62,23 +69,14 @@ static void lay_tabs(struct browser *browser, struct line *line, enum tab_size s
     }
 }
 
-/* The count of caveats goes after the tabs, or after the title if only that has room. */
-static void draw_tabs(struct browser *browser, struct area area, struct line *title)
+static void draw_tabs(struct browser *browser, struct area area)
 {
     struct line *line = &area_row(area, 0)->line;
-    const struct profile *profile = browser->context.session.tree->profile;
-    size_t warnings = profile->warnings.count, count = warnings ? warnings : profile->notes.count;
     browser->tab_row = area.height ? area.top : SIZE_MAX;
     enum tab_size size = TABS_WHOLE;
     do
         lay_tabs(browser, line, size);
     while (line_width(line) > area.screen->width && size++ < TABS_NUMBERS);
-    char *text =
-        xformat(" %zu %s%s", count, warnings ? "warning" : "caveat", count == 1 ? "" : "s");
-    if (count)
-        line_add(line_width(line) + strlen(text) <= area.screen->width ? line : title,
-                 warnings ? TONE_HOT : TONE_DOUBT, str_of(text));
-    free(text);
 }
 
 /* A pattern that the browser made is shown as the name that it stands for. */
@@ -205,10 +203,9 @@ void browser_draw(struct browser *browser, struct screen *screen)
     struct area area = {screen, 0, screen->height};
     struct strbuf choices = {0};
     describe_choices(browser, &choices);
-    struct area title = area_take_top(&area, screen->height >= SMALLEST_FOR_TITLE);
-    draw_title(&browser->context.session, title);
-    draw_tabs(browser, area_take_top(&area, screen->height >= SMALLEST_FOR_TABS),
-              &area_row(title, 0)->line);
+    draw_title(&browser->context.session,
+               area_take_top(&area, screen->height >= SMALLEST_FOR_TITLE));
+    draw_tabs(browser, area_take_top(&area, screen->height >= SMALLEST_FOR_TABS));
     draw_breadcrumb(&choices,
                     area_take_top(&area, choices.count && screen->height >= SMALLEST_FOR_TABS));
     free(choices.at);

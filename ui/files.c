@@ -45,10 +45,12 @@ static void write_view(struct browser *browser, const struct exporter *picture, 
 {
     const struct session *session = &browser->context.session;
     const char *path = strbuf_text(&browser->typed);
+    bool quotes = browser->context.source_folders.count && !session->diff;
     struct export_job job = {.exporter = picture,
                              .tree = session->tree,
                              .selection = &session->selection,
                              .diff = session->diff,
+                             .sources = quotes ? browser->context.sources : NULL,
                              .diag = diag};
     if (picture ? export_to_file(&job, path) : outfile_write(path, write_report, browser, diag))
         context_say(&browser->context, "Wrote %s", path);
@@ -63,8 +65,20 @@ static bool is_input(const struct origin *origin, const char *path)
     return false;
 }
 
+/* No shell has seen the path. */
+static void expand_home(struct strbuf *path)
+{
+    const char *home = getenv("HOME");
+    if (!home || !str_starts(strbuf_str(path), STR("~/")))
+        return;
+    char *typed = strbuf_take(path);
+    strbuf_printf(path, "%s%s", home, typed + 1);
+    free(typed);
+}
+
 void write_to_typed_path(struct browser *browser, bool replace)
 {
+    expand_home(&browser->typed);
     const char *path = strbuf_text(&browser->typed);
     const struct exporter *exporter = exporter_implied(path);
     bool is_database = store_is_database(path);

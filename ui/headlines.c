@@ -19,9 +19,6 @@ struct headlines headlines_open(struct context *context)
     context->finding = 0;
     if (session->diff) {
         add_text(&headlines, describe_total_change(session->diff));
-    } else if (tree_is_one_level(session->tree)) {
-        add_text(&headlines,
-                 xstrdup("The file is a flat list with no callers, so the tree has one level."));
     } else if (!tree_total(session->tree)) {
         add_text(&headlines,
                  xformat("Nothing here has any cost in '%s'. 7 shows what else the file holds.",
@@ -34,6 +31,10 @@ struct headlines headlines_open(struct context *context)
         for (size_t i = 0; i < findings->count; i++)
             add_text(&headlines, xstrdup(findings->at[i].text));
         headlines.are_findings = findings->count;
+        if (!findings->count && tree_is_one_level(session->tree))
+            add_text(
+                &headlines,
+                xstrdup("The file is a flat list with no callers, so the tree has one level."));
     }
     return headlines;
 }

@@ -242,8 +242,11 @@ void show_command(struct browser *browser)
         text_append_shell_word(&line, session->selection.metric);
     }
     struct selection selection = session->selection;
-    if (browser->shown == VIEW_SOURCE || browser->shown == VIEW_LABELS)
+    if (browser->shown == VIEW_SOURCE || browser->shown == VIEW_LABELS) {
         selection.by_label = NULL;
+        if (session->tree->metric->fidelity == FIDELITY_ESTIMATED)
+            selection.transforms.count = 0; /* as session_tree_with_pieces has it */
+    }
     selection_print(&selection, &line);
     strbuf_puts(&line, compares && session->normalize ? " --normalize" : "");
     strbuf_puts(&line, session->by_thread && view_table[browser->shown]->shows_threads
@@ -251,7 +254,7 @@ void show_command(struct browser *browser)
                            : "");
     strbuf_add(&line, strbuf_str(&flags));
     browser->page_title = "This view, from the shell";
-    pager_add_unbroken(&browser->page, line.at, browser->context.width);
+    pager_add_command(&browser->page, line.at, browser->context.width);
     if (browser->context.filtering) {
         add_line(browser, TONE_PLAIN, 0, "%s", "");
         add_line(browser, TONE_FAINT, 0, "It prints every row; the filter is only for the screen.");

@@ -21,14 +21,43 @@ void pager_add(struct pager *page, enum tone tone, const char *text, size_t widt
     free(visible.at);
 }
 
-void pager_add_unbroken(struct pager *page, const char *text, size_t width)
+/* Shortens `head` to whole words if it can, and says whether it then ends inside quotes. */
+static bool cut_command(struct str *head, bool quoted)
 {
+    size_t words = 0;
+    for (size_t i = 0; i < head->len; i++) {
+        if (head->ptr[i] == '\'')
+            quoted = !quoted;
+        else if (!quoted && head->ptr[i] == ' ')
+            words = i + 1;
+        else if (!quoted && head->ptr[i] == '\\' && ++i == head->len)
+            head->len--;
+    }
+    head->len = words ? words : head->len;
+    return quoted && !words;
+}
+
+void pager_add_command(struct pager *page, const char *text, size_t width)
+{
+    enum { MARKS = 3, NARROWEST = 8 };
     struct strbuf visible = {0};
     text_append_visible(&visible, str_of(text));
-    for (struct str rest = strbuf_str(&visible), head; rest.len; rest = str_after(rest, head.len)) {
-        head = text_head(rest, MAX(width, 2));
-        line_add(new_line(page), TONE_PLAIN, head);
+    struct str rest = strbuf_str(&visible);
+    bool quoted = false;
+    width = MAX(width, NARROWEST);
+    while (quoted + text_width(rest) > width) {
+        struct line *line = new_line(page);
+        struct str head = text_head(rest, width - MARKS);
+        line_add(line, TONE_PLAIN, quoted ? STR("'") : STR(""));
+        quoted = cut_command(&head, quoted);
+        line_add(line, TONE_PLAIN, head);
+        /* Some terminals would copy blanks after the backslash. */
+        if (!quoted && head.ptr[head.len - 1] == ' ')
+            line_pad(line, width - 1 - line_width(line));
+        line_add(line, TONE_PLAIN, quoted ? STR("'\\") : STR("\\"));
+        rest = str_after(rest, head.len);
     }
+    line_printf(new_line(page), TONE_PLAIN, "%s%s", quoted ? "'" : "", rest.ptr);
     free(visible.at);
 }
 

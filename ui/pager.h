@@ -13,8 +13,8 @@ struct pager {
 
 /* Adds text, broken at spaces to fit; lines after the first start `hang` cells in. */
 void pager_add(struct pager *page, enum tone tone, const char *text, size_t width, size_t hang);
-/* Likewise, but broken at the very edge, so that it can be copied whole. */
-void pager_add_unbroken(struct pager *page, const char *text, size_t width);
+/* Breaks it as a shell allows, so that it still runs when it is copied from the screen. */
+void pager_add_command(struct pager *page, const char *text, size_t width);
 /* A report whose lines go to the page. */
 struct report pager_report(struct pager *page, size_t width);
 bool pager_move(struct pager *page, enum action action);

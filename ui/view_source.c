@@ -6,7 +6,7 @@
 #include "src/report/on_pieces.h"
 #include "ui/view.h"
 
-enum { CALLEE_ROWS = 3, SMALLEST_FOR_CALLEES = 12 };
+enum { PANE_ROWS = 5, QUOTE_ROWS = 2, SMALLEST_FOR_PANE = 12 };
 
 struct visit {
     uint32_t function;
@@ -35,6 +35,20 @@ static void show_function(struct source_view *view, uint32_t function)
     view->list = (struct list){.cursor = view->listing.hottest};
 }
 
+/* The most self cost is often a library's, whose source the user neither has nor wants. */
+static uint32_t first_function(const struct source_view *view)
+{
+    struct session *session = &view->context->session;
+    const finding_list *findings = session->diff || session_findings_wait(session)
+                                       ? &(finding_list){0}
+                                       : session_findings(session);
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->at[i].line && findings->at[i].frame != NO_ID &&
+            findings->at[i].metric == view->tree->metric)
+            return findings->at[i].frame;
+    return view->functions.at[0].frame;
+}
+
 static void *open_view(struct context *context)
 {
     struct source_view *view = xcalloc(1, sizeof *view);
@@ -51,7 +65,7 @@ static void *open_view(struct context *context)
     }
     if (view->functions.count) {
         functions_sort(&view->functions, view->tree, BY_SELF, 0);
-        show_function(view, view->functions.at[0].frame);
+        show_function(view, first_function(view));
     }
     return view;
 }
@@ -95,6 +109,21 @@ static const char *caveat(const struct source_view *view)
     return session->diff ? LATER_SIDE_ONLY : NULL;
 }
 
+/* The line at the cursor, if it is cut above, and what it calls. */
+static void draw_pane(const struct source_view *view, struct area area)
+{
+    char *text = listing_cut_text(&view->listing.rows.at[view->list.cursor], &view->list.grid);
+    if (text)
+        draw_sentence(
+            area_take_top(&area, text_width(str_of(text)) > area.screen->width ? QUOTE_ROWS : 1),
+            text);
+    free(text);
+    function_list callees = callees_at_cursor(view);
+    if (callees.count)
+        pane_draw(area, TABLE_OF(callees, fill_callee, view->tree));
+    free(callees.at);
+}
+
 static void draw(void *state, struct area area)
 {
     struct source_view *view = state;
@@ -115,14 +144,10 @@ static void draw(void *state, struct area area)
     if (caveat(view) && area.height > 4)
         screen_add(area.screen, &area_row(area_take_bottom(&area, 1), 0)->line, TONE_DOUBT,
                    caveat(view));
-    if (area.height >= SMALLEST_FOR_CALLEES) {
-        struct area pane = area_take_bottom(&area, 1 + CALLEE_ROWS);
-        function_list callees = callees_at_cursor(view);
-        if (callees.count)
-            pane_draw(pane, TABLE_OF(callees, fill_callee, view->tree));
-        free(callees.at);
-    }
+    struct area pane = area_take_bottom(&area, area.height >= SMALLEST_FOR_PANE ? PANE_ROWS : 0);
     list_draw(&view->list, area, TABLE_OF(view->listing.rows, fill_listing_row, view->tree));
+    if (pane.height && view->listing.rows.count)
+        draw_pane(view, pane);
 }
 
 /* The hottest of the lines that are cooler than the cursor's, or else the hottest of all. */

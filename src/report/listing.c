@@ -4,7 +4,7 @@
 
 #include "src/report/cost_tables.h"
 
-enum { TAB_WIDTH = 4, SHORTEST_GAP = 6 };
+enum { TAB_WIDTH = 4, SHORTEST_GAP = 6, LONGEST_QUOTE = 300 };
 
 static bool is_word_character(char c)
 {
@@ -150,6 +150,18 @@ void fill_listing_row(const void *context, const void *item, struct row *row)
     name->tone = at->is_title           ? TONE_STRONG
                  : at->cost && at->line ? heat_of(cost, tree_total(tree))
                                         : TONE_FAINT;
+}
+
+char *listing_cut_text(const struct listing_row *row, const struct grid *grid)
+{
+    if (!row->source || !row->line || row->line > row->source->lines.count)
+        return NULL;
+    char *text = without_tabs(row->source->lines.at[row->line - 1]);
+    struct strbuf whole = {0};
+    if (text_width(str_of(text)) > grid->columns.at[grid->name_column].width)
+        text_append_clipped(&whole, str_trim(str_of(text)), LONGEST_QUOTE);
+    free(text);
+    return whole.at;
 }
 
 char *describe_line(const struct line_cost *line)

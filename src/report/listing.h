@@ -2,7 +2,7 @@
 #pragma once
 
 #include "src/analysis/lines.h"
-#include "src/report/table.h"
+#include "src/report/grid.h"
 #include "src/source/source.h"
 
 struct listing_row {
@@ -30,6 +30,8 @@ struct listing listing_of(const struct tree *tree, const struct line_cost *lines
                           struct sources *sources, uint32_t around);
 /* Of struct listing_row, with the tree. */
 void fill_listing_row(const void *context, const void *item, struct row *row);
+/* The row's source without its indent, if the grid cuts it; or NULL. The caller frees it. */
+char *listing_cut_text(const struct listing_row *row, const struct grid *grid);
 /* The file that a line is in, or NULL. */
 const struct source_file *listing_source(const struct tree *tree, const struct line_cost *line,
                                          struct sources *sources);

@@ -38,6 +38,18 @@ static bool same_function(const struct line_cost *a, const struct line_cost *b)
     return a->function == b->function && a->thread == b->thread;
 }
 
+/* The line that the user came for must be readable whole. */
+static void quote_if_cut(struct report *report, struct table table, const struct listing_row *row)
+{
+    struct grid grid = {0};
+    grid_measure(&grid, table, 0, table.count, report->width);
+    char *text = listing_cut_text(row, &grid);
+    if (text)
+        report_sentence(report, TONE_PLAIN, "Line %u: %s", row->line, text);
+    free(text);
+    grid_free(&grid);
+}
+
 /* All the lines of one function, if its source is found. */
 static bool write_listing(struct report *report, const struct tree *tree,
                           const struct line_cost *lines, size_t count, struct sources *sources)
@@ -47,7 +59,10 @@ static bool write_listing(struct report *report, const struct tree *tree,
         char *thread = thread_label(tree_frame(tree, lines->thread));
         report_heading(report, "%s%s%s", tree_frame(tree, lines->function)->name,
                        lines->thread ? " on " : "", lines->thread ? thread : "");
-        report_table(report, NULL, TABLE_EXTRA, TABLE_OF(listing.rows, fill_listing_row, tree));
+        struct table table = TABLE_OF(listing.rows, fill_listing_row, tree);
+        report_table(report, NULL, TABLE_EXTRA, table);
+        if (report->style == STYLE_TEXT)
+            quote_if_cut(report, table, &listing.rows.at[listing.hottest]);
         free(thread);
     }
     if (listing.outdated)

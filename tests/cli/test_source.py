@@ -18,6 +18,12 @@ class Source(Case):
         self.assertRegex(out, r" 1  int work\(void\)\n +2  \{\n.* 50.0% +1 ms +3      return slow")
         self.assertRegex(out, r"50.0% +1 ms +50.0% +1 ms +\(no line\)")
 
+    def test_a_hottest_line_that_is_cut_is_repeated_whole(self):
+        call = f"slow({'x' * 70});"
+        self.file("work.c", CODE.replace("slow();", call))
+        out = self.text("lines", "work", "-", stdin=perf((0, "p", "work:3")))
+        self.assertIn(f"\nLine 3: return {call}\n", out)
+
     def test_the_longest_tail_wins(self):
         self.file("tree/net/io.c", "work\n\nnet\n")
         self.file("tree/disk/io.c", "work\n\ndisk\n")

@@ -37,6 +37,10 @@ class Findings(ScreenCase):
         self.press("j")
         self.cursor_is_on("a.A.main")
 
+    def test_a_flat_list_has_them_too(self):
+        self.browse(self.file("in", "samples  function\n30  parse\n20  draw\n10  save\n"))
+        self.sees("flat list(.|\n)*^• With only 60 samples")
+
     def test_idle_threads_come_back(self):
         self.browse(self.file("in", WALL), ready="Idle threads, 70.0%")
         self.press("u")

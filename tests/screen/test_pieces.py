@@ -2,6 +2,7 @@
 from cli.test_timeline import server
 from profiles import perf
 from screen.tmux import ScreenCase
+from support import FIXTURES
 
 WORK = "".join(f"// {n}\n" for n in range(1, 60)) + "int work(void) {\n  slow();\n  quick();\n}\n"
 LINED = perf(*[(0, "web", "main:2;work:61;slow:5")] * 3, (1, "db", "main:2;work:62"))
@@ -21,13 +22,30 @@ class Source(ScreenCase):
         self.cursor_is_on(r"62 +quick")
         self.press("*", "Enter")
         self.sees(r"^slow(.|\n)*slow.c, which was not found")
-        self.press("h", "y")
-        self.sees(r"proftree lines '\^work\$' .*in\s*--source\s*'my\s*src'")
+        self.press("h")
+        self.assertEqual(self.command(),
+                         ["lines", "^work$", str(self.scratch / "in"), "--source", "my src"])
         self.press("Escape")
         self.sees("e edit|Esc clear")
         self.press("i")
         self.sees(r"Hot lines +75.0% work.c:61  slow\(\);\n +25.0% work.c:62.*\n"
                   r"Labels +process: web 75.0%, db 25.0%")
+
+    def test_it_opens_on_the_line_of_a_finding_and_shows_it_whole(self):
+        call = "qsort(" + "argument, " * 10 + "last);"
+        self.file("src/price.c", f"price() {{\n        {call}\n}}\n")
+        path = self.file("in", perf(*[(0, "p", "price:2;qsort:9")] * 20))
+        self.browse(path, "--source", "src")
+        self.press("8")
+        self.sees(r"^price  src/price.c(.|\n)*^qsort\(argument.*\n.*last\);$")
+        self.press("w", "page.html", "Enter")
+        self.sees("Wrote")
+        self.assertIn(call, (self.scratch / "page.html").read_text(encoding="utf-8"))
+
+    def test_the_command_for_a_call_graph_leaves_out_the_transforms(self):
+        self.browse(FIXTURES / "callgrind/sieve.callgrind", "--collapse-recursion")
+        self.press("8")
+        self.proftree(*self.command())
 
     def test_the_editor_gets_the_line_and_the_terminal(self):
         self.file("edit", 'echo "editing [$2] [$3] with $1"; read -r _\n')
@@ -42,8 +60,7 @@ class Source(ScreenCase):
         self.browse(self.file("in", LINED))
         self.press("0", "j", "Enter", "2")
         self.sees(r"1 ms of 4 ms(.|\n)*› process db(.|\n)*100.0% +1 ms.*work")
-        self.press("y")
-        self.sees(r"--where\s*'process=\^db\$'")
+        self.assertIn("--where process=^db$", " ".join(self.command()))
         self.press("Enter", "u")
         self.sees(r"cpu-clock 4 ms")
         self.quits_cleanly()
@@ -70,8 +87,7 @@ class Timeline(ScreenCase):
         self.sees(r"█ 18.0% rebuild\n░{26}(.|\n)*^░{26,27}█{12,13}░")
         self.press("Enter", "1")
         self.assertNotIn("serve", self.sees(r"180 ms of 1 s(.|\n)*› 4s to 5.8s(.|\n)*rebuild"))
-        self.press("y")
-        self.sees(r"--from\s*4s\s*--until\s*5.8s")
+        self.assertIn("--from 4s --until 5.8s", " ".join(self.command()))
         self.press("Enter", "u")
         self.sees(r"cpu-clock 1 s(.|\n)*serve")
         self.quits_cleanly()

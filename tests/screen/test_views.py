@@ -1,6 +1,5 @@
 """Each view and each transform, in the real browser."""
 import re
-import shlex
 
 from profiles import call_tree, in_a_row, trace
 from screen.tmux import ScreenCase
@@ -131,7 +130,7 @@ Enter open  F findings  a only mine  * hot path  / search  ? help  q quit
         self.quits_cleanly()
 
     def test_info_and_warnings(self):
-        self.browse(self.file("s", "a;b 1\na;c 2\na;d 3\nstray words\n"), ready="1 warning")
+        self.browse(self.file("s", "a;b 1\na;c 2\na;d 3\nstray words\n"), ready=r"\As .* 1 warning$")
         self.press("7")
         self.sees(r"only 6 samples(.|\n)*functions +4(.|\n)*Caveats\n- skipped")
         self.quits_cleanly()
@@ -210,20 +209,24 @@ Enter open  F findings  a only mine  * hot path  / search  ? help  q quit
             self.press(view, "E" if view == "1" else "g")
             rows = re.findall(r"(\d+\.\d%.*?) +[├└│▸▾←→ ]*(app\.\S+)$",
                               self.sees(sign).split("top by")[0], re.M)
-            self.press("y")
-            command = re.search(r"(?ms)^proftree .*?\n\n", self.sees("from the shell"))[0]
-            words = shlex.split(command.replace("\n", ""))
-            printed = " ".join(re.sub("[├└│←→]", "", self.text(*words[1:])).split())
+            printed = " ".join(re.sub("[├└│←→]", "", self.text(*self.command())).split())
             self.assertGreaterEqual(len(rows), 3)
             for numbers, name in rows:
                 self.assertIn(" ".join([*numbers.split(), name]), printed)
             self.press("y")
             self.sees("Esc clear")
 
+    def test_a_long_command_runs_as_it_is_copied(self):
+        name = "it's " + "x'" * 60 + " long" * 30
+        self.file("in", f"{name};leaf 1\n")
+        self.browse("in")
+        self.press("g", "f")
+        self.assertEqual(self.command(), ["tree", "in", "--focus", f"^{name}$"])
+
     def test_writing_a_view_and_the_profile(self):
-        self.open()
-        self.press("2", "w", "top.csv", "Enter")
-        self.sees("Wrote top.csv")
+        self.open(before="HOME=.")
+        self.press("2", "w", "~/top.csv", "Enter")
+        self.sees("Wrote ./top.csv")
         self.assertEqual((self.scratch / "top.csv").read_text(),
                          self.text("top", "app.xml", "--csv"))
         self.press("w", "top.csv", "Enter")
@@ -289,9 +292,8 @@ Enter open  F findings  a only mine  * hot path  / search  ? help  q quit
         self.cursor_is_on(r"\+2,000 3.00× cost +x")
         self.press("5")
         self.sees(r"▏a \+2,000(.|\n)*1,000 → 3,000")
-        self.press("f", "y")
-        self.assertRegex(self.sees("from the shell").replace("\n", ""),
-                         r"proftree diff --tree \S*old \S*new --focus")
+        self.press("f")
+        self.assertRegex(" ".join(self.command()), r"^diff --tree \S*old \S*new --focus")
         self.press("y", "3", "4", "6", "7", "u", "1")
         self.quits_cleanly()
 
@@ -416,8 +418,7 @@ Enter open  F findings  a only mine  * hot path  / search  ? help  q quit
         self.cursor_is_on("rank-1 +work")
         self.mouse(0, 5, 8)
         self.sees(r"time 30 µs of 65 µs(.|\n)*› thread rank-1")
-        self.press("y")
-        self.assertIn("--thread '^rank-1$'", self.sees("from the shell").replace("\n", ""))
+        self.assertIn("--thread ^rank-1$", " ".join(self.command()))
 
     def test_the_mouse(self):
         self.open()

@@ -67,6 +67,13 @@ class ScreenCase(Case):
     def press(self, *keys):
         self.tmux("send-keys", "--", *keys)
 
+    def command(self):
+        """Presses y, and returns the arguments that a shell makes of the lines on the screen."""
+        self.press("y")
+        text = re.search(r"(?ms)^proftree (.*?)\n\n", self.sees("from the shell"))[1]
+        return subprocess.run(["sh", "-c", f"printf '%s\\n' {text}"], capture_output=True,
+                              check=True).stdout.decode().splitlines()
+
     def escape(self, then_sees):
         """Waits before the next key, which would otherwise read as part of a sequence."""
         self.press("Escape")
