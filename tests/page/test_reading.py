@@ -185,7 +185,10 @@ class Reading(PageCase):
     def test_a_range_between_steps_is_rounded_and_says_so(self):
         self.open(SPIKE, tab="timeline")
         self.click("#from")
-        self.browser.press(*"1.0004", "Enter")
+        self.browser.press(*"1.0004")
+        bars = self.place("#bars")
+        self.browser.mouse(("move", bars["x"] + 5, bars["y"] + 5), ("move", 0, 0))
+        self.browser.press("Enter")
         self.assertRegex(self.shown("#filters"),
                          "^1s to the end .* rounded outwards to steps of 1ms")
 

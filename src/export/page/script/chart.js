@@ -101,7 +101,8 @@ const chart = (() => {
   };
   bars.onpointerleave = bars.onpointercancel = () => {
     dragged = null;
-    draw();
+    drawRange();
+    drawLegend();
   };
   for (const key of ['from', 'until']) byId(key).onchange = ({target}) => go({[key]: target.value});
 
