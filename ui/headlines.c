@@ -116,7 +116,8 @@ enum outcome headlines_act(struct headlines *headlines, enum action action, bool
     if (action == ACT_FINDING && !count)
         context_say(context, headlines->are_findings
                                  ? "There is no room for findings here; 7 lists them."
-                                 : "There are no findings.");
+                             : context->session.diff ? "7 says where the change lies."
+                                                     : "There are no findings.");
     if (before && action == ACT_TOGGLE)
         return OUTCOME_SHOW_EVIDENCE;
     if (count && (action == ACT_FINDING || (before && action == ACT_DOWN)))

@@ -145,11 +145,15 @@ void grid_free(struct grid *grid)
     *grid = (struct grid){0};
 }
 
+/* A long text loses its middle: threads differ in their last digits, and places end in a line. */
 static void add_aligned(const struct grid *grid, struct line *line,
                         const struct grid_column *column, enum tone tone, struct str text)
 {
     struct strbuf clipped = {0};
-    text_append_clipped(&clipped, text, column->width);
+    struct str tail =
+        text_width(text) > column->width ? text_tail(text, column->width / 3) : STR("");
+    text_append_clipped(&clipped, text, column->width - text_width(tail));
+    strbuf_add(&clipped, tail);
     size_t padding = column->width - text_width(strbuf_str(&clipped));
     line_pad(line, column->is_number ? padding : 0);
     line_add(line, tone, strbuf_str(&clipped));

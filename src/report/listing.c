@@ -167,6 +167,7 @@ char *listing_cut_text(const struct listing_row *row, const struct grid *grid)
 char *describe_line(const struct line_cost *line)
 {
     struct str file = str_basename(str_of(line->file));
-    return line->line ? xformat("%.*s:%u", (int)file.len, file.ptr, line->line)
-                      : xstrdup("(no line)");
+    return line->line
+               ? xformat("%.*s%s%u", (int)file.len, file.ptr, file.len ? ":" : "line ", line->line)
+               : xstrdup("(no line)");
 }

@@ -50,7 +50,7 @@ static void quote_if_cut(struct report *report, struct table table, const struct
     grid_free(&grid);
 }
 
-/* All the lines of one function, if its source is found. */
+/* The lines of one function, if its source is found. */
 static bool write_listing(struct report *report, const struct tree *tree,
                           const struct line_cost *lines, size_t count, struct sources *sources)
 {
@@ -79,20 +79,27 @@ static void write_listings(struct report *report, const struct tree *tree,
     for (size_t i = by_place->count; i-- > 0;)
         *id_map_at(&firsts, id_pair(by_place->at[i].function, by_place->at[i].thread)) =
             (uint32_t)i;
+    line_list own = {0};
     size_t kept = 0;
     for (size_t i = 0; i < shown->count; i++) {
         uint64_t key = id_pair(shown->at[i].function, shown->at[i].thread);
         uint32_t *has_source = id_map_at(&listed, key);
         if (*has_source == NO_ID) {
-            size_t first = id_map_get(&firsts, key), end = first;
-            while (end < by_place->count && same_function(&by_place->at[end], &shown->at[i]))
-                end++;
-            *has_source = write_listing(report, tree, by_place->at + first, end - first, sources);
+            own.count = 0;
+            /* Lines with no text, as of inlined headers, stay within the limit. */
+            for (const struct line_cost *line = &by_place->at[id_map_get(&firsts, key)];
+                 line < by_place->at + by_place->count && same_function(line, &shown->at[i]);
+                 line++)
+                if (!line->line || line_compare_heat(line, &VEC_LAST(*shown)) >= 0 ||
+                    listing_source(tree, line, sources))
+                    VEC_PUSH(own, *line);
+            *has_source = own.count && write_listing(report, tree, own.at, own.count, sources);
         }
         if (!*has_source)
             shown->at[kept++] = shown->at[i];
     }
     shown->count = kept;
+    free(own.at);
     id_map_free(&firsts);
     id_map_free(&listed);
 }
@@ -118,7 +125,7 @@ void report_lines(struct report *report, const struct tree *tree, const line_lis
     if (count < lines->count)
         report_sentence(report, TONE_FAINT, "The %s heaviest of %s lines%s; --limit 0 shows all.",
                         format_count((int64_t)count).text, format_count((int64_t)lines->count).text,
-                        any_listed ? ", and the rest of each function that has source" : "");
+                        any_listed ? ", and the source around them" : "");
     if (!any_listed)
         report_sentence(report, TONE_FAINT, "No source was found%s; --source DIR says where it is.",
                         sources_gave_up(sources) ? " in the first 200,000 files" : "");

@@ -2,7 +2,7 @@
 import csv
 import io
 
-from profiles import call_tree
+from profiles import call_tree, trace
 from support import FIXTURES, Case, fixtures
 
 PASTED = FIXTURES / "jprofiler/shop-pasted.txt"
@@ -49,6 +49,10 @@ total%   total    self   calls  per call  function
         self.assertRegex(self.text("top", "-", stdin=stack), r" Outer\$Inner\.method\n")
         self.assertRegex(self.text("top", "-", "--width", 31, stdin=stack), r"Inner\.method\n")
         self.assertIn(stack.split()[0], self.text("top", "-", "--width", 0, stdin=stack))
+
+    def test_long_threads_keep_the_digits_that_tell_them_apart(self):
+        text = trace(*[(f"{'pool-' * 20}{n}", "work", 0, n) for n in (7, 8)])
+        self.assertRegex(self.text("threads", "-", stdin=text), r"pool-\S*…\S*-8 .*\n.*-7 ")
 
     def test_text_fits_its_width(self):
         for command in COMMANDS:

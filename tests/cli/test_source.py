@@ -1,4 +1,5 @@
 """Finding the source that a profile names, and printing it."""
+import json
 import os
 
 from profiles import perf
@@ -23,6 +24,18 @@ class Source(Case):
         self.file("work.c", CODE.replace("slow();", call))
         out = self.text("lines", "work", "-", stdin=perf((0, "p", "work:3")))
         self.assertIn(f"\nLine 3: return {call}\n", out)
+
+    def test_lines_of_a_missing_header_keep_to_the_limit(self):
+        self.file("work.c", CODE)
+        text = "fl=work.c\nfn=work\n3 50\n4 1\nfi=map.h\n70 9\n80 2\n"
+        out = self.text("lines", "work", "-", "-n", "2", stdin="events: Ir\n" + text)
+        self.assertRegex(out, r"1.6%.* 4  }\n.*map.h.*\n.* 70\nThe 2 heaviest")
+
+    def test_a_line_of_no_file(self):
+        nodes = [{"id": 1, "callFrame": {"functionName": "f", "lineNumber": 2}, "hitCount": 1,
+                  "positionTicks": [{"line": 6, "ticks": 1}]}]
+        text = json.dumps({"nodes": nodes, "startTime": 0, "endTime": 1})
+        self.assertIn(" line 6  f", self.text("lines", "f", "-", stdin=text))
 
     def test_the_longest_tail_wins(self):
         self.file("tree/net/io.c", "work\n\nnet\n")

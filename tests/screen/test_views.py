@@ -130,7 +130,8 @@ Enter open  F findings  a only mine  * hot path  / search  ? help  q quit
         self.quits_cleanly()
 
     def test_info_and_warnings(self):
-        self.browse(self.file("s", "a;b 1\na;c 2\na;d 3\nstray words\n"), ready=r"\As .* 1 warning$")
+        self.browse(self.file("s", "a;b 1\na;c 2\na;d 3\nstray words\n"),
+                    ready=r"\As .* 1 warning$")
         self.press("7")
         self.sees(r"only 6 samples(.|\n)*functions +4(.|\n)*Caveats\n- skipped")
         self.quits_cleanly()
@@ -290,6 +291,8 @@ Enter open  F findings  a only mine  * hot path  / search  ? help  q quit
         self.cursor_is_on(r"1,000 +3,000 \+2,000 3.00×.*x")
         self.press("2")
         self.cursor_is_on(r"\+2,000 3.00× cost +x")
+        self.press("F")
+        self.sees("7 says where the change lies")
         self.press("5")
         self.sees(r"▏a \+2,000(.|\n)*1,000 → 3,000")
         self.press("f")
