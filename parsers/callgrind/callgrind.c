@@ -324,6 +324,12 @@ static __attribute__((noinline)) void build(struct reader *reader, struct builde
         }
     }
     reader->calls.writer = reader->header.writer;
+    if (!callgrind_counts_calls(&reader->header)) {
+        for (size_t i = 0; i < reader->calls.arcs.count; i++)
+            reader->calls.arcs.at[i].calls = 0;
+        for (size_t i = 0; i < reader->calls.spots.list.count; i++)
+            reader->calls.spots.list.at[i].calls = 0;
+    }
     if (reader->calls.costs.count)
         callgrind_build(&reader->calls, builder);
     negative_check_rest(builder, refused);

@@ -177,6 +177,11 @@ static void read_creator(struct callgrind_header *header, struct str creator)
     header->writer = str_is(creator, "yappi")       ? BY_YAPPI
                      : str_is(creator, "stackprof") ? BY_STACKPROF
                                                     : BY_OTHER;
+    header->pprofile = str_is(creator, "pprofile");
+    header->fills_in_counts |= header->writer == BY_STACKPROF || str_is(creator, "rbspy");
+    if (str_is(creator, "rbspy"))
+        builder_note(header->builder, "rbspy can give a method's last line in place of the one "
+                                      "that ran, and does not say so.");
     header->old_xdebug = str_starts(creator, STR("xdebug 2"));
     header->last_key = header->xdebug                           ? "summary"
                        : str_starts(creator, STR("callgrind-")) ? "totals"
@@ -193,6 +198,7 @@ bool callgrind_read_header(struct callgrind_header *header, struct str line)
         return false;
     value = str_trim(value);
     header->ended |= str_is(key, header->last_key ? header->last_key : "summary");
+    header->fills_in_counts |= str_starts(value, STR("Note: call counts are invented"));
     header->has_command |= str_is(key, "cmd");
     header->beyond_cachegrind |= !str_is(key, "desc") && !str_is(key, "cmd") &&
                                  !str_is(key, "events") && !str_is(key, "summary");
@@ -224,6 +230,13 @@ const char *callgrind_missing_end(const struct callgrind_header *header)
     if (header->ended)
         return NULL;
     return header->has_command && !header->beyond_cachegrind ? "summary" : header->last_key;
+}
+
+/* pprofile's sampling mode is known by its second event, the time, which it leaves at 0. */
+bool callgrind_counts_calls(const struct callgrind_header *header)
+{
+    return !header->fills_in_counts &&
+           !(header->pprofile && header->columns.count > 1 && !header->columns.at[1].sum);
 }
 
 void callgrind_free_header(struct callgrind_header *header)

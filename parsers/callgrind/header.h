@@ -26,7 +26,8 @@ struct callgrind_header {
     VEC(struct callgrind_column) columns;
     size_t positions;     /* the columns that come before the costs */
     size_t line_position; /* which of them is the line, from 1; or 0 */
-    bool xdebug, old_xdebug;
+    bool xdebug, old_xdebug, pprofile;
+    bool fills_in_counts; /* the format needs a count of calls, and the writer had none */
     enum callgrind_writer writer;
     bool has_creator, has_command;
     bool beyond_cachegrind; /* it has a line that Cachegrind does not write */
@@ -41,6 +42,8 @@ enum confidence callgrind_sniff(struct str head, bool whole);
 bool callgrind_read_header(struct callgrind_header *header, struct str line);
 /* The key of the line that the file should have ended with and has not, or NULL. */
 const char *callgrind_missing_end(const struct callgrind_header *header);
+/* Once the file is read: whether its calls= lines count calls. */
+bool callgrind_counts_calls(const struct callgrind_header *header);
 void callgrind_free_header(struct callgrind_header *header);
 
 /* Consumes blanks and a word. */

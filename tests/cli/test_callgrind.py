@@ -39,7 +39,15 @@ class Reading(Case):
 
     def test_stackprof_writes_no_self_for_c_functions(self):
         text = "creator: stackprof\n" + graph({"f": 12, "new": 0}, {("f", "new"): 155})
-        self.assertEqual(self.costs("-", stdin=text), {"f": (12, 167, None), "new": (155, 155, 1)})
+        self.assertEqual(self.costs("-", stdin=text), {"f": (12, 167, None), "new": (155, 155, None)})
+
+    def test_a_samplers_calls_are_no_counts(self):
+        body = "events: hits microseconds\nfn=g\n6 27 {0}\nfn=f\ncfn=g\ncalls=27 6\n11 27 {0}\n"
+        for creator, time, calls in ("rbspy", 0, None), ("pprofile", 0, None), ("pprofile", 9, 27):
+            report = self.json("top", "-", stdin=f"creator: {creator}\n" + body.format(time))
+            self.assertEqual([(row["total"], row["calls"]) for row in report["functions"]],
+                             [(27, calls), (27, None)])
+            self.assertEqual("last line" in str(report["notes"]), creator == "rbspy")
 
     def test_sizes_are_binary_only_from_pprof(self):
         for header, total in [("events: space(kB)", 3 << 10), ("events: space(GB)", 3 << 30),

@@ -129,6 +129,7 @@ class Formats(ExportCase):
         done = self.export("callgrind", STACKS)
         self.assertIn("call counts are invented", done.stderr)
         self.assertIn(b"desc: Note: call counts are invented", done.stdout)
+        self.assertEqual({row[2] for row in self.costs("-", stdin=done.stdout).values()}, {None})
 
     def test_estimated_paths_are_said_to_be_so(self):
         for to in "folded", "pprof", "speedscope":
