@@ -184,6 +184,10 @@ static void report_counts(const struct trace *trace, bool async_used)
     builder_count(builder, "events", counts.events);
     if (counts.summaries)
         builder_count(builder, "clang totals left out", counts.summaries);
+    if (counts.covers)
+        builder_note(builder, "The slice 'PyTorch Profiler' covers the whole recording, and counts "
+                              "in the total beside the work; --drop 'PyTorch Profiler' gives "
+                              "percents of the work alone.");
     if (counts.unfinished)
         builder_note(builder, "Slices with no end (%s) count only as far as they were recorded.",
                      format_count(counts.unfinished).text);

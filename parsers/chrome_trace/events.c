@@ -161,19 +161,31 @@ static bool is_placed(const struct event_fields *event)
            !name_is_comprehension(strbuf_str(&event->name));
 }
 
+/* PyTorch names a method of C by its object's address, which differs by object and by run. */
+static uint32_t built_in_method(struct builder *builder, struct str name, const char *address)
+{
+    char *plain = xformat("%.*s>", (int)(address - name.ptr), name.ptr);
+    uint32_t frame = builder_function(builder, str_of(plain));
+    free(plain);
+    return frame;
+}
+
 static uint32_t frame_of(struct trace *trace, const struct event_fields *event)
 {
+    struct str name = strbuf_str(&event->name);
+    const char *address =
+        str_starts(name, STR("<built-in method ")) ? str_find(name, STR(" at 0x")) : NULL;
+    if (address)
+        return built_in_method(trace->builder, name, address);
     if (is_placed(event)) {
-        struct definition place = {strbuf_str(&event->name), STR(""), strbuf_str(&event->file),
-                                   event->line, 0};
+        struct definition place = {name, STR(""), strbuf_str(&event->file), event->line, 0};
         return definitions_frame(&trace->definitions, trace->builder,
                                  definitions_add(&trace->definitions, place));
     }
-    if (event->from_samples && event->name.count)
-        return builder_function_in(trace->builder, strbuf_str(&event->name), STR(""),
-                                   strbuf_str(&event->file));
-    return event->name.count ? builder_function(trace->builder, strbuf_str(&event->name))
-                             : builder_marker(trace->builder, "[unnamed]");
+    if (event->from_samples && name.len)
+        return builder_function_in(trace->builder, name, STR(""), strbuf_str(&event->file));
+    return name.len ? builder_function(trace->builder, name)
+                    : builder_marker(trace->builder, "[unnamed]");
 }
 
 /* An end nearly always names the last slice that began, which saves looking the name up. */
@@ -262,6 +274,8 @@ static void add_slice(struct trace *trace, struct event_fields *event)
     if (!track)
         return;
     trace->sliced = true;
+    trace->counts.covers += str_is(strbuf_str(&event->pid), "Spans") &&
+                            str_starts(strbuf_str(&event->name), STR("PyTorch Profiler"));
     int64_t duration = event->duration, end;
     /* Chrome leaves the length off a slice that had not ended, and Perfetto writes -1. */
     if (duration == UNKNOWN || duration == -1000) {

@@ -73,7 +73,7 @@ struct profile_part {
 
 /* How often the trace has what the user should be told of. */
 struct trace_counts {
-    int64_t events, async, summaries, unfinished, lost, unbegun, twins;
+    int64_t events, async, summaries, unfinished, lost, unbegun, twins, covers;
 };
 
 struct trace {

@@ -51,6 +51,15 @@ class ChromeTrace(TraceCase):
         self.assertEqual(self.outline(self.trace(*events)),
                          [(0, "outer", 3200000), (1, "inner", 1200000)])
 
+    def test_pytorch(self):
+        method = "<built-in method sum of Tensor object%s>"
+        report = self.json("top", self.trace(whole(method % " at 0x7f10", 0, 2),
+                                             whole(method % " at 0x7f60", 3, 5),
+                                             whole("PyTorch Profiler (0)", 0, 9, pid="Spans")))
+        self.assertEqual([(row["name"], row["self"], row["calls"]) for row in report["functions"]],
+                         [("PyTorch Profiler (0)", 9000, 1), (method % "", 7000, 2)])
+        self.assertIn("covers the whole recording", report["notes"][0])
+
     def test_sorted_keys(self):
         again = self.file("sorted", json.dumps(json.loads(MIXED.read_bytes()), sort_keys=True))
         for metric in ("time", "sampled-time"):
