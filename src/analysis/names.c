@@ -72,6 +72,8 @@ static struct scan scan_name(const char *name)
 {
     struct scan scan = {.start = name, .width = strstr(name, "::") ? 2 : 1};
     size_t depth = 0;
+    /* With no parameters there is no return type: "Worker::Run a.js" is a name and a remark. */
+    bool untyped = scan.width == 2 && !strpbrk(name, "(<");
     for (const char *at = name; *at && (depth || !ends_the_name(&scan, at)); at++) {
         if (is_plain(*at))
             while (is_plain(at[1]))
@@ -80,6 +82,8 @@ static struct scan scan_name(const char *name)
             depth++;
         else if (depth)
             depth -= strchr(">)]}", *at) && !(*at == '>' && at[-1] == '-');
+        else if (*at == ' ' && untyped && scan.breaks)
+            break;
         else if (*at == ' ')
             scan = (struct scan){.start = at + 1, .width = scan.width, .prose = scan.width == 1};
         else if (*at == '/')

@@ -78,6 +78,9 @@ static void names_split_by_language(void **state)
         {"HTTP: /cart/add.html", "", "", "HTTP: /cart/add.html"},
         {"/lib/libz.so.1", "", "", "/lib/libz.so.1"},
         {"[kernel.kallsyms]", "", "", "[kernel.kallsyms]"},
+        {"Worker::Run file:///a.js", "", "Worker", "Worker::Run file:///a.js"},
+        {"autograd::engine::evaluate_function: torch::Grad", "autograd", "autograd::engine",
+         "engine::evaluate_function: torch::Grad"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct name_parts parts = name_split(cases[i][0]);
