@@ -183,6 +183,21 @@ static void weigh_peers(struct weighing *work, const thread_list *peers)
     }
 }
 
+/*
+ * A thread that is not given a name has its parent's, as MPI's helpers have their rank's. It is
+ * known by its small cost, none of which is in the function that the busiest thread has most in.
+ */
+static bool is_helper(const struct tree *tree, const struct thread_cost *thread,
+                      const struct thread_cost *busiest)
+{
+    if (!tree_frame(tree, thread->frame)->has_namesake || thread->total >= busiest->total / 20)
+        return false;
+    for (uint32_t node = thread->node; node <= tree->nodes.last[thread->node]; node++)
+        if (tree->nodes.frame[node] == busiest->hottest && tree->costs.total[node])
+            return false;
+    return true;
+}
+
 peer_groups peers_among(const struct tree *tree, const thread_list *threads)
 {
     struct interner names = {0};
@@ -204,8 +219,13 @@ imbalance_list imbalance_of(const struct tree *tree, const thread_list *threads)
                             .sums.self = xcalloc(tree_frame_count(tree), sizeof *work.sums.self)};
     VEC_RESERVE(work.rows, 1);
     for (size_t i = 0; i < families.count; i++) {
-        if (families.at[i].count > 1)
-            weigh_peers(&work, &families.at[i]);
+        thread_list peers = {0};
+        for (size_t t = 0; t < families.at[i].count; t++)
+            if (!is_helper(tree, &families.at[i].at[t], families.at[i].at))
+                VEC_PUSH(peers, families.at[i].at[t]);
+        if (peers.count > 1)
+            weigh_peers(&work, &peers);
+        free(peers.at);
         free(families.at[i].at);
     }
     free(families.at);

@@ -45,5 +45,5 @@ thread_list threads_of(const struct tree *tree);
 /* Each group keeps the order of `threads`, and is released by itself. */
 typedef VEC(thread_list) peer_groups;
 peer_groups peers_among(const struct tree *tree, const thread_list *threads);
-/* A thread with no peer has no rows. */
+/* A thread with no peer has no rows. A helper that only has its parent's name is no peer. */
 imbalance_list imbalance_of(const struct tree *tree, const thread_list *threads);

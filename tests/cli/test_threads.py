@@ -24,6 +24,16 @@ class Threads(Case):
         self.assertEqual([(row["name"], row["imbalance"], row["peers"], row["slowest"])
                           for row in rows], [("f", 1.5, 2, "pool-2"), ("f", 1, 2, "io-1")])
 
+    def test_helpers_with_their_ranks_name_are_no_peers(self):
+        samples = [(1, "solve", 900), (2, "solve", 290), (3, "solve", 10), (4, "poll", 2),
+                   (5, "poll", 2)]
+        text = "".join(f"app {tid} 1.00000{tid}: {cost} cycles:\n\t1 {name} (/app)\n\n"
+                       for tid, name, cost in samples)
+        report = self.json("threads", "-", stdin=text)
+        self.assertEqual(len(report["threads"]), 5)
+        self.assertEqual([(row["name"], row["mean"], row["peers"]) for row in report["functions"]],
+                         [("solve", 400, 3)])
+
     def test_the_limit_is_the_number_of_rows(self):
         text = self.text("threads", "-", "--limit", 1, stdin=RANKS)
         self.assertRegex(text, r"1 of 3 threads(.|\n)*1 of 3 functions")
