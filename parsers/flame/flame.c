@@ -61,6 +61,26 @@ uint32_t flame_function(struct builder *builder, struct str name, struct str mod
                            place.line);
 }
 
+/* With --function, py-spy writes first lines, and so has even the main module at its top. */
+void flame_note_first_lines(struct builder *builder)
+{
+    bool found = false;
+    for (uint32_t id = ROOT_FRAME + 1; id < builder_frame_count(builder); id++) {
+        struct str name = str_of(builder_frame(builder, id)->name);
+        struct definition place = {0};
+        if (!str_starts(name, STR("<module> (")) || !find_bracketed_place(name, &place))
+            continue;
+        if (place.line > 1)
+            return;
+        found |= place.line == 1;
+    }
+    if (!found)
+        return;
+    builder_state(builder, ONLY_FIRST_LINES);
+    builder_note(builder, "Every <module> is at line 1. If py-spy ran with --function, each line "
+                          "is its function's first, and there is no cost by line.");
+}
+
 void flame_note_narrow(struct builder *builder, uint32_t metric, int64_t count, int64_t factor)
 {
     if (count > 1 && count <= INT64_MAX / factor)

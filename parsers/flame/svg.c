@@ -340,6 +340,7 @@ static void build(struct reader *reader)
                    VEC_LAST(reader->in->diag->warnings).text);
     else
         input_fail(reader->in, "found no frame such as 'all (1,234 samples, 100%%)'");
+    flame_note_first_lines(builder);
     if (reader->is_own)
         builder_note(builder, "Read back from a picture that says:%s",
                      strbuf_text(&reader->heading));

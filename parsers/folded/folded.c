@@ -302,6 +302,7 @@ static void folded_parse(struct input *in, struct builder *builder,
                   "line %llu ends in two numbers, and the first is read as part of a name; if "
                   "they are one weight, write it without spaces",
                   (unsigned long long)reader.spaced_line);
+    flame_note_first_lines(builder);
     for (enum column column = AFTER; column < COLUMNS; column++) {
         round_fractions(&reader, column);
         free(reader.fractions[column].at);

@@ -96,6 +96,11 @@ class Folded(Case):
             with self.subTest(text):
                 self.refused("top", "-", stdin=text, saying="not a profile")
 
+    def test_py_spy_with_first_lines_only(self):
+        for line in 1, 40:
+            text = f"<module> (a.py:{line});main (a.py:9) 5\n<module> (b.py:1) 2\n"
+            self.assertEqual("--function" in self.text("lines", "main", "-", stdin=text), line == 1)
+
     def test_forcing_the_format_on_prose(self):
         self.refused("top", "-", "--format", "folded", stdin="hello there\n", saying="no line is")
 
