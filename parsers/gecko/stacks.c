@@ -58,6 +58,9 @@ static struct definition split_location(struct str text)
     const char *source = str_ends(text, STR("]")) ? memrchr(text.ptr, '[', text.len) : NULL;
     if (source)
         text = str_between(text.ptr, source);
+    /* A script's top level may have only its URL. The source's number differs from run to run. */
+    if (source && str_find(text, STR("://")) && !memchr(text.ptr, ' ', text.len))
+        whole.name = whole.file = text;
     const char *open = str_ends(text, STR(")")) ? str_find(text, STR(" (")) : NULL;
     split.name = open ? str_between(text.ptr, open) : text;
     split.file = open ? str_between(open + 2, text.ptr + text.len - 1) : text;

@@ -59,6 +59,7 @@ class Gecko(Case):
                 ("f (http://h:80/a (1).js:3:4)[2]", ("f", "", "http://h:80/a (1).js")),
                 ("f (a.js:3)", ("f", "", "a.js")),
                 ("http://h/a.js:3:4", ("http://h/a.js:3:4", "", "http://h/a.js")),
+                ("http://h/a.html[8]", ("http://h/a.html", "", "http://h/a.html")),
                 ("Reflow (interruptible)", ("Reflow (interruptible)", "", ""))):
             content["threads"][0]["stringTable"][1] = location
             self.assertIn(identity, self.identities(self.save(content)))
