@@ -39,7 +39,8 @@ class Reading(Case):
 
     def test_stackprof_writes_no_self_for_c_functions(self):
         text = "creator: stackprof\n" + graph({"f": 12, "new": 0}, {("f", "new"): 155})
-        self.assertEqual(self.costs("-", stdin=text), {"f": (12, 167, None), "new": (155, 155, None)})
+        self.assertEqual(self.costs("-", stdin=text),
+                         {"f": (12, 167, None), "new": (155, 155, None)})
 
     def test_a_samplers_calls_are_no_counts(self):
         body = "events: hits microseconds\nfn=g\n6 27 {0}\nfn=f\ncfn=g\ncalls=27 6\n11 27 {0}\n"
