@@ -139,7 +139,7 @@ static void find_straggler(struct finder *finder, const thread_list *group)
 }
 
 /* With each node's work moved to the function that answers for it. */
-static imbalance_list imbalance_of_answers(const struct scope *scope)
+static imbalance_list imbalance_of_answers(const struct scope *scope, const thread_list *threads)
 {
     struct tree moved = *scope->tree;
     moved.costs.self = xcalloc(moved.nodes.count, sizeof(int64_t));
@@ -148,9 +148,7 @@ static imbalance_list imbalance_of_answers(const struct scope *scope)
         moved.costs.self[works && scope->answering[node] ? scope->answering[node] : node] +=
             scope->tree->costs.self[node];
     }
-    thread_list threads = threads_of(scope->tree);
-    imbalance_list rows = imbalance_of(&moved, &threads);
-    free(threads.at);
+    imbalance_list rows = imbalance_of(&moved, threads);
     free(moved.costs.self);
     return rows;
 }
@@ -160,7 +158,8 @@ static void find_imbalance(struct finder *finder)
 {
     if (finder->threads.count < 2)
         return;
-    imbalance_list rows = imbalance_of_answers(&finder->shown);
+    thread_list threads = threads_of(finder->shown.tree);
+    imbalance_list rows = imbalance_of_answers(&finder->shown, &threads);
     for (size_t i = 0; i < rows.count; i++) {
         const struct imbalance *row = &rows.at[i];
         double excess = (double)row->max - row->mean;
@@ -176,11 +175,9 @@ static void find_imbalance(struct finder *finder)
             continue;
         enum unit unit = finder->tree->metric->unit;
         struct blame blame = {0};
-        thread_list threads = threads_of(finder->shown.tree);
         for (size_t n = 0; n < threads.count; n++)
             if (threads.at[n].frame == row->slowest)
                 blame = blame_on(&finder->shown, row->frame, threads.at[n].node);
-        free(threads.at);
         struct finding *finding = finder_add(
             finder, "imbalance", row->frame,
             fmin(share(finder, row->sum), excess / (double)row->busiest),
@@ -195,6 +192,7 @@ static void find_imbalance(struct finder *finder)
         finding->thread = row->slowest;
     }
     free(rows.at);
+    free(threads.at);
 }
 
 void find_in_threads(struct finder *finder)
